@@ -1,0 +1,183 @@
+//! Lists the members of an `ar` archive, and writes it back with some of them replaced.
+
+use crate::limits::Budget;
+use crate::symbols::defined_symbols;
+use crate::{Error, Kind, Limits, Wrapper, native};
+use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader};
+use object::read::archive::{self as read, ArchiveFile, ArchiveMember};
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::io;
+
+/// Reads a member of a thin archive. The path is absolute, or relative to the archive's folder.
+pub type ThinLoader<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+
+/// The index that `llvm-ar` wrote up to LLVM 3.3.
+const OLD_LLVM_INDEX: &[u8] = b"#_LLVM_SYM_TAB_#";
+
+pub struct Archive<'a> {
+    /// In file order, without the symbol and name tables.
+    pub members: Vec<Member<'a>>,
+    flavour: Option<ArchiveKind>,
+    is_thin: bool,
+}
+
+pub struct Member<'a> {
+    pub(crate) name: String,
+    pub(crate) bytes: Cow<'a, [u8]>,
+    /// What a replaced member defines.
+    symbols: Option<Vec<Vec<u8>>>,
+    header: ArchiveMember<'a>,
+}
+
+pub struct Rewritten {
+    pub bytes: Vec<u8>,
+    /// The native members whose embedded bitcode was hidden.
+    pub hidden: Vec<String>,
+}
+
+impl Member<'_> {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Raw or wrapped bitcode. An object that embeds some is not.
+    pub fn is_bitcode(&self) -> bool {
+        Kind::of(&self.bytes).is_some_and(Kind::is_bitcode)
+    }
+
+    /// `symbols` are the non-local names that the new member defines, mangled as the linker sees them.
+    pub fn replace(&mut self, bytes: Vec<u8>, symbols: Vec<Vec<u8>>) {
+        self.bytes = Cow::Owned(bytes);
+        self.symbols = Some(symbols);
+    }
+
+    fn is_for_apple(&self) -> bool {
+        Kind::of(&self.bytes) == Some(Kind::MachO)
+            || matches!(crate::unwrap(&self.bytes), Ok((Some(Wrapper::Apple { .. }), _)))
+    }
+
+    /// Hides embedded bitcode, and says whether there was any.
+    fn hide_bitcode(&mut self) -> Result<bool, Error> {
+        let Some(kind) = Kind::of(&self.bytes).filter(|kind| kind.is_object()) else { return Ok(false) };
+        let Some(bytes) = native::hide_bitcode(&self.bytes, kind)? else { return Ok(false) };
+        self.bytes = Cow::Owned(bytes);
+        Ok(true)
+    }
+
+    fn take_symbols(&mut self) -> Result<Vec<Vec<u8>>, Error> {
+        match self.symbols.take() {
+            Some(symbols) => Ok(symbols),
+            None if self.is_bitcode() => Err(Error::Unsupported("the symbols of this bitcode were not given")),
+            None => defined_symbols(&self.bytes),
+        }
+    }
+}
+
+impl<'a> Archive<'a> {
+    pub fn parse(bytes: &'a [u8], limits: Limits, load: ThinLoader<'_>) -> Result<Self, Error> {
+        Self::parse_within(bytes, &mut Budget::new(limits, bytes), load)
+    }
+
+    pub(crate) fn parse_within(bytes: &'a [u8], budget: &mut Budget, load: ThinLoader<'_>) -> Result<Self, Error> {
+        let damaged = |error| Error::damaged(Kind::Archive, error);
+        let file = ArchiveFile::parse(bytes).map_err(damaged)?;
+        let mut members = Vec::new();
+        for header in file.members() {
+            let header = header.map_err(damaged)?;
+            budget.count_member()?;
+            // Microsoft's extra indexes have names such as `/<XFGHASHMAP>/`.
+            if header.name() == OLD_LLVM_INDEX || header.name().starts_with(b"/<") {
+                continue;
+            }
+            let name = budget.name(header.name())?;
+            let bytes = if header.is_thin() {
+                load(&name).map(Cow::Owned).map_err(Error::Io)
+            } else {
+                header.data(bytes).map(Cow::Borrowed).map_err(damaged)
+            };
+            let bytes = bytes.map_err(|error| error.in_member(&name))?;
+            budget.spend(bytes.len() as u64)?;
+            members.push(Member { name, bytes, symbols: None, header });
+        }
+        Ok(Self { flavour: flavour(&file, &members), members, is_thin: file.is_thin() })
+    }
+
+    /// Writes the archive in its own flavour, with a new symbol table. Every bitcode member must have been replaced.
+    ///
+    /// Bitcode embedded in native members is hidden. A thin archive becomes a regular one, because its new members
+    /// are in no file.
+    pub fn write(mut self) -> Result<Rewritten, Error> {
+        let flavour = self.flavour.ok_or(Error::Unsupported("archives in AIX's format can be read but not written"))?;
+        let mut hidden = Vec::new();
+        let mut symbols = HashMap::new();
+        for member in &mut self.members {
+            if member.hide_bitcode().map_err(|error| error.in_member(&member.name))? {
+                hidden.push(member.name.clone());
+            }
+            let names = member.take_symbols().map_err(|error| error.in_member(&member.name))?;
+            symbols.insert(member.bytes.as_ptr().addr(), names);
+        }
+        let members: Vec<_> = self.members.iter().map(|member| self.new_member(member)).collect();
+        let mut out = io::Cursor::new(Vec::new());
+        SYMBOLS.set(symbols);
+        let outcome = ar_archive_writer::write_archive_to_stream(&mut out, &members, flavour, false, None);
+        SYMBOLS.take();
+        outcome?;
+        Ok(Rewritten { bytes: out.into_inner(), hidden })
+    }
+
+    fn new_member<'m>(&self, member: &'m Member<'_>) -> NewArchiveMember<'m> {
+        let name = if self.is_thin { member.name.rsplit('/').next().unwrap_or_default() } else { &member.name };
+        let number = |field: Option<u64>| field.and_then(|value| u32::try_from(value).ok());
+        NewArchiveMember {
+            buf: Box::new(member.bytes()),
+            object_reader: &KNOWN_SYMBOLS,
+            // An empty name would mark the member as a symbol table.
+            member_name: if name.is_empty() { "_" } else { name }.to_owned(),
+            mtime: member.header.date().unwrap_or(0),
+            uid: number(member.header.uid()).unwrap_or(0),
+            gid: number(member.header.gid()).unwrap_or(0),
+            perms: number(member.header.mode()).unwrap_or(0o644),
+        }
+    }
+}
+
+/// `None` is a flavour that cannot be written.
+fn flavour(file: &ArchiveFile<'_>, members: &[Member<'_>]) -> Option<ArchiveKind> {
+    let bsd = || if members.iter().any(Member::is_for_apple) { ArchiveKind::Darwin } else { ArchiveKind::Bsd };
+    // GNU ends a short name with a slash.
+    let has_gnu_name =
+        |member: &Member<'_>| member.header.header().is_some_and(|header| header.name.trim_ascii_end().ends_with(b"/"));
+    Some(match file.kind() {
+        read::ArchiveKind::Gnu => ArchiveKind::Gnu,
+        read::ArchiveKind::Gnu64 => ArchiveKind::Gnu64,
+        read::ArchiveKind::Bsd => bsd(),
+        read::ArchiveKind::Bsd64 => ArchiveKind::Darwin64,
+        read::ArchiveKind::Coff => ArchiveKind::Coff,
+        read::ArchiveKind::Unknown if members.is_empty() || members.iter().any(has_gnu_name) => ArchiveKind::Gnu,
+        read::ArchiveKind::Unknown => bsd(),
+        _ => return None,
+    })
+}
+
+thread_local! {
+    /// Each member's symbols, by the address of its bytes. The writer asks for them through a plain function
+    /// pointer, which can carry no state.
+    static SYMBOLS: RefCell<HashMap<usize, Vec<Vec<u8>>>> = RefCell::default();
+}
+
+const KNOWN_SYMBOLS: ObjectReader = ObjectReader {
+    get_symbols: |bytes, add| {
+        SYMBOLS.with_borrow(|symbols| {
+            symbols.get(&bytes.as_ptr().addr()).into_iter().flatten().try_for_each(|name| add(name))?;
+            Ok(true)
+        })
+    },
+    ..DEFAULT_OBJECT_READER
+};

@@ -1,0 +1,29 @@
+use crate::{Kind, Limit, WrapperError};
+use std::fmt::Display;
+
+/// Why a container could not be read or written. Member names are quoted with control characters escaped.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Wrapper(#[from] WrapperError),
+    #[error("damaged {kind}: {reason}")]
+    Damaged { kind: Kind, reason: String },
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    #[error("{0}")]
+    Unsupported(&'static str),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("member {name:?}: {cause}")]
+    Member { name: String, cause: Box<Error> },
+}
+
+impl Error {
+    pub(crate) fn damaged(kind: Kind, reason: impl Display) -> Self {
+        Self::Damaged { kind, reason: reason.to_string() }
+    }
+
+    pub(crate) fn in_member(self, name: &str) -> Self {
+        Self::Member { name: name.to_owned(), cause: Box::new(self) }
+    }
+}

@@ -1,0 +1,68 @@
+//! How much work a container may ask for.
+
+/// The defaults lie well above what real tools make.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Containers inside one another, the outermost included. An object in an archive in a zip file makes 3.
+    pub depth: usize,
+    /// Members, sections and modules in one input, over all depths.
+    pub members: usize,
+    /// Bytes in the name of one member.
+    pub name_length: usize,
+    /// Bytes in one unpacked member of a zip file.
+    pub member_size: u64,
+    /// Bytes in all members that are searched, over all depths, beyond twice the size of the input.
+    pub total_size: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { depth: 8, members: 1 << 20, name_length: 4096, member_size: 1 << 30, total_size: 2 << 30 }
+    }
+}
+
+/// The limit that an input went past, with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error("containers nest deeper than the limit of {0}")]
+    Depth(usize),
+    #[error("there are more members than the limit of {0}")]
+    Members(usize),
+    #[error("a member's name is longer than the limit of {0} bytes")]
+    NameLength(usize),
+    #[error("a member unpacks to more than the limit of {0} bytes")]
+    MemberSize(u64),
+    #[error("the members together outgrow the input by more than the limit of {0} bytes")]
+    TotalSize(u64),
+}
+
+/// What is left of the limits while one input is read.
+pub(crate) struct Budget {
+    pub(crate) limits: Limits,
+    members: usize,
+    bytes: u64,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: Limits, input: &[u8]) -> Self {
+        Self { limits, members: limits.members, bytes: limits.total_size.saturating_add(2 * input.len() as u64) }
+    }
+
+    pub(crate) fn count_member(&mut self) -> Result<(), Limit> {
+        self.members = self.members.checked_sub(1).ok_or(Limit::Members(self.limits.members))?;
+        Ok(())
+    }
+
+    /// Borrowed bytes count too, because a header can name the same range any number of times.
+    pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), Limit> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or(Limit::TotalSize(self.limits.total_size))?;
+        Ok(())
+    }
+
+    pub(crate) fn name(&self, name: &[u8]) -> Result<String, Limit> {
+        if name.len() > self.limits.name_length {
+            return Err(Limit::NameLength(self.limits.name_length));
+        }
+        Ok(String::from_utf8_lossy(name).into_owned())
+    }
+}
