@@ -1,5 +1,57 @@
 //! LLVM IR as the union of releases 2.7 to 23. Internal to llconv: nothing here is a stable API.
+//!
+//! Readers guarantee a module's *shape*: every id is in range, and every instruction and constant has the operands
+//! that its documentation lists. Types and meaning are the verifier's business.
 
+#[macro_use]
+mod tables;
+
+mod attribute_kinds;
+mod attributes;
+mod body;
+mod builder;
+mod calling_conv;
+mod constants;
+mod data_layout;
+mod debug_info;
+mod feature;
+mod flags;
+mod globals;
+mod instruction;
+mod keywords;
+pub mod limits;
+mod memory_effects;
+mod metadata;
+mod metadata_kinds;
+mod module;
 mod release;
+mod storage;
+mod types;
+mod value;
 
+pub use attribute_kinds::{Argument, AttributeKind};
+pub use attributes::{
+    Attribute, AttributeList, AttributeListId, AttributeSetId, Attributes, IntRanges, Payload, Place,
+};
+pub use body::{Block, BlockId, Body, CallParts, Group, GroupId, InstId, LocalName, Param};
+pub use builder::{Builder, Edit};
+pub use calling_conv::CallingConv;
+pub use constants::{ConstId, Constant, ConstantKind, Constants, InRange, InlineAsm};
+pub use data_layout::{DataLayout, Layouts, TypeLayout};
+pub use debug_info::{Field, FieldSpec, FieldType, NodeKind, Presence};
+pub use feature::Feature;
+pub use flags::Flags;
+pub use globals::{Comdat, ComdatId, Definition, Function, Global, GlobalId, GlobalKind, Globals, Sanitizer, Variable};
+pub use instruction::{Access, Align, CallInfo, Inst, Op, SyncScope};
+pub use keywords::{
+    BinaryOp, CastOp, CodeModel, DebugRecord, DllStorage, FloatKind, Linkage, Ordering, Predicate, RmwOp, Selection,
+    TailKind, ThreadLocal, UnnamedAddr, Visibility,
+};
+pub use memory_effects::{MemoryEffects, MemoryLocation};
+pub use metadata::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, Node};
+pub use metadata_kinds::KindId;
+pub use module::{AsmFragment, Module, Skipped};
 pub use release::{Release, Releases};
+pub use storage::{Arena, Id, Span};
+pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
+pub use value::{Value, ValueKind};

@@ -48,6 +48,12 @@ impl Release {
         Release::ALL.iter().copied().find(|release| release.name() == name)
     }
 
+    /// Whether this release has a feature, or anything else that converts to a range of releases.
+    #[inline]
+    pub fn has(self, feature: impl Into<Releases>) -> bool {
+        feature.into().contains(self)
+    }
+
     pub fn next(self) -> Option<Release> {
         Release::ALL.get(self as usize + 1).copied()
     }

@@ -1,0 +1,1 @@
+//! Bits, abbreviations and blocks. Internal to llconv: nothing here is a stable API.

@@ -1,0 +1,176 @@
+//! Rewrites a body in one pass over its instructions.
+
+use std::mem;
+
+use crate::{Arena, Block, BlockId, Body, GlobalId, InstId, MdId, Module, Op, TypeId, Value};
+
+/// What becomes of the instruction that a rewrite was shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// It follows whatever was emitted.
+    Keep,
+    /// It is left out, unless the rewrite has placed it.
+    Done,
+    /// As `Done`, and its uses become uses of this value. New instructions that use it are left alone.
+    Replace(Value),
+}
+
+/// Emits instructions at the point that a rewrite has reached.
+pub struct Builder<'a> {
+    pub module: &'a mut Module,
+    pub body: &'a mut Body,
+    pub function: GlobalId,
+    /// Given to each new instruction. It starts as that of the instruction being rewritten.
+    pub location: Option<MdId>,
+    block: BlockId,
+}
+
+impl Builder<'_> {
+    /// The block being filled.
+    pub fn block(&self) -> BlockId {
+        self.block
+    }
+
+    pub fn type_of(&self, value: Value) -> TypeId {
+        self.module.type_in(self.body, value)
+    }
+
+    pub fn emit(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
+        let id = self.body.create(op, ty, operands);
+        self.body[id].location = self.location;
+        self.place(id);
+        id
+    }
+
+    /// Appends an instruction that exists, such as the one being rewritten.
+    #[inline]
+    pub fn place(&mut self, id: InstId) {
+        self.body.blocks[self.block].insts.push(id);
+    }
+
+    /// A new block, to be filled after [`Builder::enter`].
+    pub fn new_block(&mut self) -> BlockId {
+        self.body.blocks.push(Block::default())
+    }
+
+    /// Lays a new block out next and goes on in it. The rest of the block being rewritten follows there.
+    pub fn enter(&mut self, block: BlockId) {
+        self.body.layout.push(block);
+        self.block = block;
+    }
+}
+
+impl Module {
+    /// Shows each instruction of a function to `rewrite`, in order and with earlier replacements applied.
+    /// Phis follow when a block's terminator ends up in a new block.
+    pub fn rewrite_body<E>(
+        &mut self,
+        function: GlobalId,
+        mut rewrite: impl FnMut(&mut Builder<'_>, InstId) -> Result<Edit, E>,
+    ) -> Result<(), E> {
+        let result = self.edit_body(function, |module, body| {
+            let old_layout = mem::take(&mut body.layout);
+            let mut changes = Changes::new(body);
+            let mut builder = Builder { module, body, function, location: None, block: BlockId::default() };
+            for block in old_layout {
+                let insts = mem::take(&mut builder.body.blocks[block].insts);
+                builder.body.blocks[block].insts.reserve(insts.len());
+                builder.enter(block);
+                for id in insts {
+                    changes.replace_operands(builder.body, id);
+                    builder.location = builder.body[id].location;
+                    match rewrite(&mut builder, id)? {
+                        Edit::Keep => builder.place(id),
+                        Edit::Done => {}
+                        Edit::Replace(value) => changes.record(builder.body, id, value),
+                    }
+                }
+                if builder.block != block {
+                    changes.moved_terminators.push((block, builder.block));
+                }
+            }
+            changes.finish(body);
+            Ok(())
+        });
+        result.unwrap_or(Ok(()))
+    }
+}
+
+/// What a rewrite still has to apply to instructions that it has passed.
+struct Changes {
+    old_count: usize,
+    /// Empty until something is replaced.
+    replacements: Arena<InstId, Value>,
+    /// New instructions that wrap the one they replace, as a cast of its result does.
+    wrappers: Vec<(InstId, usize, InstId)>,
+    checked_count: usize,
+    moved_terminators: Vec<(BlockId, BlockId)>,
+}
+
+impl Changes {
+    fn new(body: &Body) -> Changes {
+        Changes {
+            old_count: body.insts.len(),
+            replacements: Arena::default(),
+            wrappers: Vec::new(),
+            checked_count: body.insts.len(),
+            moved_terminators: Vec::new(),
+        }
+    }
+
+    fn record(&mut self, body: &Body, id: InstId, value: Value) {
+        if self.replacements.is_empty() {
+            self.replacements = Arena::filled(self.old_count, Value::ABSENT);
+        }
+        if value != id.into() {
+            self.replacements[id] = value;
+        }
+        for new in body.insts.ids().skip(self.checked_count) {
+            let uses = body.operands(new).iter().enumerate().filter(|&(_, &operand)| operand == id.into());
+            self.wrappers.extend(uses.map(|(position, _)| (new, position, id)));
+        }
+        self.checked_count = body.insts.len();
+    }
+
+    fn resolve(&self, mut value: Value) -> Value {
+        // Unreachable code may replace values in a circle.
+        for _ in 0..self.replacements.len() {
+            match value.as_inst().and_then(|id| self.replacements.get(id)) {
+                Some(&next) if next != Value::ABSENT => value = next,
+                _ => break,
+            }
+        }
+        value
+    }
+
+    #[inline]
+    fn replace_operands(&mut self, body: &mut Body, id: InstId) {
+        self.checked_count = body.insts.len();
+        if !self.replacements.is_empty() {
+            body.operands_mut(id).iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        }
+    }
+
+    fn finish(self, body: &mut Body) {
+        if !self.replacements.is_empty() {
+            body.all_operands_mut().iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+            for &(wrapper, position, wrapped) in &self.wrappers {
+                body.operands_mut(wrapper)[position] = wrapped.into();
+            }
+        }
+        if self.moved_terminators.is_empty() {
+            return;
+        }
+        let mut ends: Arena<BlockId, Option<BlockId>> = Arena::filled(body.blocks.len(), None);
+        for (block, end) in self.moved_terminators {
+            ends[block] = Some(end);
+        }
+        for id in body.insts.ids().take(self.old_count) {
+            if body[id].op == Op::Phi {
+                for operand in body.operands_mut(id).iter_mut().skip(1).step_by(2) {
+                    *operand = operand.as_block().and_then(|block| ends[block]).map_or(*operand, Value::from);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Ceilings on what an input may ask for. Each is far above what compilers emit.
+
+/// How deep types and constants may nest. Code may recurse over either, because readers enforce this.
+pub const NESTING: u32 = 1000;
+
+/// The widest integer type, as in LLVM up to 13.
+pub const INT_BITS: u32 = (1 << 24) - 1;
+
+/// The highest address space.
+pub const ADDRESS_SPACE: u32 = (1 << 24) - 1;
+
+/// How many parameters an attribute list may describe.
+pub const PARAMETERS: usize = 1 << 20;
+
+/// How many entities of one kind (constants, metadata, a function's instructions) a module may hold.
+pub const ENTITIES: usize = (1 << 28) - 1;

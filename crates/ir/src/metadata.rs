@@ -1,0 +1,305 @@
+//! Metadata, stored flat. Nodes are not uniqued: LLVM merges equal ones as it reads them.
+
+use std::num::NonZeroU32;
+
+use hashbrown::HashMap;
+
+use crate::metadata_kinds::Kinds;
+use crate::{Arena, Field, Id, KindId, NodeKind, Span, Value};
+
+/// A metadata node, string or wrapped constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MdId(NonZeroU32);
+
+impl Id for MdId {
+    #[inline]
+    fn new(index: usize) -> MdId {
+        MdId(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attachment {
+    pub kind: KindId,
+    pub node: MdId,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedMetadata {
+    pub name: Vec<u8>,
+    /// Only 2.7 and 2.8 allow a null operand.
+    pub operands: Vec<Option<MdId>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Md<'a> {
+    String(&'a [u8]),
+    /// A constant or global.
+    Value(Value),
+    Node(Node<'a>),
+}
+
+/// A view of a node. Views are equal when LLVM would merge the nodes, unless they are distinct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node<'a> {
+    pub kind: NodeKind,
+    pub distinct: bool,
+    /// The elements of a tuple, or the fields that refer to metadata, in the order of LLVM's operands.
+    pub references: &'a [Option<MdId>],
+    /// The elements of an expression, or the numeric fields without trailing zeros.
+    pub numbers: &'a [u64],
+}
+
+impl Node<'_> {
+    /// None also if this kind of node lacks the field.
+    #[inline]
+    pub fn reference(&self, field: Field) -> Option<MdId> {
+        *self.references.get(self.kind.reference_slot(field)?)?
+    }
+
+    /// Zero also if this kind of node lacks the field.
+    #[inline]
+    pub fn number(&self, field: Field) -> u64 {
+        self.kind.number_slot(field).map_or(0, |slot| slot.read(self.numbers))
+    }
+
+    pub fn to_draft(&self) -> Draft {
+        Draft {
+            kind: self.kind,
+            distinct: self.distinct,
+            references: self.references.into(),
+            numbers: self.numbers.into(),
+        }
+    }
+}
+
+/// A node being put together. Fields that its kind lacks are ignored.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub kind: NodeKind,
+    pub distinct: bool,
+    pub references: Vec<Option<MdId>>,
+    pub numbers: Vec<u64>,
+}
+
+impl Draft {
+    /// With every field null or zero.
+    pub fn new(kind: NodeKind) -> Draft {
+        let mut draft = Draft { kind, distinct: false, references: Vec::new(), numbers: Vec::new() };
+        draft.reset(kind);
+        draft
+    }
+
+    /// As [`Draft::new`], keeping the allocations.
+    #[inline]
+    pub fn reset(&mut self, kind: NodeKind) {
+        (self.kind, self.distinct) = (kind, false);
+        self.references.clear();
+        self.references.resize(kind.reference_order().len(), None);
+        self.numbers.clear();
+    }
+
+    #[inline]
+    pub fn set_reference(&mut self, field: Field, target: Option<MdId>) -> &mut Draft {
+        if let Some(slot) = self.kind.reference_slot(field) {
+            self.references[slot] = target;
+        }
+        self
+    }
+
+    #[inline]
+    pub fn set_number(&mut self, field: Field, number: u64) -> &mut Draft {
+        if let Some(slot) = self.kind.number_slot(field) {
+            slot.write(&mut self.numbers, number);
+        }
+        self
+    }
+
+    #[inline]
+    pub fn node(&self) -> Node<'_> {
+        let mut numbers = &self.numbers[..];
+        while let (false, [rest @ .., 0]) = (self.kind == NodeKind::Expression, numbers) {
+            numbers = rest;
+        }
+        Node { kind: self.kind, distinct: self.distinct, references: &self.references, numbers }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Entry {
+    String(Span),
+    Value(u32),
+    Node { kind: NodeKind, distinct: bool, references: Span, numbers: Span },
+}
+
+const _: () = assert!(size_of::<Entry>() == 20);
+
+/// All metadata of a module. Translation leaves unused nodes behind, so output holds only what is reachable.
+#[derive(Clone, Debug, Default)]
+pub struct Metadata {
+    pub named: Vec<NamedMetadata>,
+    pub(crate) kinds: Kinds,
+    entries: Arena<MdId, Entry>,
+    references: Vec<Option<MdId>>,
+    numbers: Vec<u64>,
+    bytes: Vec<u8>,
+    wrapped: HashMap<Value, MdId>,
+}
+
+impl Metadata {
+    #[inline]
+    pub fn get(&self, id: MdId) -> Md<'_> {
+        match self.entries[id] {
+            Entry::String(span) => Md::String(&self.bytes[span.range()]),
+            Entry::Value(bits) => Md::Value(Value::from_bits(bits)),
+            Entry::Node { kind, distinct, references, numbers } => Md::Node(Node {
+                kind,
+                distinct,
+                references: &self.references[references.range()],
+                numbers: &self.numbers[numbers.range()],
+            }),
+        }
+    }
+
+    #[inline]
+    pub fn node(&self, id: MdId) -> Option<Node<'_>> {
+        if let Md::Node(node) = self.get(id) { Some(node) } else { None }
+    }
+
+    /// None for a string or value.
+    #[inline]
+    pub fn node_kind(&self, id: MdId) -> Option<NodeKind> {
+        if let Entry::Node { kind, .. } = self.entries[id] { Some(kind) } else { None }
+    }
+
+    #[inline]
+    pub fn string(&self, id: MdId) -> Option<&[u8]> {
+        if let Md::String(string) = self.get(id) { Some(string) } else { None }
+    }
+
+    #[inline]
+    pub fn value(&self, id: MdId) -> Option<Value> {
+        if let Md::Value(value) = self.get(id) { Some(value) } else { None }
+    }
+
+    /// The elements of a tuple; none for anything else.
+    pub fn elements(&self, id: MdId) -> &[Option<MdId>] {
+        self.node(id).filter(|node| node.kind == NodeKind::Tuple).map_or(&[], |node| node.references)
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = MdId> + use<> {
+        self.entries.ids()
+    }
+
+    #[inline]
+    fn store(&mut self, metadata: Md<'_>) -> Entry {
+        match metadata {
+            Md::String(string) => Entry::String(Span::append(&mut self.bytes, string)),
+            Md::Value(value) => Entry::Value(value.bits()),
+            Md::Node(Node { kind, distinct, references, numbers }) => Entry::Node {
+                kind,
+                distinct,
+                references: Span::append(&mut self.references, references),
+                numbers: Span::append(&mut self.numbers, numbers),
+            },
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, metadata: Md<'_>) -> MdId {
+        let entry = self.store(metadata);
+        self.entries.push(entry)
+    }
+
+    #[inline]
+    pub fn add_node(&mut self, draft: &Draft) -> MdId {
+        self.add(Md::Node(draft.node()))
+    }
+
+    pub fn add_string(&mut self, string: &[u8]) -> MdId {
+        self.add(Md::String(string))
+    }
+
+    pub fn add_tuple(&mut self, elements: &[Option<MdId>]) -> MdId {
+        self.add(Md::Node(Node { kind: NodeKind::Tuple, distinct: false, references: elements, numbers: &[] }))
+    }
+
+    pub fn add_expression(&mut self, elements: &[u64]) -> MdId {
+        self.add(Md::Node(Node { kind: NodeKind::Expression, distinct: false, references: &[], numbers: elements }))
+    }
+
+    /// A constant or global as metadata. Asking again gives the same id.
+    pub fn wrap(&mut self, value: Value) -> MdId {
+        *self.wrapped.entry(value).or_insert_with(|| self.entries.push(Entry::Value(value.bits())))
+    }
+
+    /// An id for a forward reference: an empty tuple until it is defined.
+    #[inline]
+    pub fn reserve(&mut self) -> MdId {
+        self.add_tuple(&[])
+    }
+
+    /// Replaces what an id stands for, and so changes it for all that refer to it.
+    #[inline]
+    pub fn define(&mut self, id: MdId, metadata: Md<'_>) {
+        self.entries[id] = self.store(metadata);
+    }
+
+    /// A node's references, to edit in place; none for a string or value.
+    pub fn references_mut(&mut self, id: MdId) -> &mut [Option<MdId>] {
+        match self.entries[id] {
+            Entry::Node { references, .. } => &mut self.references[references.range()],
+            _ => &mut [],
+        }
+    }
+
+    /// Does nothing if the node lacks the field.
+    pub fn set_reference(&mut self, id: MdId, field: Field, target: Option<MdId>) {
+        if let Some(slot) = self.node_kind(id).and_then(|kind| kind.reference_slot(field)) {
+            self.references_mut(id)[slot] = target;
+        }
+    }
+
+    /// Does nothing if the node lacks the field.
+    pub fn set_number(&mut self, id: MdId, field: Field, number: u64) {
+        if let Entry::Node { kind, numbers, .. } = &mut self.entries[id]
+            && let Some(slot) = kind.number_slot(field)
+        {
+            let mut edited = self.numbers[numbers.range()].to_vec();
+            slot.write(&mut edited, number);
+            while edited.pop_if(|last| *last == 0).is_some() {}
+            numbers.replace(&mut self.numbers, &edited);
+        }
+    }
+
+    pub(crate) fn map_values(&mut self, map: impl Fn(Value) -> Value) {
+        self.wrapped.clear();
+        for entry in self.entries.values_mut() {
+            if let Entry::Value(bits) = entry {
+                *bits = map(Value::from_bits(*bits)).bits();
+            }
+        }
+    }
+
+    pub fn find_named(&self, name: &[u8]) -> Option<&NamedMetadata> {
+        self.named.iter().find(|named| named.name == name)
+    }
+
+    /// The operands of the named metadata, which is added if it is missing.
+    pub fn named_mut(&mut self, name: &[u8]) -> &mut Vec<Option<MdId>> {
+        let position = self.named.iter().position(|named| named.name == name).unwrap_or_else(|| {
+            self.named.push(NamedMetadata { name: name.to_vec(), operands: Vec::new() });
+            self.named.len() - 1
+        });
+        &mut self.named[position].operands
+    }
+}

@@ -1,0 +1,180 @@
+//! Dense storage behind typed indices.
+
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut, Range};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// A typed index.
+pub trait Id: Copy + 'static {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// A vector indexed by one kind of id.
+#[derive(Clone, Debug)]
+pub struct Arena<I, T> {
+    items: Vec<T>,
+    id: PhantomData<I>,
+}
+
+impl<I, T> Default for Arena<I, T> {
+    fn default() -> Self {
+        Arena { items: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T> Arena<I, T> {
+    /// A side table with `len` copies of `value`.
+    pub fn filled(len: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Arena { items: vec![value; len], id: PhantomData }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> I {
+        self.items.push(item);
+        I::new(self.items.len() - 1)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.items.get(id.index())
+    }
+
+    /// The ids that exist now. The iterator does not borrow the arena.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
+        (0..self.items.len()).map(I::new)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        self.ids().zip(&self.items)
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.items.shrink_to_fit();
+    }
+}
+
+impl<I: Id, T> Index<I> for Arena<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.items[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.items[id.index()]
+    }
+}
+
+/// A run of items in a pool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub(crate) start: u32,
+    pub(crate) len: u32,
+}
+
+impl Span {
+    /// Appends `items` to `pool`.
+    #[inline]
+    pub(crate) fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Span {
+        let start = pool.len() as u32;
+        pool.extend_from_slice(items);
+        Span { start, len: items.len() as u32 }
+    }
+
+    /// Replaces the items of this span, in place if they fit.
+    pub(crate) fn replace<T: Copy>(&mut self, pool: &mut Vec<T>, items: &[T]) {
+        if items.len() <= self.len as usize {
+            self.len = items.len() as u32;
+            pool[self.range()].copy_from_slice(items);
+        } else {
+            *self = Span::append(pool, items);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// An arena in which equal items share an id.
+#[derive(Clone, Debug)]
+pub(crate) struct Interner<I, T> {
+    pub(crate) items: Arena<I, T>,
+    /// Each id with its item's hash, so that growing the table reads no item.
+    table: HashTable<(I, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl<I, T> Default for Interner<I, T> {
+    fn default() -> Self {
+        Interner { items: Arena::default(), table: HashTable::new(), hasher: DefaultHashBuilder::default() }
+    }
+}
+
+/// The table takes its tag from the top bits and its position from the bottom ones.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl<I: Id, T: Hash + Eq> Interner<I, T> {
+    #[inline]
+    fn lookup(&self, item: &T) -> Result<I, u32> {
+        let hash = self.hasher.hash_one(item) as u32;
+        let found = self.table.find(spread(hash), |&(id, other)| other == hash && self.items[id] == *item);
+        found.map(|&(id, _)| id).ok_or(hash)
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, item: &T) -> Option<I> {
+        self.lookup(item).ok()
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, item: T) -> I {
+        self.lookup(&item).unwrap_or_else(|hash| {
+            let id = self.items.push(item);
+            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+            id
+        })
+    }
+
+    /// Makes an item that was pushed past the table findable, unless an equal one is.
+    pub(crate) fn register(&mut self, id: I) {
+        if let Err(hash) = self.lookup(&self.items[id]) {
+            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Textual IR to and from a module. Internal to llconv: nothing here is a stable API.

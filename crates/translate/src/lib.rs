@@ -1,0 +1,1 @@
+//! Translation between releases. Internal to llconv: nothing here is a stable API.
