@@ -18,6 +18,7 @@ mod feature;
 mod flags;
 mod globals;
 mod instruction;
+pub mod intrinsics;
 mod keywords;
 pub mod limits;
 mod memory_effects;

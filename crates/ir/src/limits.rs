@@ -14,3 +14,6 @@ pub const PARAMETERS: usize = 1 << 20;
 
 /// How many entities of one kind (constants, metadata, a function's instructions) a module may hold.
 pub const ENTITIES: usize = (1 << 28) - 1;
+
+/// About how many bytes an intrinsic's name may grow to when its overloaded types are spelled in it.
+pub const MANGLED_NAME: usize = 1 << 16;
