@@ -52,15 +52,15 @@ pub struct Intrinsic {
 
 /// The intrinsic that `release` takes a function called `name` for. The suffix of an overloaded one is not checked.
 ///
-/// Up to 3.8 an overloaded intrinsic needs some suffix; to ask by base name, use [`by_base_name`].
+/// Up to LLVM 6 an overloaded intrinsic needs some suffix; to ask by base name, use [`by_base_name`].
 pub fn lookup(name: &[u8], release: Release) -> Option<Intrinsic> {
     let mut candidates = rows(name).filter_map(|row| Intrinsic::new(row, release));
-    let exact = |intrinsic: &Intrinsic| intrinsic.name.len() == name.len();
-    if release < Release::V3_9 {
-        candidates.find(|intrinsic| intrinsic.is_overloaded() != exact(intrinsic))
-    } else {
-        candidates.next().filter(|intrinsic| intrinsic.is_overloaded() || exact(intrinsic))
-    }
+    let fits = |intrinsic: &Intrinsic| match (intrinsic.is_overloaded(), intrinsic.name.len() < name.len()) {
+        (true, has_suffix) => has_suffix || release >= Release::V7,
+        (false, has_suffix) => !has_suffix,
+    };
+    // From 3.9 on, only the longest prefix is tried.
+    if release < Release::V3_9 { candidates.find(fits) } else { candidates.next().filter(fits) }
 }
 
 /// The intrinsic with exactly this base name, such as `llvm.memcpy`, if `release` has it.

@@ -54,8 +54,8 @@ fn lookup_takes_the_longest_prefix_of_the_release() {
     assert_eq!(found("llvm.memcpy.inline.p0.p0.i64", V7), Some("llvm.memcpy"));
     assert_eq!(found("llvm.smax.i32", V12), Some("llvm.smax"));
     assert_eq!(found("llvm.smax.i32", V11), None);
-    assert_eq!(found("llvm.ctpop", V3_9), Some("llvm.ctpop"));
-    assert_eq!(found("llvm.ctpop", V3_8), None);
+    assert_eq!(found("llvm.ctpop", V7), Some("llvm.ctpop"));
+    assert_eq!(found("llvm.ctpop", V6), None);
     for name in ["llvm.trap.i32", "llvm.ctpopx.i32", "llvm.", "llvm", "", "ctpop.i32", "llvm.zz", "llvm.\u{e9}"] {
         assert_eq!((found(name, V3_2), found(name, V23), base_name(name.as_bytes())), (None, None, None), "{name}");
     }
