@@ -14,6 +14,7 @@ mod calling_conv;
 mod constants;
 mod data_layout;
 mod debug_info;
+mod emit;
 mod feature;
 mod flags;
 mod globals;

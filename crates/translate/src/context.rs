@@ -1,0 +1,102 @@
+//! What each pass is given.
+
+use llconv_ir::{Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Type};
+
+use crate::survey::Survey;
+use crate::{Log, Ops, Options, Pointers, Refusal, Report};
+
+pub struct Context<'a> {
+    /// Its `release` stays the source's until the last pass is done.
+    pub module: &'a mut Module,
+    pub options: &'a Options,
+    pub source: Release,
+    pub target: Release,
+    /// Whether the output has typed pointers. `module.typed_pointers` says what the module has now.
+    pub typed_output: bool,
+    pub log: Log,
+    survey: Survey,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(module: &'a mut Module, options: &'a Options) -> Context<'a> {
+        let (source, target) = (module.release, options.target);
+        let typed_output = match options.pointers {
+            Some(pointers) => pointers == Pointers::Typed,
+            None if source == target && module.typed_pointers => target.has(Feature::TypedPointers),
+            None if source == target => !target.has(Feature::OpaquePointers),
+            None => !target.has(Feature::OpaquePointersByDefault),
+        };
+        Context { module, options, source, target, typed_output, log: Log::default(), survey: Survey::default() }
+    }
+
+    pub(crate) fn finish(self) -> Result<Report, Refusal> {
+        self.module.release = self.target;
+        let report = self.log.into_report(self.module);
+        match report.entries.first() {
+            Some(entry) if self.options.strict => Err(Refusal::for_loss(entry)),
+            _ => Ok(report),
+        }
+    }
+
+    /// Whether the target lacks a feature, keyword or other row of a table.
+    pub fn lacks(&self, feature: impl Into<Releases>) -> bool {
+        !self.target.has(feature)
+    }
+
+    /// The first part of the triple, such as `x86_64`.
+    pub fn architecture(&self) -> &[u8] {
+        self.module.triple.split(|&byte| byte == b'-').next().unwrap_or_default()
+    }
+
+    /// Sizes and alignments under the data layout that the module has now.
+    pub fn layouts(&self) -> Layouts {
+        Layouts::new(&self.module.data_layout, self.source)
+    }
+
+    /// Whether any type is of this kind. It may be one that nothing uses.
+    pub fn has_type(&self, wanted: impl Fn(&Type) -> bool) -> bool {
+        self.module.types.ids().any(|id| wanted(&self.module.types[id]))
+    }
+
+    /// Whether any constant is of this kind. It may be one that nothing uses.
+    pub fn has_constant(&self, wanted: impl Fn(&Constant) -> bool) -> bool {
+        self.module.constants.ids().any(|id| wanted(&self.module.constants[id]))
+    }
+
+    /// The functions that may hold any of these operations, in order.
+    pub fn functions_with(&mut self, ops: Ops) -> Vec<GlobalId> {
+        self.survey.functions_with(self.module, ops)
+    }
+
+    /// To be called after changing the kind of an operation in place, other than within [`Context::rewrite`].
+    pub fn resurvey(&mut self, function: GlobalId) {
+        self.survey.forget(function);
+    }
+
+    /// Shows `rewrite` each instruction that is one of `ops`. Losses and refusals get the function's name.
+    pub fn rewrite(
+        &mut self,
+        ops: Ops,
+        mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.functions_with(ops).into_iter().try_for_each(|function| {
+            self.rewrite_function(function, |b, log, id| match Ops::of(&b.body[id].op).intersects(ops) {
+                true => rewrite(b, log, id),
+                false => Ok(Edit::Keep),
+            })
+        })
+    }
+
+    /// Shows `rewrite` each instruction of one function.
+    pub fn rewrite_function(
+        &mut self,
+        function: GlobalId,
+        mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.log.function = Some(function);
+        let result = self.module.rewrite_body(function, |b, id| rewrite(b, &mut self.log, id));
+        self.log.function = None;
+        self.survey.forget(function);
+        result.map_err(|refusal| refusal.within(self.module, function))
+    }
+}

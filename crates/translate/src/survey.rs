@@ -1,0 +1,117 @@
+//! Which operations each function holds, so that a pass visits only those that concern it.
+
+use std::ops::BitOr;
+
+use llconv_ir::{Access, Body, CastOp, GlobalId, Id, Module, Op, Ordering};
+
+/// A set of kinds of operation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ops(u64);
+
+macro_rules! kinds {
+    ($($name:ident $pattern:pat,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit {
+            $($name,)*
+        }
+
+        impl Ops {
+            $(pub const $name: Ops = Ops(1 << Bit::$name as u32);)*
+
+            #[inline]
+            pub fn of(op: &Op) -> Ops {
+                match op {
+                    $($pattern => Ops::$name,)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    RET Op::Ret,
+    BR Op::Br,
+    SWITCH Op::Switch,
+    INDIRECT_BR Op::IndirectBr,
+    UNREACHABLE Op::Unreachable,
+    UNWIND Op::Unwind,
+    RESUME Op::Resume,
+    FUNCLET Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CleanupPad | Op::CatchPad,
+    INVOKE Op::Invoke(_),
+    CALL_BR Op::CallBr(_),
+    CALL Op::Call(_),
+    LANDING_PAD Op::LandingPad { .. },
+    PHI Op::Phi,
+    FNEG Op::FNeg,
+    FREEZE Op::Freeze,
+    BITCAST Op::Cast(CastOp::BitCast),
+    ADDRSPACE_CAST Op::Cast(CastOp::AddrSpaceCast),
+    PTR_TO_ADDR Op::Cast(CastOp::PtrToAddr),
+    OTHER_CAST Op::Cast(_),
+    BINARY Op::Binary(_),
+    CMP Op::Cmp(_),
+    SELECT Op::Select,
+    ELEMENT Op::ExtractElement | Op::InsertElement,
+    SHUFFLE Op::ShuffleVector,
+    MEMBER Op::ExtractValue | Op::InsertValue,
+    GEP Op::Gep { .. },
+    ALLOCA Op::Alloca { .. },
+    MALLOC_OR_FREE Op::Malloc { .. } | Op::Free,
+    LOAD Op::Load(Access { ordering: Ordering::NotAtomic, .. }),
+    STORE Op::Store(Access { ordering: Ordering::NotAtomic, .. }),
+    ATOMIC_LOAD_OR_STORE Op::Load(_) | Op::Store(_),
+    FENCE Op::Fence { .. },
+    CMPXCHG Op::CmpXchg { .. },
+    ATOMIC_RMW Op::AtomicRmw { .. },
+    VA_ARG Op::VaArg,
+    DEBUG Op::Debug(_),
+}
+
+impl Ops {
+    pub const ALL: Ops = Ops(u64::MAX);
+    pub const ANY_CALL: Ops = Ops(Ops::CALL.0 | Ops::INVOKE.0 | Ops::CALL_BR.0);
+    pub const ANY_CAST: Ops = Ops(Ops::BITCAST.0 | Ops::ADDRSPACE_CAST.0 | Ops::PTR_TO_ADDR.0 | Ops::OTHER_CAST.0);
+    pub const ANY_ATOMIC: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::FENCE.0 | Ops::CMPXCHG.0 | Ops::ATOMIC_RMW.0);
+    /// `LOAD` and `STORE` alone are those that are not atomic.
+    pub const ANY_LOAD_OR_STORE: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::LOAD.0 | Ops::STORE.0);
+
+    #[inline]
+    pub fn intersects(self, other: Ops) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Ops {
+    type Output = Ops;
+
+    #[inline]
+    fn bitor(self, other: Ops) -> Ops {
+        Ops(self.0 | other.0)
+    }
+}
+
+/// For each function, its operations and how many of its instructions have been looked at.
+/// It may list too much. It notices new instructions, but not an operation that is changed in place.
+#[derive(Default)]
+pub(crate) struct Survey(Vec<(Ops, usize)>);
+
+impl Survey {
+    pub(crate) fn functions_with(&mut self, module: &Module, wanted: Ops) -> Vec<GlobalId> {
+        self.0.resize(module.globals.count(), Default::default());
+        let holders = module.globals.bodies().filter(|&(id, body)| self.update(id, body).intersects(wanted));
+        holders.map(|(id, _)| id).collect()
+    }
+
+    fn update(&mut self, function: GlobalId, body: &Body) -> Ops {
+        let (ops, seen) = &mut self.0[function.index()];
+        *ops = body.insts.values().iter().skip(*seen).fold(*ops, |ops, inst| ops | Ops::of(&inst.op));
+        *seen = body.insts.len();
+        *ops
+    }
+
+    pub(crate) fn forget(&mut self, function: GlobalId) {
+        if let Some(entry) = self.0.get_mut(function.index()) {
+            *entry = Default::default();
+        }
+    }
+}
