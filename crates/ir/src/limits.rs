@@ -17,3 +17,6 @@ pub const ENTITIES: usize = (1 << 28) - 1;
 
 /// About how many bytes an intrinsic's name may grow to when its overloaded types are spelled in it.
 pub const MANGLED_NAME: usize = 1 << 16;
+
+/// How many parts the text of one constant, or of all types together, may have. Text repeats what bitcode shares.
+pub const UNFOLDED: usize = 1 << 25;

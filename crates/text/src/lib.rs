@@ -1,1 +1,10 @@
-//! Textual IR to and from a module. Internal to llconv: nothing here is a stable API.
+//! Textual LLVM IR in every dialect from 2.7 to 23. Internal to llconv: nothing here is a stable API.
+
+mod attribute_words;
+mod dialect;
+mod dwarf;
+mod expression;
+mod float;
+mod print;
+
+pub use print::print;

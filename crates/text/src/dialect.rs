@@ -1,0 +1,80 @@
+//! How each release spells what it can say.
+
+llconv_ir::features! {
+    /// A spelling, or a habit of the printer, that only some releases have.
+    pub(crate) enum Syntax {
+        // Comments and layout.
+        /// `; <i32> [#uses=1]`
+        UseComments [..=V2_7],
+        /// `{ }`
+        RoomyEmptyStruct [..=V2_7],
+        /// Module assembly ends in an empty line if its text ends in a newline.
+        EmptyLastAsmLine [..=V2_8],
+        /// A space too many after the ARM and MSP430 conventions of a call.
+        PaddedCallConventions [..=V3_1],
+        /// A phi uses its blocks, and a used block gets a label.
+        PhisUseBlocks [..=V2_9],
+        /// `; <label>:3:`, where earlier releases leave out the last colon.
+        LabelCommentColon [V3_9..],
+        /// `3:`, in place of a comment.
+        NumberedLabels [V9..],
+        NumberedParameters [V10..],
+
+        // Orders.
+        /// A call's callee is its first operand, and so the first to be searched for types.
+        CalleeFirst [..=V2_7],
+        /// The search for types claims all members of a type before it enters one.
+        TypesClaimedEarly [V3_4..],
+        /// A subprogram's operands have the containing type before the unit.
+        ContainingTypeFirst [..=V4],
+        MaskAttributeOrder [..=V3_2],
+        HandwrittenAttributeOrder [V3_3..=V3_7],
+
+        // Names and strings.
+        EscapedMetadataNames [V3_0..],
+        /// `\\`, not `\5C`.
+        DoubledBackslash [V10..],
+
+        // Constants.
+        /// `0xH3C00`
+        HalfLiterals [V3_2..],
+        /// A decimal float has six significant digits, not seven.
+        SixDigitFloats [V5..],
+        /// `f0x3C00`, `+inf` and `+qnan`, and decimals that are rounded to their type.
+        FloatLiterals [V23..],
+        /// A shuffle mask is printed from its numbers, not as the constant that it was read from.
+        MasksApart [V11..],
+        PoisonInMasks [V17..],
+        PrintsSplats [V20..],
+        NullSplats [V23..],
+
+        // Globals.
+        AddressSpaceBeforeUnnamedAddr [..=V3_4],
+        /// `alias internal`, not `internal alias`.
+        LinkageAfterAlias [..=V3_5],
+        /// `alias i32, i32* @a`
+        AliasValueType [V3_8..],
+        /// `comdat $name`, not `comdat($name)` or `comdat`.
+        BareComdatName [V3_5..=V3_5],
+        NoDuplicates [V3_5..=V12],
+        AddressSafety [V3_1..=V3_2],
+
+        // Instructions.
+        /// `volatile load`, not `load volatile`.
+        VolatileFirst [..=V2_9],
+        /// `load i32, i32* %p`, `getelementptr i32, i32* %p`, and a callee's function type in place of its pointer type.
+        ExplicitTypes [V3_7..],
+        /// `...` ends the arguments of a `musttail` call in a variadic function.
+        ForwardedArguments [V3_6..],
+        /// A count of one is printed unless it is an `i32`.
+        TypedAllocaCount [V3_7..],
+
+        // Metadata.
+        MdLocation [V3_6..=V3_6],
+        InlineExpressions [V6..],
+        /// A subrange may lack a count, and a lower bound of zero differs from none.
+        OptionalBounds [V11..],
+        /// A virtual subprogram's index is printed even if it is zero.
+        ZeroVirtualIndex [V3_9..],
+    }
+}

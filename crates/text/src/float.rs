@@ -1,0 +1,105 @@
+//! Floating-point literals. Bits are as in [`llconv_ir::ConstantKind::WideBits`], in one integer.
+
+use llconv_ir::{FloatKind, Release};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::ppc::DoubleDouble;
+use rustc_apfloat::{Float, FloatConvert};
+
+use crate::dialect::Syntax;
+
+/// Calls a generic function with the type that stands for a kind of float.
+macro_rules! with_format {
+    ($kind:expr, $function:ident($($argument:expr),*)) => {
+        match $kind {
+            FloatKind::Half => $function::<Half>($($argument),*),
+            FloatKind::BFloat => $function::<BFloat>($($argument),*),
+            FloatKind::Float => $function::<Single>($($argument),*),
+            FloatKind::Double => $function::<Double>($($argument),*),
+            FloatKind::X86Fp80 => $function::<X87DoubleExtended>($($argument),*),
+            FloatKind::Fp128 => $function::<Quad>($($argument),*),
+            FloatKind::PpcFp128 => $function::<DoubleDouble>($($argument),*),
+        }
+    };
+}
+
+/// The bit that makes a NaN quiet. Its payload lies below.
+fn quiet_bit(kind: FloatKind) -> u128 {
+    1 << match kind {
+        FloatKind::Half => 9,
+        FloatKind::BFloat => 6,
+        FloatKind::Float => 22,
+        FloatKind::Double | FloatKind::PpcFp128 => 51,
+        FloatKind::X86Fp80 => 62,
+        FloatKind::Fp128 => 111,
+    }
+}
+
+/// A positive infinity, and the sign bit.
+fn infinity_and_sign(kind: FloatKind) -> (u128, u128) {
+    let sign = 1 << (if kind == FloatKind::PpcFp128 { 64 } else { kind.bits() } - 1);
+    (sign - 2 * quiet_bit(kind), sign)
+}
+
+pub(crate) fn spell(kind: FloatKind, bits: u128, release: Release) -> String {
+    if release.has(Syntax::FloatLiterals) {
+        let digits = kind.bits() as usize / 4;
+        let exact = spell_special(kind, bits).or_else(|| with_format!(kind, short_decimal(bits)));
+        return exact.unwrap_or_else(|| format!("f0x{bits:0digits$X}"));
+    }
+    let double = match kind {
+        FloatKind::Double => bits as u64,
+        FloatKind::Float => widen::<Single>(kind, bits),
+        FloatKind::Half if !release.has(Syntax::HalfLiterals) => return format!("0x{:X}", widen::<Half>(kind, bits)),
+        FloatKind::Half => return format!("0xH{bits:04X}"),
+        FloatKind::BFloat => return format!("0xR{bits:04X}"),
+        FloatKind::X86Fp80 => return format!("0xK{bits:020X}"),
+        FloatKind::Fp128 => return format!("0xL{:032X}", bits.rotate_left(64)),
+        FloatKind::PpcFp128 => return format!("0xM{:032X}", bits.rotate_left(64)),
+    };
+    let decimal = seven_digits(f64::from_bits(double));
+    let decimal = if release.has(Syntax::SixDigitFloats) {
+        decimal.and_then(|_| short_decimal::<Double>(double.into()))
+    } else {
+        decimal
+    };
+    decimal.unwrap_or_else(|| format!("0x{double:X}"))
+}
+
+/// An infinity or NaN.
+fn spell_special(kind: FloatKind, bits: u128) -> Option<String> {
+    let ((infinity, sign), quiet) = (infinity_and_sign(kind), quiet_bit(kind));
+    if bits & !(sign | (2 * quiet - 1)) != infinity {
+        return None;
+    }
+    let sign = if bits & sign == 0 { '+' } else { '-' };
+    Some(match (bits & quiet != 0, bits & (quiet - 1)) {
+        (false, 0) => format!("{sign}inf"),
+        (true, 0) => format!("{sign}qnan"),
+        (true, payload) => format!("{sign}nan(0x{payload:X})"),
+        (false, payload) => format!("{sign}snan(0x{payload:X})"),
+    })
+}
+
+/// The same value as a double. A NaN keeps its payload, and stays signalling if it is.
+fn widen<F: FloatConvert<Double>>(kind: FloatKind, bits: u128) -> u64 {
+    let (value, quiet) = (F::from_bits(bits), quiet_bit(kind));
+    if !value.is_nan() {
+        return value.convert(&mut false).value.to_bits() as u64;
+    }
+    let fraction = (bits & (2 * quiet - 1)) << (51 - quiet.ilog2());
+    u64::from(value.is_negative()) << 63 | 0x7ff << 52 | fraction as u64
+}
+
+/// As C's `%e`, if that is exact.
+fn seven_digits(value: f64) -> Option<String> {
+    let text = format!("{value:.6e}");
+    let (digits, exponent) = text.split_once('e').filter(|_| text.parse() == Ok(value))?;
+    Some(format!("{digits}e{:+03}", exponent.parse::<i32>().ok()?))
+}
+
+/// Six significant digits and a zero, if that reads back the same.
+fn short_decimal<F: Float>(bits: u128) -> Option<String> {
+    let value = F::from_bits(bits);
+    let text = value.is_finite().then(|| format!("{value:#0width$.6}", width = 0))?;
+    (text.parse::<F>().ok()?.to_bits() == bits).then_some(text)
+}

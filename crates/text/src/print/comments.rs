@@ -1,0 +1,69 @@
+//! The comments of old releases: use counts, and the tags of debug descriptors.
+
+use llconv_ir::{Arena, Body, Field, GlobalId, InstId, Module, Node, NodeKind, Release, TypeId, Value};
+
+use super::writer::Writer;
+use crate::dialect::Syntax;
+use crate::dwarf::TAGS;
+
+/// The operands of an instruction that count as uses, which those wrapped as metadata do not.
+fn uses<'a>(module: &'a Module, body: &'a Body, id: InstId) -> impl Iterator<Item = Value> + 'a {
+    let signature = body[id].op.call().and_then(|call| module.types.signature(call.function_type));
+    let params = signature.unwrap_or_default().1;
+    let is_wrapped = |position: usize| position > 0 && params.get(position - 1) == Some(&TypeId::METADATA);
+    body.operands(id).iter().enumerate().filter(move |&(position, _)| !is_wrapped(position)).map(|(_, &value)| value)
+}
+
+pub(super) fn local_use_counts(module: &Module, body: &Body) -> Arena<InstId, u32> {
+    let mut counts = Arena::filled(body.insts.len(), 0);
+    body.instructions().flat_map(|id| uses(module, body, id)).filter_map(Value::as_inst).for_each(|id| counts[id] += 1);
+    counts
+}
+
+/// Empty for releases that print no counts.
+pub(super) fn global_use_counts(module: &Module) -> Arena<GlobalId, u32> {
+    if !module.release.has(Syntax::UseComments) {
+        return Arena::default();
+    }
+    let mut counts = Arena::filled(module.globals.count(), 0);
+    let in_constants = module.constants.ids().flat_map(|id| module.constants[id].operands.iter().copied());
+    let in_globals = module.globals.iter().flat_map(|(_, global)| global.operands());
+    let in_bodies =
+        module.globals.bodies().flat_map(|(_, body)| body.instructions().flat_map(|id| uses(module, body, id)));
+    in_constants.chain(in_globals).chain(in_bodies).filter_map(Value::as_global).for_each(|id| counts[id] += 1);
+    counts
+}
+
+impl Writer<'_> {
+    pub fn use_comment(&mut self, ty: TypeId, uses: u32) {
+        self.start_comment();
+        put!(self, "<", ty, "> [#uses=", uses, "]");
+    }
+
+    /// Names the DWARF tag of a tuple that starts with one and a version.
+    pub fn descriptor_comment(&mut self, node: Node<'_>) {
+        let module = self.module;
+        let first = match node.kind {
+            NodeKind::Tuple => node.references.first().and_then(|&id| module.as_u64(module.metadata.value(id?)?)),
+            _ => Some(node.number(Field::Line)),
+        };
+        let version = match self.release {
+            Release::V2_7 => 7,
+            Release::V2_8 => 8,
+            Release::V2_9 => 9,
+            _ => 11,
+        };
+        let Some(first) = first.filter(|&first| first >> 16 >= version && first >> 32 == 0) else { return };
+        let name = match first & 0xffff {
+            0x102 => Some("return_variable"),
+            0x103 => Some("vector_type"),
+            0x1000 => Some("user_base"),
+            tag => TAGS.name(tag, self.release),
+        };
+        self.start_comment();
+        match name {
+            Some(name) => put!(self, "[ ", TAGS.prefix, name, " ]"),
+            None => self.out.truncate(self.out.len() - "; ".len()),
+        }
+    }
+}

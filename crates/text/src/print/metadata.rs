@@ -1,0 +1,294 @@
+//! Prints metadata.
+
+use llconv_ir::{
+    Attachment, Feature, Field, FieldSpec, FieldType, Md, MdId, Node, NodeKind, Presence, Release, Value, ValueKind,
+};
+
+use super::constants::{Signed, Typed, big_unsigned, number_words};
+use super::numbering::UNNUMBERED;
+use super::writer::{Piece, Quoted, Writer, escape_byte};
+use crate::dialect::Syntax;
+use crate::dwarf::{self, Names};
+use crate::expression;
+
+/// A field that the release has.
+struct FieldPlan {
+    spec: &'static FieldSpec,
+    /// `, label: `
+    label: Vec<u8>,
+    default: u64,
+}
+
+/// The fields of each kind of node.
+pub(super) struct FieldPlans(Vec<Vec<FieldPlan>>);
+
+impl FieldPlans {
+    pub fn new(release: Release) -> FieldPlans {
+        let plans = NodeKind::ALL.iter().map(|&kind| {
+            let specs = kind.fields().iter().filter(|spec| release.has(spec.releases));
+            let label = |spec: &FieldSpec| [", ", spec.label, ": "].concat().into_bytes();
+            specs
+                .map(|spec| FieldPlan { spec, label: label(spec), default: dwarf::default_number(kind, spec.field) })
+                .collect()
+        });
+        FieldPlans(plans.collect())
+    }
+}
+
+/// A reference to metadata.
+impl Piece for MdId {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        match writer.context.numbers.of_nodes[self] {
+            UNNUMBERED => writer.inline_metadata(self),
+            number => put!(writer, "!", number),
+        }
+    }
+}
+
+/// The name of named metadata or of a kind of attachment.
+struct MetadataName<'a>(&'a [u8]);
+
+impl Piece for MetadataName<'_> {
+    fn put(self, writer: &mut Writer<'_>) {
+        for (position, &byte) in self.0.iter().enumerate() {
+            let is_plain = byte.is_ascii_alphabetic()
+                || matches!(byte, b'-' | b'$' | b'.' | b'_')
+                || (position > 0 && byte.is_ascii_digit());
+            if is_plain || (!writer.has(Syntax::EscapedMetadataNames) && byte.is_ascii_graphic()) {
+                writer.out.push(byte);
+            } else {
+                escape_byte(&mut writer.out, byte);
+            }
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn inline_metadata(&mut self, id: MdId) {
+        match self.module.metadata.get(id) {
+            Md::String(string) => put!(self, "!", Quoted(string)),
+            Md::Value(value) => put!(self, Typed(value)),
+            Md::Node(node) if node.kind == NodeKind::Expression => self.debug_expression(node.numbers),
+            Md::Node(_) => put!(self, "<badref>"),
+        }
+    }
+
+    fn nullable(&mut self, id: Option<MdId>) {
+        put!(self, id, id.is_none().then_some("null"));
+    }
+
+    /// `start` comes before each, and ends in `!`.
+    #[inline]
+    pub fn attachments(&mut self, start: &str, attachments: &[Attachment]) {
+        for attachment in attachments {
+            put!(self, start, MetadataName(self.module.metadata.kind_name(attachment.kind)), " ", attachment.node);
+        }
+    }
+
+    /// An operand where metadata is expected.
+    pub fn metadata_operand(&mut self, operand: Value) {
+        match operand.kind() {
+            ValueKind::Metadata(_) | ValueKind::List(_) => put!(self, operand),
+            _ if self.has(Feature::MetadataApartFromValues) => put!(self, Typed(operand)),
+            _ => self.local_list(&[operand]),
+        }
+    }
+
+    pub fn local_list(&mut self, elements: &[Value]) {
+        let is_tuple = !self.has(Feature::MetadataApartFromValues);
+        put!(self, if is_tuple { "!{" } else { "!DIArgList(" });
+        self.separated(", ", elements, |writer, &element| match element.kind() {
+            ValueKind::Metadata(id) => writer.element(Some(id)),
+            ValueKind::Absent | ValueKind::List(_) => put!(writer, "null"),
+            _ => put!(writer, Typed(element)),
+        });
+        put!(self, if is_tuple { "}" } else { ")" });
+    }
+
+    pub fn named_metadata(&mut self) {
+        for (position, named) in self.module.metadata.named.iter().enumerate() {
+            put!(self, (position == 0).then_some("\n"), "!", MetadataName(&named.name), " = !{");
+            self.separated(", ", &named.operands, |writer, &operand| writer.nullable(operand));
+            put!(self, "}\n");
+        }
+    }
+
+    /// An element of a tuple.
+    fn element(&mut self, element: Option<MdId>) {
+        if !self.has(Feature::MetadataApartFromValues)
+            && element.is_some_and(|id| self.module.metadata.value(id).is_none())
+        {
+            put!(self, "metadata ");
+        }
+        self.nullable(element);
+    }
+
+    fn elements(&mut self, elements: &[Option<MdId>]) {
+        self.separated(", ", elements, |writer, &element| writer.element(element));
+        put!(self, "}");
+    }
+
+    pub fn node_definition(&mut self, number: usize) {
+        let Some(node) = self.module.metadata.node(self.context.numbers.nodes[number]) else { return };
+        let is_value = !self.has(Feature::MetadataApartFromValues);
+        put!(self, "!", number, " = ", if is_value { Some("metadata ") } else { node.distinct.then_some("distinct ") });
+        match node.kind {
+            NodeKind::Tuple => {
+                put!(self, "!{");
+                self.elements(node.references);
+            }
+            NodeKind::Location if is_value => {
+                let [line, column] = [Field::Line, Field::Column].map(|field| i64::from(node.number(field) as i32));
+                put!(self, "!{i32 ", line, ", i32 ", column, ", ");
+                self.elements(node.references);
+            }
+            NodeKind::Expression => self.debug_expression(node.numbers),
+            _ => self.debug_node(node),
+        }
+        if !self.has(Feature::DebugNodes) {
+            self.descriptor_comment(node);
+        }
+        put!(self, "\n");
+    }
+
+    fn debug_expression(&mut self, elements: &[u64]) {
+        put!(self, "!DIExpression(");
+        if expression::is_valid(elements, self.release) {
+            self.separated(", ", expression::operations(elements, self.release), |writer, (operation, arguments)| {
+                put!(writer, dwarf::OPERATIONS.prefix, expression::name(operation, writer.release));
+                for (position, &argument) in arguments.iter().enumerate() {
+                    put!(writer, ", ");
+                    match (operation, position) {
+                        (expression::CONVERT, 1) => writer.named_number(&dwarf::ENCODINGS, argument),
+                        _ => put!(writer, argument),
+                    }
+                }
+            });
+        } else {
+            self.list(elements.iter().copied());
+        }
+        put!(self, ")");
+    }
+
+    fn debug_node(&mut self, node: Node<'_>) {
+        let is_old_location = node.kind == NodeKind::Location && self.has(Syntax::MdLocation);
+        put!(self, "!", if is_old_location { "MDLocation" } else { node.kind.name() }, "(");
+        let mut skipped = ", ".len();
+        for plan in &self.context.fields.0[node.kind as usize] {
+            let spec = plan.spec;
+            if spec.ty.is_reference() {
+                let target = node.reference(spec.field);
+                if self.shows_reference(&node, spec, target) {
+                    put!(self, &plan.label[std::mem::take(&mut skipped)..]);
+                    self.reference_field(&node, spec, target);
+                }
+            } else {
+                let number = node.number(spec.field);
+                if number != plan.default || spec.presence == Presence::Always || self.shows_zero(&node, spec.field) {
+                    put!(self, &plan.label[std::mem::take(&mut skipped)..]);
+                    self.number_field(spec.ty, number);
+                }
+            }
+        }
+        if let (NodeKind::Generic, [_, operands @ ..]) = (node.kind, node.references)
+            && !operands.is_empty()
+        {
+            put!(self, ", operands: {");
+            self.elements(operands);
+        }
+        put!(self, ")");
+    }
+
+    #[inline]
+    fn shows_zero(&self, node: &Node<'_>, field: Field) -> bool {
+        match field {
+            Field::Language => node.number(Field::LanguageName) == 0,
+            Field::VirtualIndex => node.number(Field::Virtuality) != 0 && self.has(Syntax::ZeroVirtualIndex),
+            Field::PtrAuthAddress | Field::PtrAuthIsa | Field::PtrAuthNull => node.number(Field::PtrAuth) != 0,
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn shows_reference(&self, node: &Node<'_>, spec: &FieldSpec, target: Option<MdId>) -> bool {
+        let metadata = &self.module.metadata;
+        let is_zero = |id: MdId| metadata.value(id).is_some_and(|value| self.module.is_zero(value));
+        match (spec.ty, spec.field, target) {
+            _ if spec.presence == Presence::Always => true,
+            (_, Field::Checksum, _) => node.number(Field::ChecksumKind) != 0,
+            (FieldType::Bound, Field::Count, None) => !self.has(Syntax::OptionalBounds),
+            (_, _, None) => false,
+            (FieldType::Bound, Field::LowerBound, Some(id)) => self.has(Syntax::OptionalBounds) || !is_zero(id),
+            (FieldType::Size, _, Some(id)) => !is_zero(id),
+            (FieldType::BigInt, _, _) => node.number(Field::FixedPointKind) == 2,
+            (FieldType::Text, field, Some(id)) => field == Field::Source || metadata.string(id) != Some(b""),
+            _ => true,
+        }
+    }
+
+    fn reference_field(&mut self, node: &Node<'_>, spec: &FieldSpec, target: Option<MdId>) {
+        let module = self.module;
+        if spec.ty == FieldType::Node && node.kind != NodeKind::GenericSubrange {
+            return self.nullable(target);
+        }
+        let Some(id) = target else { return put!(self, if spec.ty == FieldType::Text { "\"\"" } else { "0" }) };
+        match module.metadata.get(id) {
+            Md::String(string) if spec.ty == FieldType::Text => put!(self, Quoted(string)),
+            Md::Value(value) => match module.constants.get(value).and_then(number_words) {
+                Some(&[word]) if spec.ty == FieldType::Size => put!(self, word),
+                Some(words) if node.number(Field::IsUnsigned) != 0 => {
+                    put!(self, big_unsigned(words).to_string().as_str())
+                }
+                Some(words) => {
+                    put!(self, Signed { bits: module.types.int_bits(module.type_of(value)).unwrap_or(64), words })
+                }
+                None => put!(self, id),
+            },
+            Md::Node(Node { kind: NodeKind::Expression, numbers: &[expression::CONSTS, bound], .. })
+                if node.kind == NodeKind::GenericSubrange =>
+            {
+                put!(self, bound as i64)
+            }
+            _ => put!(self, id),
+        }
+    }
+
+    #[inline]
+    fn number_field(&mut self, ty: FieldType, number: u64) {
+        let number =
+            if matches!(ty, FieldType::Optional | FieldType::EnumKind) { number.wrapping_sub(1) } else { number };
+        match (ty, Names::of(ty)) {
+            (FieldType::Bool, _) => put!(self, if number == 0 { "false" } else { "true" }),
+            (FieldType::Signed, _) => put!(self, number as i64),
+            (FieldType::Flags, Some(names)) => self.debug_flags(names, &[3, 3 << 16], number),
+            (FieldType::SubprogramFlags, Some(names)) => self.debug_flags(names, &[], number),
+            (_, Some(names)) => self.named_number(names, number),
+            (_, None) => put!(self, number),
+        }
+    }
+
+    fn named_number(&mut self, names: &Names, number: u64) {
+        match names.name(number, self.release) {
+            Some(name) => put!(self, names.prefix, name),
+            None => put!(self, number),
+        }
+    }
+
+    /// `groups` are the masks of bits that together hold one choice.
+    fn debug_flags(&mut self, names: &Names, groups: &[u64], flags: u64) {
+        const INDIRECT_VIRTUAL_BASE: u64 = 0x24;
+        let pair = (flags & INDIRECT_VIRTUAL_BASE == INDIRECT_VIRTUAL_BASE).then_some(INDIRECT_VIRTUAL_BASE);
+        let bits = (0..u64::BITS - flags.leading_zeros()).map(|bit| 1 << bit);
+        let mut rest = flags;
+        for mask in groups.iter().copied().chain(pair).chain(bits) {
+            if let Some(name) = (rest & mask != 0).then(|| names.name(rest & mask, self.release)).flatten() {
+                put!(self, (rest != flags).then_some(" | "), names.prefix, name);
+                rest &= !mask;
+            }
+        }
+        if rest != 0 || flags == 0 {
+            put!(self, (rest != flags).then_some(" | "), rest);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Finds a module's types in the order in which LLVM does, which is the order of their definitions.
+
+use llconv_ir::{
+    Arena, Attribute, AttributeListId, Body, ConstId, ConstantKind, Feature, Global, GlobalId, InstId, Md, MdId,
+    Module, Op, Payload, TypeId, Value, ValueKind,
+};
+
+use crate::dialect::Syntax;
+
+/// The types that `roots` and then the module use. `globals` are in the order in which they are printed.
+pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, globals: &[GlobalId]) -> Vec<TypeId> {
+    let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_may_hold_structs(module);
+    let mut search = Search {
+        module,
+        found: Vec::new(),
+        seen_types: Arena::filled(module.types.count(), false),
+        seen_constants: Arena::filled(module.constants.count(), false),
+        seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
+        seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
+    };
+    roots.for_each(|ty| search.ty(ty));
+    let globals = globals.iter().map(|&id| &module.globals[id]);
+    globals.clone().for_each(|global| search.global(global));
+    module.metadata.named.iter().flat_map(|named| &named.operands).flatten().for_each(|&id| search.node(id));
+    // LLVM overlooks these, and then prints text that it cannot read.
+    globals.flat_map(|global| &global.attachments).for_each(|attachment| search.node(attachment.node));
+    search.found
+}
+
+fn metadata_may_hold_structs(module: &Module) -> bool {
+    let mut constants = module.metadata.ids().filter_map(|id| module.constants.get(module.metadata.value(id)?));
+    constants.any(|constant| !matches!(constant.kind, ConstantKind::Bits(_)))
+}
+
+struct Search<'a> {
+    module: &'a Module,
+    found: Vec<TypeId>,
+    seen_types: Arena<TypeId, bool>,
+    seen_constants: Arena<ConstId, bool>,
+    seen_lists: Arena<AttributeListId, bool>,
+    /// Empty if metadata is not searched.
+    seen_nodes: Arena<MdId, bool>,
+}
+
+fn first_sight(seen: &mut bool) -> bool {
+    !std::mem::replace(seen, true)
+}
+
+impl Search<'_> {
+    fn global(&mut self, global: &Global) {
+        self.ty(global.value_type);
+        if let Some(function) = global.function() {
+            self.attributes(function.attributes);
+        }
+        global.operands().for_each(|operand| self.value(operand));
+        if let Some(body) = global.body() {
+            body.instructions().for_each(|id| self.instruction(body, id));
+        }
+    }
+
+    fn instruction(&mut self, body: &Body, id: InstId) {
+        let inst = &body[id];
+        self.ty(inst.ty);
+        let callee_last = inst.op.call().is_some() && !self.module.release.has(Syntax::CalleeFirst);
+        let (callee, rest) = body.operands(id).split_at(usize::from(callee_last));
+        for &operand in rest.iter().chain(callee) {
+            match operand.kind() {
+                ValueKind::List(group) | ValueKind::Bundle(group) => {
+                    body.group_operands(group).iter().for_each(|&element| self.value(element))
+                }
+                _ => self.value(operand),
+            }
+        }
+        if let Some(ty) = inst.op.explicit_type() {
+            self.ty(ty);
+        }
+        if let Some(call) = inst.op.call() {
+            self.attributes(call.attributes);
+        }
+        body.attachments(id).iter().for_each(|attachment| self.node(attachment.node));
+    }
+
+    fn attributes(&mut self, list: AttributeListId) {
+        let attributes = &self.module.attributes;
+        if first_sight(&mut self.seen_lists[list]) {
+            for attribute in attributes[list].sets().flat_map(|(_, set)| &attributes[set]) {
+                if let Attribute::Known(_, Payload::Type(ty)) = attribute {
+                    self.ty(*ty);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, value: Value) {
+        match value.kind() {
+            ValueKind::Const(id) if first_sight(&mut self.seen_constants[id]) => self.constant(id),
+            ValueKind::Metadata(id) => self.node(id),
+            _ => {}
+        }
+    }
+
+    fn constant(&mut self, id: ConstId) {
+        let constant = &self.module.constants[id];
+        self.ty(constant.ty);
+        if let ConstantKind::Expr { op: Op::Gep { source }, .. } = constant.kind
+            && !self.module.typed_pointers
+        {
+            self.ty(source);
+        }
+        constant.operands.iter().for_each(|&operand| self.value(operand));
+    }
+
+    fn node(&mut self, root: MdId) {
+        if self.seen_nodes.get(root) != Some(&false) {
+            return;
+        }
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            match self.module.metadata.get(id) {
+                _ if !first_sight(&mut self.seen_nodes[id]) => {}
+                Md::Node(node) => pending.extend(node.references.iter().rev().flatten()),
+                Md::Value(value) => self.value(value),
+                Md::String(_) => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn ty(&mut self, root: TypeId) {
+        if first_sight(&mut self.seen_types[root]) {
+            self.new_type(root);
+        }
+    }
+
+    fn new_type(&mut self, root: TypeId) {
+        let claims_early = self.module.release.has(Syntax::TypesClaimedEarly);
+        let mut pending = vec![(root, true)];
+        while let Some((ty, is_claimed)) = pending.pop() {
+            if !is_claimed && !first_sight(&mut self.seen_types[ty]) {
+                continue;
+            }
+            self.found.push(ty);
+            for child in self.module.types[ty].children().rev() {
+                if !claims_early || first_sight(&mut self.seen_types[child]) {
+                    pending.push((child, claims_early));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The state of printing, and the pieces that lines are made of.
+
+use std::io;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use llconv_ir::{Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits};
+
+use super::comments::global_use_counts;
+use super::constants::unfolded_sizes;
+use super::function::{Locals, TakenBlocks, taken_blocks};
+use super::metadata::FieldPlans;
+use super::numbering::Numbers;
+use super::type_names::TypeNames;
+use crate::dialect::Syntax;
+
+/// Appends each [`Piece`].
+macro_rules! put {
+    ($writer:expr, $($piece:expr),+ $(,)?) => {{
+        $($crate::print::writer::Piece::put($piece, $writer);)+
+    }};
+}
+
+/// What is settled for the whole module before anything is printed.
+pub(super) struct Context<'a> {
+    pub module: &'a Module,
+    pub module_id: &'a [u8],
+    /// In the order in which they are printed.
+    pub globals: Vec<GlobalId>,
+    pub numbers: Numbers,
+    pub types: TypeNames,
+    pub fields: FieldPlans,
+    pub taken_blocks: TakenBlocks,
+    pub global_uses: Arena<GlobalId, u32>,
+    pub unfolded_sizes: Arena<ConstId, u32>,
+    pub attribute_spellings: Arena<AttributeSetId, OnceLock<Vec<u8>>>,
+    pub program_space: u32,
+    too_large: AtomicBool,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a Module, module_id: &'a [u8], parallel: bool) -> Context<'a> {
+        let mut globals = module.globals.order.clone();
+        globals.sort_by_key(|&id| super::section(&module.globals[id]));
+        let (number, name) = (|| Numbers::new(module, &globals), || TypeNames::new(module, &globals));
+        let (numbers, types) = if parallel { rayon::join(number, name) } else { (number(), name()) };
+        Context {
+            module,
+            module_id,
+            globals,
+            numbers,
+            types,
+            fields: FieldPlans::new(module.release),
+            taken_blocks: taken_blocks(module),
+            global_uses: global_use_counts(module),
+            unfolded_sizes: unfolded_sizes(module),
+            attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
+            program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
+            too_large: AtomicBool::new(false),
+        }
+    }
+
+    /// Makes printing fail.
+    pub fn refuse_as_too_large(&self) {
+        self.too_large.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check_size(&self) -> io::Result<()> {
+        if !self.too_large.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let message = format!(
+            "a constant or type repeats its parts so often that its text would have more than {} of them",
+            limits::UNFOLDED
+        );
+        Err(io::Error::new(io::ErrorKind::InvalidData, message))
+    }
+}
+
+pub(super) struct Writer<'a> {
+    pub context: &'a Context<'a>,
+    pub module: &'a Module,
+    pub release: Release,
+    pub locals: Locals<'a>,
+    pub out: Vec<u8>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(context: &'a Context<'a>, out: Vec<u8>) -> Writer<'a> {
+        Writer { context, module: context.module, release: context.module.release, locals: Locals::default(), out }
+    }
+
+    #[inline]
+    pub fn has(&self, feature: impl Into<Releases>) -> bool {
+        self.release.has(feature)
+    }
+
+    #[inline]
+    pub fn separated<T>(
+        &mut self,
+        separator: &str,
+        items: impl IntoIterator<Item = T>,
+        mut put: impl FnMut(&mut Self, T),
+    ) {
+        for (position, item) in items.into_iter().enumerate() {
+            if position > 0 {
+                put!(self, separator);
+            }
+            put(self, item);
+        }
+    }
+
+    /// The items, with commas between them.
+    #[inline]
+    pub fn list(&mut self, items: impl IntoIterator<Item = impl Piece>) {
+        self.separated(", ", items, |writer, item| item.put(writer));
+    }
+
+    /// Pads the current line to where comments start.
+    pub fn start_comment(&mut self) {
+        let column = self.out.iter().rev().take(50).take_while(|&&byte| byte != b'\n').count();
+        self.out.resize(self.out.len() + (50 - column).max(1), b' ');
+        put!(self, "; ");
+    }
+}
+
+/// Something that can be printed.
+pub(super) trait Piece {
+    fn put(self, writer: &mut Writer<'_>);
+}
+
+impl Piece for &[u8] {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        writer.out.extend_from_slice(self);
+    }
+}
+
+impl Piece for &str {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        self.as_bytes().put(writer);
+    }
+}
+
+macro_rules! integer_pieces {
+    ($($integer:ty)*) => {$(
+        impl Piece for $integer {
+            #[inline]
+            fn put(self, writer: &mut Writer<'_>) {
+                itoa::Buffer::new().format(self).put(writer);
+            }
+        }
+    )*};
+}
+
+integer_pieces!(u32 u64 i64 usize);
+
+impl<T: Piece> Piece for Option<T> {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        if let Some(piece) = self {
+            piece.put(writer);
+        }
+    }
+}
+
+impl<A: Piece, B: Piece> Piece for (A, B) {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        put!(writer, self.0, self.1);
+    }
+}
+
+impl<A: Piece, B: Piece, C: Piece> Piece for (A, B, C) {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        put!(writer, self.0, self.1, self.2);
+    }
+}
+
+impl Piece for TypeId {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        let context = writer.context;
+        context.types.spelling(context, self).put(writer);
+    }
+}
+
+pub(super) fn escape_byte(out: &mut Vec<u8>, byte: u8) {
+    const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    out.extend_from_slice(&[b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]);
+}
+
+/// A string in quotes.
+pub(super) struct Quoted<'a>(pub &'a [u8]);
+
+impl Piece for Quoted<'_> {
+    fn put(self, writer: &mut Writer<'_>) {
+        let is_special = |&byte: &u8| !(b' '..=b'~').contains(&byte) || byte == b'"' || byte == b'\\';
+        let mut rest = self.0;
+        put!(writer, "\"");
+        while let Some(position) = rest.iter().position(is_special) {
+            put!(writer, &rest[..position]);
+            match rest[position] {
+                b'\\' if writer.has(Syntax::DoubledBackslash) => put!(writer, "\\\\"),
+                byte => escape_byte(&mut writer.out, byte),
+            }
+            rest = &rest[position + 1..];
+        }
+        put!(writer, rest, "\"");
+    }
+}
+
+/// The name of a value, type or comdat without its sigil, in quotes if it needs them.
+pub(super) struct Name<'a>(pub &'a [u8]);
+
+impl Piece for Name<'_> {
+    fn put(self, writer: &mut Writer<'_>) {
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+        if self.0.first().is_some_and(|first| !first.is_ascii_digit()) && self.0.iter().all(is_plain) {
+            put!(writer, self.0);
+        } else {
+            put!(writer, Quoted(self.0));
+        }
+    }
+}
