@@ -89,6 +89,7 @@ impl CallingConv {
     pub const C: CallingConv = CallingConv(0);
     pub const FAST: CallingConv = CallingConv(8);
     pub const COLD: CallingConv = CallingConv(9);
+    pub const X86_INTERRUPT: CallingConv = CallingConv(83);
     pub const PTX_KERNEL: CallingConv = CallingConv(71);
 
     /// The name that `release` prints, if it has one.

@@ -582,6 +582,11 @@ impl NodeKind {
         if let Slot::Reference(slot) = SLOTS[self as usize][field as usize] { Some(slot.into()) } else { None }
     }
 
+    /// Whether two fields are the same, or one is bits of the other.
+    pub fn overlap(self, a: Field, b: Field) -> bool {
+        part_of(self, a).0 == b || part_of(self, b).0 == a || a == b
+    }
+
     #[inline]
     pub(crate) fn number_slot(self, field: Field) -> Option<NumberSlot> {
         if let Slot::Number(slot) = SLOTS[self as usize][field as usize] { Some(slot) } else { None }

@@ -1,7 +1,8 @@
 //! Shorthands for the instructions that rewrites emit. They work with either kind of pointer.
 
 use crate::{
-    Access, Align, BinaryOp, BlockId, Builder, CallInfo, CastOp, Flags, InstId, Op, Predicate, Type, TypeId, Value,
+    Access, Align, BinaryOp, BlockId, Builder, CallInfo, CastOp, Edit, Flags, InstId, Op, Predicate, Type, TypeId,
+    Value,
 };
 
 impl Builder<'_> {
@@ -41,6 +42,27 @@ impl Builder<'_> {
             return self.module.cast_pointer(value, ty);
         }
         self.cast(CastOp::BitCast, value, ty)
+    }
+
+    /// A float, or each of a vector, as an integer of its width.
+    pub fn as_bits(&mut self, value: Value) -> Value {
+        let (ty, types) = (self.type_of(value), &mut self.module.types);
+        let Some(bits) = types.number_bits(types.scalar(ty)) else { return value };
+        let int = types.int(bits);
+        let ints = types.with_lanes(int, types.lanes(ty));
+        self.bitcast(value, ints)
+    }
+
+    /// An operation on a value and an integer constant.
+    pub fn binary_with(&mut self, op: BinaryOp, left: Value, right: i64) -> Value {
+        let right = self.int_like(left, right);
+        self.binary(op, left, right)
+    }
+
+    /// A comparison with an integer constant.
+    pub fn cmp_with(&mut self, predicate: Predicate, left: Value, right: i64) -> Value {
+        let right = self.int_like(left, right);
+        self.cmp(predicate, left, right)
     }
 
     /// Truncates or extends an integer, or each of a vector.
@@ -153,6 +175,22 @@ impl Builder<'_> {
     pub fn add_incoming(&mut self, phi: InstId, value: Value, block: BlockId) {
         let operands = [self.body.operands(phi), &[value, block.into()]].concat();
         self.body.set_operands(phi, &operands);
+    }
+
+    /// The edit that replaces an instruction by a value, which gets its name if it is new.
+    pub fn replace(&mut self, old: InstId, new: Value) -> Edit {
+        self.take_name(old, new);
+        Edit::Replace(new)
+    }
+
+    /// Emits instructions at the start of the entry block, where an `alloca` is part of the frame.
+    pub fn in_entry_block<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let (block, entry) = (self.block(), self.body.layout[0]);
+        let start = self.body.blocks[block].insts.len();
+        let result = emit(self);
+        let emitted = self.body.blocks[block].insts.split_off(start);
+        self.body.blocks[entry].insts.splice(..0, emitted);
+        result
     }
 
     /// Moves the name of an instruction to the new one that stands for it.

@@ -3,8 +3,8 @@
 use std::num::NonZeroU8;
 
 use crate::{
-    AttributeListId, BinaryOp, CallingConv, CastOp, DebugRecord, Flags, LocalName, MdId, Ordering, Predicate, RmwOp,
-    Span, TailKind, TypeId,
+    AttributeListId, BinaryOp, CallingConv, CastOp, DebugRecord, Flags, LocalName, MdId, Ordering, Predicate, Releases,
+    RmwOp, Span, TailKind, TypeId, releases_in,
 };
 
 /// A power of two, in bytes.
@@ -203,6 +203,23 @@ impl Op {
             Op::Gep { source: ty } | Op::Alloca { allocated: ty, .. } | Op::Malloc { allocated: ty } => Some(ty),
             _ => self.call_mut().map(|call| &mut call.function_type),
         }
+    }
+
+    /// The releases whose bitcode has this operation as a constant expression.
+    pub fn constant_releases(&self) -> Option<Releases> {
+        use {BinaryOp::*, CastOp::*};
+        Some(match self {
+            Op::Cast(op @ (Trunc | PtrToInt | IntToPtr | BitCast | AddrSpaceCast | PtrToAddr)) => op.releases(),
+            Op::Binary(Add | Sub | Xor) | Op::Gep { .. } => Releases::ALL,
+            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => Releases::ALL,
+            Op::Binary(Mul) => releases_in!([..=V20]),
+            Op::Binary(Shl) | Op::Cmp(_) => releases_in!([..=V18]),
+            Op::Binary(And | Or | LShr | AShr) | Op::Cast(_) => releases_in!([..=V17]),
+            Op::Select => releases_in!([..=V16]),
+            Op::FNeg => releases_in!([V8..=V15]),
+            Op::Binary(_) => releases_in!([..=V14]),
+            _ => return None,
+        })
     }
 
     pub fn keyword(&self) -> &'static str {

@@ -20,3 +20,6 @@ pub const MANGLED_NAME: usize = 1 << 16;
 
 /// How many parts the text of one constant, or of all types together, may have. Text repeats what bitcode shares.
 pub const UNFOLDED: usize = 1 << 25;
+
+/// How many elements of one vector or aggregate a translation handles one by one.
+pub const EXPANDED_MEMBERS: u32 = 1 << 16;

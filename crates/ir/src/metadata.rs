@@ -281,7 +281,8 @@ impl Metadata {
         }
     }
 
-    pub(crate) fn map_values(&mut self, map: impl Fn(Value) -> Value) {
+    /// Replaces each wrapped constant or global.
+    pub fn map_values(&mut self, map: impl Fn(Value) -> Value) {
         self.wrapped.clear();
         for entry in self.entries.values_mut() {
             if let Entry::Value(bits) = entry {

@@ -4,10 +4,13 @@
 //! and looks at the source's release only where a construct changed its meaning.
 
 mod context;
+mod edges;
+mod fold;
 mod options;
 mod pass;
 mod passes;
 mod report;
+mod retype;
 mod survey;
 
 use llconv_ir::Module;

@@ -1,6 +1,29 @@
 //! The passes, in order.
 
+mod aliases;
+mod atomics;
+mod bytes;
+mod callbr;
+mod calls;
+mod check;
+mod constant_expressions;
+mod constant_forms;
+mod constructors;
+mod exceptions;
+mod fneg;
+mod freeze;
+mod global_properties;
+mod identified_structs;
+mod layout;
+mod linkages;
+mod malloc;
+mod mmx;
+mod pointer_casts;
+mod pointers;
+mod small_floats;
 mod summaries;
+mod unions;
+mod vectors;
 
 use crate::Pass;
 
@@ -8,18 +31,51 @@ use crate::Pass;
 pub(crate) const ALL: &[Pass] = &[
     summaries::PASS,
     // 1. Forms that only old releases have become today's, with pointers still as the source has them.
+    unions::PASS,
+    identified_structs::UP,
+    malloc::PASS,
+    exceptions::UP,
+    atomics::UP,
+    pointer_casts::UP,
+    mmx::PASS,
+    pointers::ADD_ATTRIBUTE_TYPES,
 
-    // 2. Pointers become opaque, if the output's are.
+    // 2. Pointers become opaque, if the output's are, and memory gets the target's layout.
+    pointers::TO_OPAQUE,
+    bytes::PASS,
+    layout::ABI,
+    layout::PASS,
+    small_floats::PASS,
 
     // 3. Intrinsics and debug info become the target's. What they emit may be anything that the newest release has.
 
     // 4. Instructions, constants, types and globals that the target lacks are said another way.
+    pointer_casts::DOWN,
+    constant_expressions::PASS,
+    callbr::PASS,
+    calls::PASS,
+    freeze::PASS,
+    fneg::PASS,
+    atomics::DOWN,
+    vectors::PASS,
+    aliases::PASS,
+    linkages::PASS,
+    global_properties::PASS,
+    constructors::PASS,
 
     // 5. Pointers become typed, if the output's are.
+    pointers::TO_TYPED,
+    pointers::REMOVE_ATTRIBUTE_TYPES,
 
     // 6. Forms that only old releases have are brought back.
+    exceptions::DOWN,
+    atomics::TO_INTRINSICS,
+    constant_forms::PASS,
+    layout::ALIGNMENTS,
+    identified_structs::DOWN,
 
     // 7. Attributes, flags and metadata are rounded to what the target has.
 
     // 8. The result is held against the target's tables.
+    check::PASS,
 ];

@@ -1,0 +1,61 @@
+//! From LLVM 3.5 an alias may have any constant address in a definition. Before, it named a whole global of any kind.
+
+use llconv_ir::{
+    CastOp, Constant, ConstantKind, GlobalId, GlobalKind, Linkage, Module, Op, Release, Value, releases_in,
+};
+
+use crate::{Context, EntryKind, Pass, Refusal, rules};
+
+pub(super) const PASS: Pass = Pass {
+    run,
+    rules: rules! {
+        "an alias of a declaration" [V3_5..] PassedOn "Its uses get the declaration, and its symbol is gone.",
+        "an alias into the middle of a global" [..=V3_4] Refused "",
+    },
+};
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_old = |release: Release| release < Release::V3_5;
+    if is_old(cx.source) == is_old(cx.target) {
+        return Ok(());
+    }
+    let module = &mut *cx.module;
+    let mut dissolved = hashbrown::HashMap::new();
+    for id in module.globals.order.clone() {
+        let GlobalKind::Alias(aliasee) = module.globals[id].kind else { continue };
+        match (whole_global(module, aliasee), is_old(cx.target)) {
+            (None, true) => {
+                return Err(
+                    Refusal::new("an alias into the middle of a global", releases_in!([V3_5..])).within(module, id)
+                );
+            }
+            (Some(global), true) => {
+                module.globals[id].kind = GlobalKind::Alias(module.cast_pointer(global.into(), module.globals[id].ty));
+            }
+            (Some(global), false) if is_external(module, global) => {
+                cx.log.add(EntryKind::Warning, "an alias of a declaration, replaced by it", 1, Some(id));
+                dissolved.insert(id, module.cast_pointer(global.into(), module.globals[id].ty));
+            }
+            _ => {}
+        }
+    }
+    if !dissolved.is_empty() {
+        let replacement = |id: GlobalId| dissolved.get(&id).copied().unwrap_or(id.into());
+        module.rebuild_constants(replacement, |module, _, constant| module.constants.intern(constant));
+        module.globals.remove(&dissolved.into_keys().collect::<Vec<_>>());
+    }
+    Ok(())
+}
+
+fn is_external(module: &Module, id: GlobalId) -> bool {
+    module.globals[id].is_declaration() || module.globals[id].linkage == Linkage::AvailableExternally
+}
+
+/// The global that starts at this address.
+fn whole_global(module: &Module, value: Value) -> Option<GlobalId> {
+    let Some(Constant { kind: ConstantKind::Expr { op, .. }, operands, .. }) = module.constants.get(value) else {
+        return value.as_global();
+    };
+    let stays = matches!(op, Op::Cast(CastOp::BitCast) | Op::Gep { .. });
+    (stays && operands[1..].iter().all(|&index| module.is_zero(index))).then(|| whole_global(module, operands[0]))?
+}

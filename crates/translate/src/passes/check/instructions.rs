@@ -1,0 +1,104 @@
+//! The last check, for function bodies.
+
+use llconv_ir::{Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, ValueKind};
+
+use super::{Checked, Checker};
+use crate::Refusal;
+use crate::passes::calls::releases_of_tag;
+
+impl Checker<'_> {
+    pub(super) fn body(&mut self, body: &Body) -> Checked {
+        body.instructions().try_for_each(|id| self.instruction(body, id))
+    }
+
+    #[inline]
+    fn instruction(&mut self, body: &Body, id: InstId) -> Checked {
+        let inst = &body[id];
+        self.operation(body, id)?;
+        self.ty(inst.ty)?;
+        self.flags(inst.flags, &inst.op)?;
+        for &operand in body.operands(id) {
+            let group = match operand.kind() {
+                ValueKind::List(group) => {
+                    let is_tuple = !self.target.has(Feature::MetadataApartFromValues);
+                    self.need(!is_tuple, "`DIArgList`", Feature::ArgLists)?;
+                    group
+                }
+                ValueKind::Bundle(group) => {
+                    let tag = &self.module.bundle_tags[body.groups[group].tag as usize];
+                    if self.source > self.target {
+                        let construct = format!("the operand bundle `{}`", String::from_utf8_lossy(tag));
+                        self.need(true, &construct, releases_of_tag(tag))?;
+                    }
+                    group
+                }
+                _ => {
+                    self.value(operand)?;
+                    continue;
+                }
+            };
+            body.group_operands(group).iter().try_for_each(|&member| self.value(member))?;
+        }
+        inst.location.map_or(Ok(()), |location| self.node(location))?;
+        body.attachments(id).iter().try_for_each(|attachment| self.node(attachment.node))
+    }
+
+    #[inline]
+    pub(super) fn flags(&self, flags: Flags, op: &Op) -> Checked {
+        if flags.is_empty() || flags.allowed(op, self.target) == flags {
+            return Ok(());
+        }
+        let first = Release::ALL.iter().copied().find(|&release| flags.allowed(op, release) == flags);
+        let releases = Releases { first: first.unwrap_or(self.target), last: Release::LATEST };
+        Err(Refusal::new(format!("the flags of `{}`", op.keyword()), releases))
+    }
+
+    #[inline]
+    fn operation(&mut self, body: &Body, id: InstId) -> Checked {
+        let (op, types) = (&body[id].op, &self.module.types);
+        let releases: Releases = match *op {
+            Op::Unwind => Feature::Unwind.into(),
+            Op::Malloc { .. } | Op::Free => Feature::MallocAndFree.into(),
+            Op::Resume | Op::LandingPad { .. } => Feature::LandingPads.into(),
+            Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CleanupPad | Op::CatchPad => {
+                Feature::Funclets.into()
+            }
+            Op::FNeg => Feature::FNeg.into(),
+            Op::Freeze => Feature::Freeze.into(),
+            Op::Cast(cast) => cast.into(),
+            Op::Debug(record) => record.into(),
+            Op::Fence { .. } => Feature::Atomics.into(),
+            Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } => return self.access(access),
+            Op::AtomicRmw { op, access, elementwise } => {
+                self.need(elementwise, "`elementwise`", Feature::ElementwiseAtomics)?;
+                self.keyword(op.keyword(), op)?;
+                return self.access(access);
+            }
+            Op::Gep { source } => return self.ty(source),
+            Op::Alloca { allocated, inalloca, swifterror, align } => {
+                let has_space = types.address_space(body[id].ty) != Some(0);
+                self.need(has_space, "`alloca` in another address space", Feature::AllocaAddressSpaces)?;
+                self.need(inalloca, "`inalloca`", Feature::InAlloca)?;
+                self.need(swifterror, "`swifterror`", Feature::SwiftError)?;
+                let is_huge = align.is_some_and(|align| align.log2() > 29);
+                self.need(is_huge, "so large an alignment", llconv_ir::releases_in!([V14..]))?;
+                return self.ty(allocated);
+            }
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                self.need(matches!(op, Op::CallBr(_)), "`callbr`", Feature::CallBr)?;
+                call.tail.map_or(Ok(()), |tail| self.keyword(tail.keyword(), tail))?;
+                self.convention(call.convention)?;
+                self.ty(call.function_type)?;
+                return self.attributes(call.attributes);
+            }
+            _ => return Ok(()),
+        };
+        self.keyword(op.keyword(), releases)
+    }
+
+    #[inline]
+    fn access(&self, access: Access) -> Checked {
+        self.need(access.ordering != Ordering::NotAtomic, "atomic instructions", Feature::Atomics)?;
+        self.need(access.scope.0 > SyncScope::SYSTEM.0, "named synchronisation scopes", Feature::NamedSyncScopes)
+    }
+}

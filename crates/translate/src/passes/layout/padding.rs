@@ -1,0 +1,301 @@
+//! Keeps every offset in memory where a new data layout would move it.
+//!
+//! Values keep their types. Only what describes memory gets a padded one: globals, `alloca`, `getelementptr`, `byval`.
+
+use hashbrown::HashMap;
+use llconv_ir::{
+    Access, Align, Attribute, AttributeKind, AttributeListId, Builder, ConstantKind, Edit, GlobalId, InstId, Module,
+    Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
+};
+
+use super::Change;
+use crate::passes::pointers::forget_pointees;
+use crate::{Context, Ops, Refusal};
+
+/// A type that has under the new layout the size and offsets that another had under the old.
+#[derive(Clone)]
+struct Padded {
+    ty: TypeId,
+    /// For a struct, where each field went.
+    fields: Box<[u32]>,
+}
+
+struct Padder {
+    change: Change,
+    moved: HashMap<TypeId, bool>,
+    padded: HashMap<TypeId, Padded>,
+    initializers: HashMap<Value, Value>,
+}
+
+pub(super) fn keep_offsets(cx: &mut Context<'_>, change: Change) -> Result<(), Refusal> {
+    let mut padder = Padder { change, moved: HashMap::new(), padded: HashMap::new(), initializers: HashMap::new() };
+    if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) {
+        return Ok(());
+    }
+    if cx.module.typed_pointers {
+        if !padder.describes_moved_memory(cx.module) {
+            return Ok(());
+        }
+        forget_pointees(cx);
+    }
+    cx.module.rebuild_constants(Value::from, |module, _, mut constant| {
+        if let ConstantKind::Expr { op: Op::Gep { source }, .. } = &mut constant.kind {
+            padder.pad_indices(module, source, &mut constant.operands);
+        }
+        module.constants.intern(constant)
+    });
+    for id in cx.module.globals.order.clone() {
+        padder.pad_global(cx.module, id).ok_or_else(|| unkept().within(cx.module, id))?;
+    }
+    let ops = Ops::GEP | Ops::ALLOCA | Ops::LOAD | Ops::STORE | Ops::ANY_CALL;
+    cx.rewrite(ops, |b, _, id| padder.pad_instruction(b, id).ok_or_else(unkept))
+}
+
+fn unkept() -> Refusal {
+    Refusal::anywhere("a value whose place in memory the target's data layout would change")
+}
+
+fn is_aggregate(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Array { .. }) || types.struct_body(ty).is_some()
+}
+
+impl Padder {
+    fn moves(&mut self, types: &Types, ty: TypeId) -> bool {
+        if let Some(&known) = self.moved.get(&ty) {
+            return known;
+        }
+        let moves = self.change.both(types, ty).is_some_and(|(old, new)| {
+            old.size != new.size
+                || self.change.old.field_offsets(types, ty) != self.change.new.field_offsets(types, ty)
+                || (is_aggregate(types, ty) && types[ty].children().any(|member| self.moves(types, member)))
+        });
+        self.moved.insert(ty, moves);
+        moves
+    }
+
+    /// A lone number or vector has no offsets to keep.
+    fn moves_within(&mut self, types: &Types, ty: TypeId) -> bool {
+        is_aggregate(types, ty) && self.moves(types, ty)
+    }
+
+    fn describes_moved_memory(&mut self, module: &Module) -> bool {
+        let types = &module.types;
+        let steps = |(_, body): (_, &llconv_ir::Body)| {
+            body.insts.values().iter().any(|inst| matches!(inst.op, Op::Gep { source } if self.moves(types, source)))
+        };
+        module.globals.bodies().any(steps) || types.ids().any(|id| self.moves_within(types, id))
+    }
+
+    fn pad(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
+        let Some((old, new)) = self.change.both(types, ty).filter(|_| self.moves(types, ty)) else { return ty };
+        if let Some(known) = self.padded.get(&ty) {
+            return known.ty;
+        }
+        let padded = match types[ty] {
+            Type::Array { element, len } => {
+                let element = self.pad(types, element);
+                Padded { ty: types.array(element, len), fields: Box::default() }
+            }
+            _ if is_aggregate(types, ty) => self.pad_struct(types, ty, old.size),
+            _ if new.size > old.size => Padded { ty: types.array(TypeId::I8, old.size), fields: Box::default() },
+            _ => {
+                let fields = [ty, types.array(TypeId::I8, old.size - new.size)].into();
+                Padded { ty: types.intern(Type::Struct(StructBody { fields, packed: true })), fields: Box::default() }
+            }
+        };
+        self.padded.entry(ty).or_insert(padded).ty
+    }
+
+    fn pad_struct(&mut self, types: &mut Types, ty: TypeId, size: u64) -> Padded {
+        let offsets = self.change.old.field_offsets(types, ty).unwrap_or_default();
+        let members: Vec<TypeId> = types[ty].children().collect();
+        let (mut fields, mut positions, mut end) = (Vec::new(), Vec::new(), 0);
+        for (member, offset) in members.into_iter().zip(offsets) {
+            fields.extend((offset > end).then(|| types.array(TypeId::I8, offset - end)));
+            positions.push(fields.len() as u32);
+            fields.push(self.pad(types, member));
+            end = offset + self.change.old.of(types, member).map_or(0, |layout| layout.size);
+        }
+        fields.extend((size > end).then(|| types.array(TypeId::I8, size - end)));
+        let body = StructBody { fields: fields.into(), packed: true };
+        // A literal type needs no name that could clash.
+        Padded { ty: types.intern(Type::Struct(body)), fields: positions.into() }
+    }
+
+    fn pad_indices(&mut self, module: &mut Module, source: &mut TypeId, operands: &mut [Value]) {
+        let mut ty = *source;
+        *source = self.pad(&mut module.types, ty);
+        for index in operands.iter_mut().skip(2) {
+            let position = module.as_u64(*index).unwrap_or(0);
+            let Some(member) = module.types.member(ty, position) else { return };
+            if let Some(&moved) = self.padded.get(&ty).and_then(|padded| padded.fields.get(position as usize)) {
+                *index = module.int(module.type_of(*index), moved.into());
+            }
+            ty = member;
+        }
+    }
+
+    fn pad_global(&mut self, module: &mut Module, id: GlobalId) -> Option<()> {
+        let ty = module.globals[id].value_type;
+        if let Some(list) = module.globals[id].function().map(|function| function.attributes) {
+            module.globals[id].function_mut()?.attributes = self.pad_attributes(module, list);
+        }
+        if !self.moves_within(&module.types, ty) || module.globals[id].variable().is_none() {
+            return Some(());
+        }
+        if let Some(initializer) = module.globals[id].variable()?.initializer {
+            module.globals[id].variable_mut()?.initializer = Some(self.pad_constant(module, initializer)?);
+        }
+        let global = &mut module.globals[id];
+        global.align = global.align.or(self.change.old.of(&module.types, ty).map(|layout| layout.align));
+        global.value_type = self.pad(&mut module.types, ty);
+        Some(())
+    }
+
+    fn pad_constant(&mut self, module: &mut Module, value: Value) -> Option<Value> {
+        let ty = module.type_of(value);
+        let padded = self.pad(&mut module.types, ty);
+        if let Some(&known) = (padded == ty).then_some(&value).or(self.initializers.get(&value)) {
+            return Some(known);
+        }
+        let kind = module.constants.get(value)?.kind.clone();
+        if matches!(kind, ConstantKind::Null | ConstantKind::Undef | ConstantKind::Poison) {
+            return Some(module.constants.leaf(padded, kind));
+        }
+        let count = module.types.member_count(padded)?;
+        let mut members: Vec<Value> =
+            (0..count).map(|index| Some(module.zero(module.types.member(padded, index)?))).collect::<Option<_>>()?;
+        if is_aggregate(&module.types, ty) {
+            for index in 0..module.types.member_count(ty)? {
+                let position = self.padded[&ty].fields.get(index as usize).map_or(index, |&moved| moved.into());
+                let member = module.member(value, index)?;
+                members[position as usize] = self.pad_constant(module, member)?;
+            }
+        } else if module.types.struct_body(padded).is_some() {
+            members[0] = value;
+        } else {
+            let (ConstantKind::WideBits(words), false) = (kind, self.change.old.data_layout.big_endian) else {
+                return None;
+            };
+            let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+            members.iter_mut().zip(bytes).for_each(|(member, byte)| *member = module.int(TypeId::I8, byte.into()));
+        }
+        let result = module.aggregate(padded, &members);
+        self.initializers.insert(value, result);
+        Some(result)
+    }
+
+    fn pad_attributes(&mut self, module: &mut Module, mut list: AttributeListId) -> AttributeListId {
+        for place in (0..module.attributes[list].params.len()).map(Place::Param) {
+            let set = &module.attributes[module.attributes[list].get(place)];
+            let Some((kind, ty)) = set.iter().find_map(|attribute| match *attribute {
+                Attribute::Known(kind, Payload::Type(ty)) if self.moves_within(&module.types, ty) => Some((kind, ty)),
+                _ => None,
+            }) else {
+                continue;
+            };
+            let align = self.change.old.of(&module.types, ty).filter(|_| kind == AttributeKind::ByVal);
+            let padded = self.pad(&mut module.types, ty);
+            list = module.attributes.edit(list, place, |set| {
+                // A later attribute of one kind wins, so a stated alignment stays.
+                set.splice(
+                    ..0,
+                    align.map(|old| Attribute::Known(AttributeKind::Align, Payload::Int(old.align.bytes()))),
+                );
+                set.push(Attribute::Known(kind, Payload::Type(padded)));
+            });
+        }
+        list
+    }
+
+    fn pad_instruction(&mut self, b: &mut Builder<'_>, id: InstId) -> Option<Edit> {
+        let mut op = b.body[id].op;
+        match &mut op {
+            Op::Gep { source } => self.pad_indices(b.module, source, b.body.operands_mut(id)),
+            Op::Alloca { allocated, align, .. }
+                if is_aggregate(&b.module.types, *allocated) || b.module.as_u64(b.operand(id, 0)) != Some(1) =>
+            {
+                if self.moves(&b.module.types, *allocated) {
+                    *align = align.or(Some(self.change.old.of(&b.module.types, *allocated)?.preferred_align));
+                    *allocated = self.pad(&mut b.module.types, *allocated);
+                }
+            }
+            Op::Load(access) if self.moves_within(&b.module.types, b.body[id].ty) => {
+                let whole =
+                    self.load(b, b.body[id].ty, b.operand(id, 0), *access, &mut { limits::EXPANDED_MEMBERS })?;
+                return Some(b.replace(id, whole));
+            }
+            Op::Store(access) if self.moves_within(&b.module.types, b.type_of(b.operand(id, 0))) => {
+                self.store(b, b.operand(id, 0), b.operand(id, 1), *access, &mut { limits::EXPANDED_MEMBERS })?;
+                return Some(Edit::Done);
+            }
+            op => op
+                .call_mut()
+                .into_iter()
+                .for_each(|call| call.attributes = self.pad_attributes(b.module, call.attributes)),
+        }
+        b.body[id].op = op;
+        Some(Edit::Keep)
+    }
+
+    /// The address of each member of an aggregate under the old layout, and how to access it.
+    fn places(
+        &mut self,
+        b: &mut Builder<'_>,
+        ty: TypeId,
+        pointer: Value,
+        access: Access,
+        budget: &mut u32,
+    ) -> Option<Vec<(Value, Access)>> {
+        let (types, old) = (&b.module.types, &mut self.change.old);
+        let count = types.member_count(ty)?;
+        *budget = budget.checked_sub(count.try_into().ok()?)?;
+        let align = access.align.or(old.of(types, ty).map(|layout| layout.align))?;
+        let stride = types.member(ty, 0).and_then(|element| old.of(types, element)).map_or(0, |layout| layout.size);
+        let offsets = old.field_offsets(types, ty).unwrap_or_else(|| (0..count).map(|index| index * stride).collect());
+        let place = |offset: u64| {
+            let align = Align::from_log2(align.log2().min(offset.trailing_zeros().into()));
+            let offset = b.module.int(TypeId::I64, offset as i64);
+            (b.gep(TypeId::I8, pointer, &[offset]), Access { align, ..access })
+        };
+        Some(offsets.into_iter().take(count as usize).map(place).collect())
+    }
+
+    fn load(
+        &mut self,
+        b: &mut Builder<'_>,
+        ty: TypeId,
+        pointer: Value,
+        access: Access,
+        budget: &mut u32,
+    ) -> Option<Value> {
+        if !self.moves_within(&b.module.types, ty) {
+            return Some(b.load(ty, pointer, access));
+        }
+        let mut members = Vec::new();
+        for ((pointer, access), index) in self.places(b, ty, pointer, access, budget)?.into_iter().zip(0..) {
+            members.push(self.load(b, b.module.types.member(ty, index)?, pointer, access, budget)?);
+        }
+        Some(b.build_aggregate(ty, &members))
+    }
+
+    fn store(
+        &mut self,
+        b: &mut Builder<'_>,
+        value: Value,
+        pointer: Value,
+        access: Access,
+        budget: &mut u32,
+    ) -> Option<()> {
+        let ty = b.type_of(value);
+        if !self.moves_within(&b.module.types, ty) {
+            b.store(value, pointer, access);
+            return Some(());
+        }
+        for ((pointer, access), index) in self.places(b, ty, pointer, access, budget)?.into_iter().zip(0..) {
+            let member = b.extract_value(value, index);
+            self.store(b, member, pointer, access, budget)?;
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,108 @@
+//! From opaque pointers to typed ones: constants.
+
+use llconv_ir::{ConstId, ConstantKind, Module, Op, TypeId, Value};
+
+use super::typed::Typer;
+
+impl Typer {
+    /// A constant or global with the type that comes naturally to it. Anything else is returned as it is.
+    #[inline]
+    pub(super) fn constant(&mut self, module: &mut Module, value: Value) -> Value {
+        let Some(id) = value.as_const() else { return value };
+        match self.constants.get(id) {
+            None => value,
+            Some(&Some(typed)) => typed,
+            Some(None) => {
+                let typed = self.convert(module, id);
+                self.constants[id] = Some(typed);
+                typed
+            }
+        }
+    }
+
+    /// A constant or global with the type `wanted`, which differs from its own only in pointees.
+    pub(super) fn constant_as(&mut self, module: &mut Module, value: Value, wanted: TypeId) -> Value {
+        match value.as_const().map(|id| (id, &module.constants[id])) {
+            Some((id, constant)) if constant.kind == ConstantKind::Aggregate => self.aggregate(module, id, wanted),
+            _ => {
+                let typed = self.constant(module, value);
+                module.cast_pointer(typed, wanted)
+            }
+        }
+    }
+
+    fn aggregate(&mut self, module: &mut Module, id: ConstId, wanted: TypeId) -> Value {
+        if let Some(&known) = self.aggregates.get(&(id, wanted)) {
+            return known;
+        }
+        let mut constant = module.constants[id].clone();
+        for (member, index) in constant.operands.iter_mut().zip(0..) {
+            let ty = module.types.member(wanted, index).unwrap_or(module.type_of(*member));
+            *member = self.constant_as(module, *member, ty);
+        }
+        constant.ty = wanted;
+        let typed = module.constants.intern(constant);
+        self.aggregates.insert((id, wanted), typed);
+        typed
+    }
+
+    /// An operand with `i8*` for its pointers.
+    fn plain_constant(&mut self, module: &mut Module, value: Value) -> Value {
+        let typed = self.constant(module, value);
+        let ty = self.repointed(module, module.type_of(typed), TypeId::I8);
+        module.cast_pointer(typed, ty)
+    }
+
+    /// A pointer type, or a vector of them, with another pointee. Other types stay.
+    pub(super) fn repointed(&self, module: &mut Module, ty: TypeId, pointee: TypeId) -> TypeId {
+        if module.types.pointee(ty) == Some(pointee) {
+            return ty;
+        }
+        let Some(space) = module.types.address_space(module.types.scalar(ty)) else { return ty };
+        let pointer = module.pointer_to(pointee, space);
+        module.types.with_lanes(pointer, module.types.lanes(ty))
+    }
+
+    fn convert(&mut self, module: &mut Module, id: ConstId) -> Value {
+        let old = &module.constants[id];
+        let plain = self.pointees.plain.get(old.ty);
+        if old.operands.is_empty() && plain == old.ty {
+            return id.into();
+        }
+        if old.kind == ConstantKind::Aggregate {
+            return self.aggregate(module, id, plain);
+        }
+        let mut constant = old.clone();
+        constant.ty = plain;
+        let operands = &mut constant.operands;
+        match &mut constant.kind {
+            ConstantKind::Expr { op: Op::Gep { source }, .. } => {
+                operands.iter_mut().for_each(|operand| *operand = self.constant(module, *operand));
+                let base_type = module.type_of(operands[0]);
+                let fits = |&global: &_| self.opaque_types.get(global) == Some(source);
+                *source = match operands[0].as_global().filter(fits) {
+                    Some(global) => module.globals[global].value_type,
+                    None => self.pointees.plain.get(*source),
+                };
+                let base_type = self.repointed(module, base_type, *source);
+                operands[0] = module.cast_pointer(operands[0], base_type);
+                let reached = module.indexed_type(*source, &operands[1..]).unwrap_or(TypeId::I8);
+                constant.ty = self.repointed(module, plain, reached);
+            }
+            ConstantKind::Expr { op: Op::Cast(_), .. } => {
+                operands[0] = self.constant(module, operands[0]);
+                // Back ends want a cast between address spaces to keep the pointee.
+                if let Some(pointee) = module.types.pointee(module.type_of(operands[0])) {
+                    constant.ty = self.repointed(module, plain, pointee);
+                }
+                if module.type_of(operands[0]) == constant.ty {
+                    return operands[0];
+                }
+            }
+            ConstantKind::DsoLocalEquivalent | ConstantKind::NoCfi => constant.ty = module.type_of(operands[0]),
+            ConstantKind::BlockAddress(_) => {}
+            _ => operands.iter_mut().for_each(|operand| *operand = self.plain_constant(module, *operand)),
+        }
+        module.constants.intern(constant)
+    }
+}

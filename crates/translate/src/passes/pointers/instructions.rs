@@ -1,0 +1,311 @@
+//! From opaque pointers to typed ones: instructions. Each first gets its type, and then casts for its operands.
+
+use std::mem;
+
+use llconv_ir::{
+    Arena, Block, BlockId, Body, CallInfo, CastOp, ConstantKind, GlobalId, InstId, MdId, Module, Op, TypeId, Value,
+    ValueKind,
+};
+
+use super::intrinsic_types;
+use super::pointees::Var;
+use super::typed::{Typer, stated_type, with_stated_pointees};
+use crate::edges::route_through;
+
+/// A body whose operands are being cast.
+struct Caster<'a> {
+    typer: &'a mut Typer,
+    module: &'a mut Module,
+    body: &'a mut Body,
+    result: TypeId,
+    /// The instructions of the block being filled.
+    placed: Vec<InstId>,
+    /// The casts among them that can be used again, newest last.
+    recent: Vec<(Value, InstId)>,
+}
+
+/// How many of a block's casts are looked through for one to use again.
+const RECENT: usize = 16;
+
+impl Typer {
+    pub(super) fn type_body(&mut self, module: &mut Module, function: GlobalId, vars: &Arena<InstId, Var>) {
+        module.edit_body(function, |module, body| {
+            let Some((result, params, _)) = module.types.signature(module.globals[function].value_type) else { return };
+            body.params.iter_mut().zip(params).for_each(|(param, &ty)| param.ty = ty);
+            // No cast fits into a `catchswitch` block, so there all phis agree.
+            let plain_phis = body.insts.values().iter().any(|inst| matches!(inst.op, Op::CatchSwitch { .. }));
+            for position in 0..body.layout.len() {
+                for index in 0..body.blocks[body.layout[position]].insts.len() {
+                    let id = body.blocks[body.layout[position]].insts[index];
+                    let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { vars[id] };
+                    self.type_result(module, body, id, var);
+                }
+            }
+            let mut caster = Caster { typer: self, module, body, result, placed: Vec::new(), recent: Vec::new() };
+            caster.cast_all();
+        });
+    }
+
+    fn type_result(&mut self, module: &mut Module, body: &mut Body, id: InstId, var: Var) {
+        let (mut op, ty) = (body[id].op, body[id].ty);
+        let plain = self.pointees.plain.get(ty);
+        body[id].ty = match &mut op {
+            Op::Debug(_) => return,
+            Op::Alloca { allocated, .. } => {
+                let run = self.pointees.run(var);
+                *allocated = self.pointees.typed(&mut module.types, *allocated, run);
+                self.repointed(module, plain, *allocated)
+            }
+            Op::Gep { source } => {
+                let run = if self.pointees.is_open(*source) { self.pointees.run(var) } else { Var::BYTES };
+                *source = self.pointees.typed(&mut module.types, *source, run);
+                let reached = module.indexed_type(*source, &body.operands(id)[1..]);
+                self.repointed(module, plain, reached.unwrap_or(TypeId::I8))
+            }
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                self.type_call(module, call, &mut body.operands_mut(id)[0], var);
+                module.types.signature(call.function_type).map_or(plain, |signature| signature.0)
+            }
+            _ if plain == ty => return,
+            Op::ExtractValue => {
+                let aggregate = self.pointees.plain.get(module.type_in(body, body.operands(id)[0]));
+                module.extracted_type(aggregate, &body.operands(id)[1..]).unwrap_or(plain)
+            }
+            Op::ExtractElement => plain,
+            _ if module.types.address_space(ty).is_some() => self.pointees.typed(&mut module.types, ty, var),
+            _ => plain,
+        };
+        body[id].op = op;
+    }
+
+    fn type_call(&mut self, module: &mut Module, call: &mut CallInfo, callee: &mut Value, var: Var) {
+        call.attributes = self.lists[call.attributes];
+        let direct = callee.as_global().filter(|&id| self.opaque_types.get(id) == Some(&call.function_type));
+        let inferred = match direct {
+            Some(id) => module.globals[id].value_type,
+            None => self.pointees.typed(&mut module.types, call.function_type, var),
+        };
+        call.function_type = with_stated_pointees(module, inferred, call.attributes);
+        if let Some(id) = direct.filter(|_| call.function_type != inferred)
+            && let Some(variant) = intrinsic_types::variant(module, id, call.function_type, self.target)
+        {
+            (*callee, call.function_type) = (variant.into(), module.globals[variant].value_type);
+        }
+    }
+}
+
+impl Caster<'_> {
+    fn cast_all(&mut self) {
+        let mut phis = Vec::new();
+        for position in 0..self.body.layout.len() {
+            let block = self.body.layout[position];
+            let mut insts = mem::take(&mut self.body.blocks[block].insts);
+            for &id in &insts {
+                match self.body[id].op {
+                    Op::Phi => phis.push((block, id)),
+                    _ => self.cast_operands(id),
+                }
+                self.placed.push(id);
+            }
+            if self.placed.len() != insts.len() {
+                insts.clone_from(&self.placed);
+            }
+            self.body.blocks[block].insts = insts;
+            self.placed.clear();
+            self.recent.clear();
+        }
+        let mut edge_casts = hashbrown::HashMap::new();
+        for (block, phi) in phis {
+            for position in (0..self.body.operands(phi).len()).step_by(2) {
+                let Some(&[value, from]) = self.body.operands(phi).get(position..position + 2) else { break };
+                let (wanted, from) = (self.body[phi].ty, from.as_block().unwrap_or_default());
+                self.body.operands_mut(phi)[position] = match self.fitted(value, wanted) {
+                    Some(fitted) => fitted,
+                    None => *edge_casts
+                        .entry((value, wanted, from))
+                        .or_insert_with(|| self.cast_on_edge(value, wanted, from, block)),
+                };
+            }
+        }
+    }
+
+    /// The value as one of type `wanted`, if that takes no instruction.
+    #[inline]
+    fn fitted(&mut self, value: Value, wanted: TypeId) -> Option<Value> {
+        if !value.is_constant() {
+            return (self.module.type_in(self.body, value) == wanted).then_some(value);
+        }
+        let natural = self.typer.constant(self.module, value);
+        Some(if self.module.type_of(natural) == wanted {
+            natural
+        } else {
+            self.typer.constant_as(self.module, value, wanted)
+        })
+    }
+
+    fn new_cast(&mut self, value: Value, wanted: TypeId, location: Option<MdId>) -> InstId {
+        let cast = self.body.create(Op::Cast(CastOp::BitCast), wanted, &[value]);
+        self.body[cast].location = location;
+        cast
+    }
+
+    fn cast_on_edge(&mut self, value: Value, wanted: TypeId, mut from: BlockId, to: BlockId) -> Value {
+        let cast = self.new_cast(value, wanted, None);
+        let terminator = self.body.terminator(from);
+        if terminator.is_some_and(|id| matches!(self.body[id].op, Op::CatchSwitch { .. })) {
+            self.place_after_definition(value, cast);
+            return cast.into();
+        }
+        if terminator.is_some() && terminator == value.as_inst() {
+            from = self.split_edge(from, to);
+        }
+        let insts = &mut self.body.blocks[from].insts;
+        insts.insert(insts.len().saturating_sub(1), cast);
+        cast.into()
+    }
+
+    fn place_after_definition(&mut self, value: Value, cast: InstId) {
+        let body = &*self.body;
+        let position =
+            |&block: &BlockId| Some((block, body.blocks[block].insts.iter().position(|&id| value == id.into())? + 1));
+        let (mut block, mut index) = body.layout.iter().find_map(position).unwrap_or((body.layout[0], 0));
+        let normal = body.successors(block).next().filter(|_| index == body.blocks[block].insts.len());
+        if let Some(normal) = normal {
+            (block, index) = (self.split_edge(block, normal), 0);
+        }
+        self.body.blocks[block].insts.insert(index, cast);
+    }
+
+    fn split_edge(&mut self, from: BlockId, to: BlockId) -> BlockId {
+        let middle = self.body.blocks.push(Block::default());
+        self.body.layout.push(middle);
+        route_through(self.body, from, middle, to);
+        middle
+    }
+
+    /// Makes an operand one of type `wanted`.
+    #[inline]
+    fn want(&mut self, id: InstId, position: usize, wanted: TypeId) {
+        let value = self.body.operands(id)[position];
+        self.body.operands_mut(id)[position] = self.fitted(value, wanted).unwrap_or_else(|| {
+            let mut recent = self.recent.iter().rev().take(RECENT);
+            if let Some(&(_, cast)) = recent.find(|&&(old, cast)| old == value && self.body[cast].ty == wanted) {
+                return cast.into();
+            }
+            let cast = self.new_cast(value, wanted, self.body[id].location);
+            self.placed.push(cast);
+            self.recent.push((value, cast));
+            cast.into()
+        });
+    }
+
+    fn want_pointer_to(&mut self, id: InstId, position: usize, pointee: TypeId) {
+        let ty = self.operand_type(id, position);
+        let wanted = self.typer.repointed(self.module, ty, pointee);
+        self.want(id, position, wanted);
+    }
+
+    #[inline]
+    fn operand_type(&mut self, id: InstId, position: usize) -> TypeId {
+        let value = self.typer.constant(self.module, self.body.operands(id)[position]);
+        self.module.type_in(self.body, value)
+    }
+
+    fn want_plain(&mut self, id: InstId, positions: std::ops::Range<usize>) {
+        positions.for_each(|position| self.want_pointer_to(id, position, TypeId::I8));
+    }
+
+    fn cast_operands(&mut self, id: InstId) {
+        let (ty, count) = (self.body[id].ty, self.body.operands(id).len());
+        match self.body[id].op {
+            Op::Load(_) => self.want_pointer_to(id, 0, ty),
+            Op::Store(_) => self.cast_store(id),
+            Op::Gep { source } => self.want_pointer_to(id, 0, source),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => self.cast_call(id, call),
+            Op::Ret if count == 1 => self.want(id, 0, self.result),
+            Op::Select => (1..3).for_each(|position| self.want(id, position, ty)),
+            Op::Freeze => self.want(id, 0, ty),
+            Op::Cmp(_) => {
+                let kept = usize::from(self.body.operands(id)[0].is_constant());
+                let wanted = self.operand_type(id, kept);
+                self.want(id, 1 - kept, wanted);
+            }
+            Op::AtomicRmw { .. } => {
+                self.want_pointer_to(id, 0, ty);
+                self.want(id, 1, ty);
+            }
+            Op::CmpXchg { .. } => {
+                self.want_plain(id, 1..3);
+                let value = self.operand_type(id, 1);
+                self.want_pointer_to(id, 0, value);
+            }
+            Op::InsertValue => {
+                let member = self.module.extracted_type(ty, &self.body.operands(id)[2..]);
+                member.into_iter().for_each(|member| self.want(id, 1, member));
+            }
+            Op::Cast(CastOp::AddrSpaceCast) => {
+                let pointee = self.module.types.pointee(self.module.types.scalar(ty));
+                self.want_pointer_to(id, 0, pointee.unwrap_or(TypeId::I8));
+            }
+            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector | Op::LandingPad { .. } => {
+                self.want_plain(id, 0..count)
+            }
+            Op::IndirectBr | Op::VaArg => self.want_plain(id, 0..1),
+            _ => {}
+        }
+        self.type_constants(id);
+    }
+
+    /// Gives the constants that nothing asked a type of their natural one.
+    #[inline]
+    fn type_constants(&mut self, id: InstId) {
+        for position in 0..self.body.operands(id).len() {
+            let value = self.body.operands(id)[position];
+            match value.kind() {
+                ValueKind::Const(_) => self.body.operands_mut(id)[position] = self.typer.constant(self.module, value),
+                ValueKind::List(group) | ValueKind::Bundle(group) => {
+                    let members = self.body.group_operands_mut(group).iter_mut();
+                    members.for_each(|member| *member = self.typer.constant(self.module, *member));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Casts the value rather than the address where either would do.
+    fn cast_store(&mut self, id: InstId) {
+        let (value, pointer) = (self.operand_type(id, 0), self.operand_type(id, 1));
+        let types = &self.module.types;
+        let space = types.address_space(value);
+        match types.pointee(pointer).filter(|&slot| space.is_some() && types.address_space(slot) == space) {
+            Some(slot) => self.want(id, 0, slot),
+            None => self.want_pointer_to(id, 1, value),
+        }
+    }
+
+    fn cast_call(&mut self, id: InstId, call: CallInfo) {
+        let callee = self.body.operands(id)[0];
+        match self.module.constants.get(callee).filter(|constant| matches!(constant.kind, ConstantKind::InlineAsm(_))) {
+            Some(constant) => {
+                let mut constant = constant.clone();
+                constant.ty = self.module.pointer_to(call.function_type, 0);
+                if let ConstantKind::InlineAsm(asm) = &mut constant.kind {
+                    asm.function_type = call.function_type;
+                }
+                self.body.operands_mut(id)[0] = self.module.constants.intern(constant);
+            }
+            None => self.want_pointer_to(id, 0, call.function_type),
+        }
+        let count = self.body.call_parts(id, &self.module.types).map_or(0, |parts| parts.arguments.len());
+        for index in 0..count {
+            let param = self.module.types.signature(call.function_type).and_then(|s| s.1.get(index).copied());
+            let wanted = param.or_else(|| {
+                let ty = self.operand_type(id, 1 + index);
+                stated_type(self.module, call.attributes, index, ty)
+            });
+            if let Some(wanted) = wanted.filter(|&wanted| wanted != TypeId::METADATA) {
+                self.want(id, 1 + index, wanted);
+            }
+        }
+    }
+}
