@@ -23,3 +23,9 @@ pub const UNFOLDED: usize = 1 << 25;
 
 /// How many elements of one vector or aggregate a translation handles one by one.
 pub const EXPANDED_MEMBERS: u32 = 1 << 16;
+
+/// How long a number in text may be. Converting it takes quadratic time.
+pub const DIGITS: usize = 1 << 16;
+
+/// How many elements a `splat` in text may stand for.
+pub const SPLAT_LANES: u32 = 1 << 20;

@@ -10,6 +10,8 @@ llconv_ir::features! {
         RoomyEmptyStruct [..=V2_7],
         /// Module assembly ends in an empty line if its text ends in a newline.
         EmptyLastAsmLine [..=V2_8],
+        /// Module assembly always ends in a newline.
+        TerminatedAsm [V2_9..],
         /// A space too many after the ARM and MSP430 conventions of a call.
         PaddedCallConventions [..=V3_1],
         /// A phi uses its blocks, and a used block gets a label.
@@ -59,6 +61,10 @@ llconv_ir::features! {
         NoDuplicates [V3_5..=V12],
         AddressSafety [V3_1..=V3_2],
 
+        // Attributes.
+        /// `target_mem` for both `target_mem0` and `target_mem1`.
+        AllTargetMemory [V23..],
+
         // Instructions.
         /// `volatile load`, not `load volatile`.
         VolatileFirst [..=V2_9],
@@ -76,5 +82,50 @@ llconv_ir::features! {
         OptionalBounds [V11..],
         /// A virtual subprogram's index is printed even if it is zero.
         ZeroVirtualIndex [V3_9..],
+    }
+}
+
+llconv_ir::features! {
+    /// What only some releases' parsers take, where that differs from what they print.
+    pub(crate) enum Accepted {
+        /// `begin` and `end`, names in bare quotes, `zext`, `getresult`, `malloc`, `ret` of several values and so on.
+        Version1Forms [..=V2_9],
+        /// `add` for `fadd`.
+        IntegerOpcodesOnFloats [..=V2_7],
+        VolatileFirst [..=V3_0],
+        VolatileLast [V3_0..],
+        /// `load i32* %p`, and the like.
+        ImplicitTypes [..=V3_6],
+        ImplicitAliasType [..=V3_7],
+        LinkageBeforeAlias [V3_6..],
+        ParenthesizedComdat [V3_6..],
+        /// `metadata !{...}` in a definition or a node.
+        TypedMetadata [..=V3_5],
+        NullNamedOperands [..=V2_8],
+        /// `!dbg` names a tuple, which is not kept as one.
+        TupleLocations [V2_8..=V3_5],
+        PadPersonality [V3_0..=V3_6],
+        SingleOrdering [V3_0..=V3_4],
+        SingleThread [V3_0..=V4],
+        DependentLibraries [..=V11],
+        UntypedByVal [..=V11],
+        UntypedStructRet [..=V11],
+        UntypedInAlloca [..=V12],
+        LinkerPrivate [..=V3_5],
+        AutoHide [V2_8..=V3_3],
+        NoDeduplicate [V13..],
+        SanitizeAddress [V3_3..],
+        SpirConventions [V3_2..],
+        UseListOrders [V3_6..],
+        Summaries [V7..],
+        NumberedParameters [V9..],
+        SymbolicAddressSpaces [V16..],
+        SkippedNumbers [V18..],
+        UndeclaredIntrinsics [V18..],
+        Splats [V18..],
+        /// A `size` or `offset` that is a node.
+        DynamicSizes [V21..],
+        /// A `count` that is a node.
+        DynamicCounts [V7..],
     }
 }

@@ -38,6 +38,12 @@ impl Names {
         })
     }
 
+    /// The number of a name with its prefix, and the releases that know the name.
+    pub(crate) fn number(&self, word: &[u8]) -> Option<(u64, Releases)> {
+        let name = word.strip_prefix(self.prefix.as_bytes())?;
+        self.rows.iter().find(|row| row.1.as_bytes() == name).map(|row| (row.0, row.2))
+    }
+
     /// Without the prefix.
     pub(crate) fn name(&self, number: u64, release: Release) -> Option<&'static str> {
         let rows = self.rows[self.rows.partition_point(|row| row.0 < number)..].iter();

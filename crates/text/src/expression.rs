@@ -1,12 +1,12 @@
 //! The operations of a `DIExpression`.
 
-use llconv_ir::Release;
+use llconv_ir::{Release, Releases};
 
 use crate::dwarf::OPERATIONS;
 
 pub(crate) const CONSTS: u64 = 0x11;
-pub(crate) const REG0: u64 = 0x50;
-pub(crate) const BREG0: u64 = 0x70;
+const REG0: u64 = 0x50;
+const BREG0: u64 = 0x70;
 const REGX: u64 = 0x90;
 const BIT_PIECE: u64 = 0x9d;
 const STACK_VALUE: u64 = 0x9f;
@@ -21,6 +21,18 @@ const SWAP: u64 = 0x16;
 pub(crate) fn name(operation: u64, release: Release) -> Option<(&'static str, Option<u64>)> {
     let register = (REG0..REGX).contains(&operation).then(|| (operation - REG0) % 32);
     Some((OPERATIONS.name(operation - register.unwrap_or(0), release)?, register))
+}
+
+/// The operation of that name, and the releases that understand it.
+pub(crate) fn from_name(word: &[u8]) -> Option<(u64, Releases)> {
+    OPERATIONS.number(word).filter(|found| !matches!(found.0, REG0 | BREG0)).or_else(|| {
+        let (stem, digits) = word.split_at(word.iter().position(u8::is_ascii_digit)?);
+        let register = str::from_utf8(digits).ok()?.parse::<u64>().ok().filter(|&register| register < 32)?;
+        OPERATIONS
+            .number(stem)
+            .filter(|found| matches!(found.0, REG0 | BREG0))
+            .map(|found| (found.0 + register, found.1))
+    })
 }
 
 fn argument_count(operation: u64, release: Release) -> usize {

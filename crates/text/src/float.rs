@@ -1,9 +1,9 @@
 //! Floating-point literals. Bits are as in [`llconv_ir::ConstantKind::WideBits`], in one integer.
 
-use llconv_ir::{FloatKind, Release};
+use llconv_ir::{FloatKind, Release, Releases};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::ppc::DoubleDouble;
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Round};
 
 use crate::dialect::Syntax;
 
@@ -102,4 +102,83 @@ fn short_decimal<F: Float>(bits: u128) -> Option<String> {
     let value = F::from_bits(bits);
     let text = value.is_finite().then(|| format!("{value:#0width$.6}", width = 0))?;
     (text.parse::<F>().ok()?.to_bits() == bits).then_some(text)
+}
+
+/// The bits of a literal, and the releases that read it so. None if it is no value of this kind.
+pub(crate) fn read(kind: FloatKind, literal: &str) -> Option<(u128, Releases)> {
+    let hexadecimal = |digits: &str| u128::from_str_radix(digits, 16).ok();
+    let fits = |bits: &u128| bits.unbounded_shr(kind.bits()) == 0;
+    if let Some(digits) = literal.strip_prefix("f0x") {
+        return Some((hexadecimal(digits).filter(fits)?, Syntax::FloatLiterals.into()));
+    }
+    let exact = match literal.strip_prefix("0x").and_then(|digits| digits.split_at_checked(1)) {
+        Some((letter @ ("H" | "R" | "K" | "L" | "M"), digits)) => match (letter, kind) {
+            ("H", FloatKind::Half) => return Some((hexadecimal(digits).filter(fits)?, Syntax::HalfLiterals.into())),
+            ("R", FloatKind::BFloat) => hexadecimal(digits).filter(fits),
+            ("K", FloatKind::X86Fp80) => {
+                let (high, low) = digits.split_at(digits.len().min(4));
+                Some(hexadecimal(high)? << 64 | hexadecimal(low).or(low.is_empty().then_some(0))?).filter(fits)
+            }
+            ("L", FloatKind::Fp128) | ("M", FloatKind::PpcFp128) => {
+                let (low, high) = digits.split_at(if digits.len() < 16 { 0 } else { 16 });
+                let word =
+                    |digits: &str| if digits.is_empty() { Some(0) } else { u64::from_str_radix(digits, 16).ok() };
+                Some(u128::from(word(high)?) << 64 | u128::from(word(low)?))
+            }
+            _ => None,
+        },
+        Some(_) => u64::from_str_radix(&literal[2..], 16).ok().and_then(|double| narrow(kind, double)),
+        None => literal.parse::<f64>().ok().filter(|_| literal.contains('.')).and_then(|d| narrow(kind, d.to_bits())),
+    };
+    if let Some(bits) = exact {
+        return Some((bits, Releases::ALL));
+    }
+    let rounded = || literal.contains('.').then(|| with_format!(kind, nearest(literal))).flatten();
+    Some((read_special(kind, literal).or_else(rounded)?, Syntax::FloatLiterals.into()))
+}
+
+fn nearest<F: Float>(literal: &str) -> Option<u128> {
+    Some(F::from_str_r(literal, Round::NearestTiesToEven).ok()?.value.to_bits())
+}
+
+fn read_special(kind: FloatKind, literal: &str) -> Option<u128> {
+    let ((infinity, sign), quiet) = (infinity_and_sign(kind), quiet_bit(kind));
+    let payload = |text: &str| {
+        u128::from_str_radix(text.strip_prefix("(0x")?.strip_suffix(')')?, 16).ok().filter(|&payload| payload < quiet)
+    };
+    let fraction = match literal.strip_prefix(['+', '-'])? {
+        "inf" => 0,
+        "qnan" => quiet,
+        text => match text.strip_prefix("snan") {
+            Some(rest) => payload(rest).filter(|&payload| payload != 0)?,
+            None => quiet | payload(text.strip_prefix("nan")?)?,
+        },
+    };
+    Some(if literal.starts_with('-') { sign } else { 0 } | infinity | fraction)
+}
+
+/// A double as a float of at most that width, if nothing is lost.
+fn narrow(kind: FloatKind, double: u64) -> Option<u128> {
+    fn exactly<F: Float>(double: Double) -> Option<u128>
+    where
+        Double: FloatConvert<F>,
+    {
+        let mut is_lossy = false;
+        let narrowed: F = double.convert(&mut is_lossy).value;
+        (!is_lossy).then(|| narrowed.to_bits())
+    }
+    let value = Double::from_bits(double.into());
+    match kind {
+        FloatKind::Double => Some(double.into()),
+        FloatKind::X86Fp80 | FloatKind::Fp128 | FloatKind::PpcFp128 => None,
+        _ if value.is_nan() => {
+            let ((infinity, sign), dropped) = (infinity_and_sign(kind), 51 - quiet_bit(kind).ilog2());
+            let fraction = u128::from(double & ((1 << 52) - 1));
+            let sign = if value.is_negative() { sign } else { 0 };
+            (fraction.trailing_zeros() >= dropped).then_some(sign | infinity | fraction >> dropped)
+        }
+        FloatKind::Half => exactly::<Half>(value),
+        FloatKind::BFloat => exactly::<BFloat>(value),
+        FloatKind::Float => exactly::<Single>(value),
+    }
 }

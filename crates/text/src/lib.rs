@@ -5,6 +5,8 @@ mod dialect;
 mod dwarf;
 mod expression;
 mod float;
+mod parse;
 mod print;
 
+pub use parse::{Locator, ParseError, Parsed, Site, parse};
 pub use print::print;

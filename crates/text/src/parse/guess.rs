@@ -1,0 +1,104 @@
+//! Tells the release of text that does not name it.
+
+use llconv_ir::{Feature, Module, Release, Releases, Type, intrinsics};
+
+use super::parser::Evidence;
+use super::{FailedPass, Parsed, Pass, read};
+
+const PRODUCER: &[u8] = b"clang version ";
+
+/// Where text of unknown origin is first tried. It has typed pointers, and so can read both kinds.
+const FIRST_TRY: Release = Release::V14;
+
+/// The release in a string such as `Debian clang version 14.0.6`. Apple's versions are not LLVM's.
+fn producer_in(text: &[u8], start: usize) -> Option<Release> {
+    let version = &text[start + PRODUCER.len()..];
+    let release = Release::from_version(&String::from_utf8_lossy(&version[..version.len().min(8)]));
+    release.filter(|_| !text[..start].ends_with(b"Apple "))
+}
+
+fn named_producer(module: &Module) -> Option<Release> {
+    let metadata = &module.metadata;
+    let nodes = metadata.find_named(b"llvm.ident")?.operands.iter().flatten();
+    let strings = nodes.filter_map(|&node| metadata.string((*metadata.elements(node).first()?)?));
+    strings.filter_map(|ident| producer_in(ident, memchr::memmem::find(ident, PRODUCER)?)).max()
+}
+
+pub(super) fn read_as_best_fit(text: &[u8]) -> Result<Parsed, FailedPass> {
+    let mentioned = memchr::memmem::find(text, PRODUCER).and_then(|start| producer_in(text, start));
+    let first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
+    let producer = named_producer(&first.module);
+    let release = best_fit(&first, producer);
+    let pass = if release == first.dialect.release {
+        first
+    } else {
+        let fallback = first.dialect.release;
+        drop(first);
+        read(text, release, false).or_else(|_| read(text, fallback, false))?
+    };
+    let guessed = producer != Some(pass.dialect.release);
+    Ok(pass.into_parsed(guessed))
+}
+
+/// Reads the text as `release`, or failing that as one that its syntax has pointed to. The furthest error counts.
+fn read_somehow(text: &[u8], release: Release) -> Result<Pass, FailedPass> {
+    let mut failed = match read(text, release, false) {
+        Ok(pass) => return Ok(pass),
+        Err(failed) => failed,
+    };
+    let candidates = candidates(failed.evidence);
+    for other in [candidates.first, candidates.last].into_iter().filter(|&other| other != release) {
+        match read(text, other, false) {
+            Ok(pass) => return Ok(pass),
+            Err(again) if again.failure.offset > failed.failure.offset => failed = again,
+            Err(_) => {}
+        }
+    }
+    Err(failed)
+}
+
+/// The releases that the syntax allows. Text of mixed dialects goes by its newest parts.
+fn candidates(evidence: Evidence) -> Releases {
+    let opaque = evidence.opaque_pointers.then(|| Releases::from(Feature::OpaquePointersByDefault).first);
+    let fits = evidence.fits().unwrap_or(Releases { first: evidence.oldest, last: evidence.oldest });
+    let first = opaque.map_or(fits.first, |opaque| opaque.max(fits.first));
+    Releases { first, last: fits.last.max(first) }
+}
+
+/// Of the candidates that have the most of the module's intrinsics, the producer or else the oldest.
+fn best_fit(pass: &Pass, producer: Option<Release>) -> Release {
+    let (module, mut candidates) = (&pass.module, candidates(pass.evidence));
+    if module.release.has(Feature::StructuralTypes) && candidates.first <= Release::V2_9 && producer.is_none() {
+        candidates.last = candidates.last.min(Release::V2_9);
+    } else if has_twin_structs(module) {
+        candidates.first = candidates.nearest(Release::V3_0);
+    }
+    let scores = intrinsic_scores(module);
+    let releases = Release::ALL.iter().copied().filter(|&release| candidates.contains(release));
+    let best = releases
+        .max_by_key(|&release| (scores[release as usize], Some(release) == producer, std::cmp::Reverse(release)));
+    best.unwrap_or(candidates.first)
+}
+
+/// By release, how many of the declared intrinsics it has, with a point for the name and one for the signature.
+fn intrinsic_scores(module: &Module) -> Vec<usize> {
+    let mut scores = vec![0; Release::ALL.len()];
+    for (_, global) in module.globals.iter().filter(|(_, global)| global.name().starts_with(b"llvm.")) {
+        for range in intrinsics::releases(global.name()) {
+            let intrinsic = intrinsics::lookup(global.name(), range.last);
+            let fits =
+                intrinsic.is_some_and(|intrinsic| intrinsic.overloads(&module.types, global.value_type).is_some());
+            scores[range.first as usize..=range.last as usize]
+                .iter_mut()
+                .for_each(|score| *score += 1 + usize::from(fits));
+        }
+    }
+    scores
+}
+
+/// Whether 2.x would take two of the module's struct types for one.
+fn has_twin_structs(module: &Module) -> bool {
+    let mut seen = hashbrown::HashSet::new();
+    let is_named = |ty: &llconv_ir::TypeId| matches!(&module.types[*ty], Type::Named { name, .. } if !name.is_empty());
+    module.types.ids().filter(is_named).filter_map(|ty| module.types.struct_body(ty)).any(|body| !seen.insert(body))
+}

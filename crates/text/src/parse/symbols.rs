@@ -1,0 +1,161 @@
+//! Tables of names and numbers that may be used before they are defined.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+
+use super::error::Parse;
+use super::parser::Parser;
+use crate::dialect::Accepted;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Label<'a> {
+    Number(u32),
+    Name(Cow<'a, [u8]>),
+}
+
+impl Label<'_> {
+    /// Empty for a number.
+    pub fn name(&self) -> &[u8] {
+        if let Label::Name(name) = self { name } else { &[] }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Symbol<T> {
+    value: T,
+    /// Where it was first used, or else [`DEFINED`].
+    used_at: u32,
+}
+
+const DEFINED: u32 = u32::MAX;
+
+/// What a label stood for when its definition was met.
+pub(super) enum Earlier<T> {
+    Unknown,
+    Used(T),
+    Defined(T),
+}
+
+pub(super) struct Symbols<'a, T> {
+    /// By number, as far as the numbers are dense enough.
+    dense: Vec<Option<Symbol<T>>>,
+    others: HashMap<Label<'a>, Symbol<T>>,
+    count: usize,
+    undefined: usize,
+    /// The number of the next definition that has no name.
+    pub next_number: u32,
+}
+
+impl<T> Default for Symbols<'_, T> {
+    fn default() -> Self {
+        Symbols { dense: Vec::new(), others: HashMap::new(), count: 0, undefined: 0, next_number: 0 }
+    }
+}
+
+impl<'a, T: Copy> Symbols<'a, T> {
+    pub fn clear(&mut self) {
+        // Clearing takes time for the capacity, which one large function must not cost all later ones.
+        self.others.shrink_to(4 * self.others.len().max(64));
+        self.others.clear();
+        self.dense.clear();
+        (self.count, self.undefined, self.next_number) = (0, 0, 0);
+    }
+
+    #[inline]
+    fn symbol(&mut self, label: &Label<'a>) -> Option<&mut Symbol<T>> {
+        if let Label::Number(number) = label
+            && let Some(Some(symbol)) = self.dense.get_mut(*number as usize)
+        {
+            return Some(symbol);
+        }
+        if self.others.is_empty() { None } else { self.others.get_mut(label) }
+    }
+
+    #[inline]
+    pub fn get(&mut self, label: &Label<'a>) -> Option<T> {
+        self.symbol(label).map(|symbol| symbol.value)
+    }
+
+    #[inline]
+    fn insert(&mut self, label: Label<'a>, symbol: Symbol<T>) {
+        self.count += 1;
+        match label {
+            Label::Number(number) if (number as usize) < 16 * self.count + 1024 => {
+                if self.dense.len() <= number as usize {
+                    self.dense.resize(number as usize + 1, None);
+                }
+                self.dense[number as usize] = Some(symbol);
+            }
+            _ => drop(self.others.insert(label, symbol)),
+        }
+    }
+
+    /// Adds a label that is new and is used at `at`.
+    #[inline]
+    pub fn add_use(&mut self, label: Label<'a>, value: T, at: usize) {
+        self.undefined += 1;
+        self.insert(label, Symbol { value, used_at: at as u32 });
+    }
+
+    /// Adds a label for which [`Symbols::claim`] found nothing.
+    #[inline]
+    pub fn add_definition(&mut self, label: Label<'a>, value: T) {
+        self.insert(label, Symbol { value, used_at: DEFINED });
+    }
+
+    /// Marks a label as defined if it is known.
+    #[inline]
+    pub fn claim(&mut self, label: &Label<'a>) -> Earlier<T> {
+        let Some(symbol) = self.symbol(label) else { return Earlier::Unknown };
+        let value = symbol.value;
+        if std::mem::replace(&mut symbol.used_at, DEFINED) == DEFINED {
+            return Earlier::Defined(value);
+        }
+        self.undefined -= 1;
+        Earlier::Used(value)
+    }
+
+    /// What is used but not defined, with the offset of its first use, in that order.
+    pub fn undefined(&self) -> Vec<(usize, T)> {
+        if self.undefined == 0 {
+            return Vec::new();
+        }
+        let symbols =
+            self.dense.iter().flatten().chain(self.others.values()).filter(|symbol| symbol.used_at != DEFINED);
+        let mut undefined: Vec<_> = symbols.map(|symbol| (symbol.used_at as usize, symbol.value)).collect();
+        undefined.sort_by_key(|&(at, _)| at);
+        undefined
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.dense.iter_mut().flatten().chain(self.others.values_mut()).map(|symbol| &mut symbol.value)
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub fn check_defined<T: Copy>(&self, symbols: &Symbols<'a, T>) -> Parse<()> {
+        symbols.undefined().first().map_or(Ok(()), |&(at, _)| Err(self.about_token(at, "is used but never defined")))
+    }
+
+    #[cold]
+    pub fn redefinition<T>(&self, at: usize) -> Parse<T> {
+        Err(self.about_token(at, "is defined twice"))
+    }
+
+    /// The label of a definition: the one written, or else the number `next`. Also gives the next number after it.
+    #[inline]
+    pub fn numbered(&mut self, written: Option<Label<'a>>, next: u32, at: usize) -> Parse<(Label<'a>, u32)> {
+        let number = match written {
+            Some(Label::Name(name)) if !name.is_empty() => return Ok((Label::Name(name), next)),
+            Some(Label::Number(number)) => number,
+            _ => next,
+        };
+        if number < next {
+            return Err(self.about_token(at, &format!("is out of order: expected the number {next}")));
+        } else if number > next {
+            self.require_form(Accepted::SkippedNumbers, at, &format!("skipping the number {next}"))?;
+        }
+        Ok((Label::Number(number), number.saturating_add(1)))
+    }
+}
