@@ -208,6 +208,10 @@ impl crate::Module {
         while let Some(constant) = self.constants.get(value).filter(|constant| constant.ty != ty) {
             match &constant.kind {
                 Null | Undef | Poison => return self.constants.leaf(ty, constant.kind.clone()),
+                Expr { op: op @ Op::Cast(CastOp::IntToPtr), .. } => {
+                    let (op, address) = (*op, constant.operands[0]);
+                    return self.constants.expr(op, Flags::NONE, ty, &[address]);
+                }
                 Expr { op: Op::Cast(CastOp::BitCast), .. }
                     if matches!(self.types[self.type_of(constant.operands[0])], Type::Pointer { .. }) =>
                 {

@@ -1,6 +1,8 @@
 //! Kinds of constant that came later: packed data, `poison`, splats, `inrange` and others.
 
-use llconv_ir::{CastOp, Constant, ConstantKind, Feature, Flags, FloatKind, Module, Op, Release, Type, TypeId, Value};
+use llconv_ir::{
+    Arena, CastOp, ConstId, Constant, ConstantKind, Feature, Flags, FloatKind, Module, Op, Release, Type, TypeId, Value,
+};
 
 use crate::retype::normalized;
 use crate::{Context, Log, Pass, Refusal, rules};
@@ -20,8 +22,9 @@ pub(super) const PASS: Pass = Pass {
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
     if cx.has_constant(|constant| is_foreign(cx.module, constant, target)) {
+        let used = used_constants(cx.module);
         cx.module.rebuild_constants(Value::from, |module, id, constant| {
-            if is_foreign(module, &constant, target) {
+            if used[id] && is_foreign(module, &constant, target) {
                 rewrite(module, constant, &mut cx.log)
             } else if constant == module.constants[id] {
                 id.into()
@@ -36,6 +39,27 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         unpack_data(cx.module, target);
     }
     Ok(())
+}
+
+/// Leftovers of earlier passes must not count as losses.
+fn used_constants(module: &mut Module) -> Arena<ConstId, bool> {
+    let mut used = Arena::filled(module.constants.count(), false);
+    let mut mark = |value: Value| value.as_const().into_iter().for_each(|id| used[id] = true);
+    module.metadata.ids().filter_map(|id| module.metadata.value(id)).for_each(&mut mark);
+    for global in module.globals.all_mut() {
+        global.operands().for_each(&mut mark);
+        global.body_mut().into_iter().for_each(|body| body.all_operands_mut().iter().copied().for_each(&mut mark));
+    }
+    for id in used.ids().rev() {
+        if used[id] {
+            module.constants[id]
+                .operands
+                .iter()
+                .filter_map(|operand| operand.as_const())
+                .for_each(|id| used[id] = true);
+        }
+    }
+    used
 }
 
 /// The releases that have this kind of constant, whatever its operation.
@@ -143,7 +167,8 @@ pub(super) fn rewrite_casts(
         _ => false,
     };
     if module.constants.ids().any(|id| is_wanted(module, &module.constants[id])) {
-        module.rebuild_constants(Value::from, |module, _, constant| match is_wanted(module, &constant) {
+        let used = used_constants(module);
+        module.rebuild_constants(Value::from, |module, id, constant| match used[id] && is_wanted(module, &constant) {
             true => rewrite(module, constant.operands[0], constant.ty),
             false => module.constants.intern(constant),
         });

@@ -85,7 +85,11 @@ impl Lowering {
         cx.rewrite(Ops::ALL, |b, _, id| self.lower(b, id, &old_intrinsics))?;
         cx.module.globals.remove(&old_intrinsics);
         replace_types(cx.module, |_, id| (id == self.ty).then_some(TypeId::I16));
-        Ok(())
+        cx.rewrite(Ops::BITCAST, |b, _, id| {
+            let (value, ty) = (b.operand(id, 0), b.body[id].ty);
+            let is_idle = b.type_of(value) == ty && b.module.types.scalar(ty) == TypeId::I16;
+            Ok(if is_idle { Edit::Replace(value) } else { Edit::Keep })
+        })
     }
 
     fn lower(self, b: &mut Builder<'_>, id: InstId, old_intrinsics: &[GlobalId]) -> Result<Edit, Refusal> {
