@@ -6,6 +6,9 @@ llconv_ir::features! {
         // Comments and layout.
         /// `; <i32> [#uses=1]`
         UseComments [..=V2_7],
+        UnknownIntrinsicComments [V21..],
+        /// `; (%base, %derived)` after a `gc.relocate`.
+        RelocationComments [V3_7..],
         /// `{ }`
         RoomyEmptyStruct [..=V2_7],
         /// Module assembly ends in an empty line if its text ends in a newline.
@@ -29,6 +32,7 @@ llconv_ir::features! {
         TypesClaimedEarly [V3_4..],
         /// A subprogram's operands have the containing type before the unit.
         ContainingTypeFirst [..=V4],
+        MustProgressLast [V12..=V12],
         MaskAttributeOrder [..=V3_2],
         HandwrittenAttributeOrder [V3_3..=V3_7],
 
@@ -117,7 +121,6 @@ llconv_ir::features! {
         SanitizeAddress [V3_3..],
         SpirConventions [V3_2..],
         UseListOrders [V3_6..],
-        Summaries [V7..],
         NumberedParameters [V9..],
         SymbolicAddressSpaces [V16..],
         SkippedNumbers [V18..],

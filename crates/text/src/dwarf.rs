@@ -51,6 +51,8 @@ impl Names {
     }
 }
 
+pub(crate) const ARG_VARIABLE: u64 = 0x101;
+
 /// The value of a numeric field that text leaves out.
 pub(crate) fn default_number(kind: NodeKind, field: Field) -> u64 {
     match (kind, field) {

@@ -38,6 +38,23 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     is(byte, NAME)
 }
 
+/// The value and length of one to seven leading digits. It has no loop, whose end a processor would mispredict.
+#[inline(always)]
+fn short_decimal(bytes: [u8; 8]) -> Option<(u64, usize)> {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(bytes) ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (digits.wrapping_add(EACH_BYTE * (0x80 - 10)) | digits) & (EACH_BYTE * 0x80);
+    let length = above_nine.trailing_zeros() / 8;
+    if !(1..8).contains(&length) {
+        return None;
+    }
+    // Neighbouring digits are joined, then pairs, then groups of four.
+    let digits = digits << (64 - 8 * length);
+    let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff, length as usize))
+}
+
 /// Resolves `\\` and `\XX`. A line break is a line feed, however the file was saved.
 pub(super) fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr2(b'\\', b'\r', raw).is_none() {
@@ -78,22 +95,26 @@ impl<'a> Parser<'a> {
     }
 
     /// The bytes from `start` on that pass a test.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, start: usize, test: impl Fn(u8) -> bool) -> &'a [u8] {
         let rest = self.text.get(start..).unwrap_or_default();
         &rest[..rest.iter().position(|&byte| !test(byte)).unwrap_or(rest.len())]
     }
 
     /// The start of the first token at or after `offset`.
-    #[inline]
+    #[inline(always)]
     pub fn token_start(&self, mut offset: usize) -> usize {
         offset += usize::from(self.byte_at(offset) == b' ');
         if is(self.byte_at(offset), BLANK | COMMENT) { self.skip_blanks_and_comments(offset) } else { offset }
     }
 
+    #[inline(never)]
     fn skip_blanks_and_comments(&self, mut offset: usize) -> usize {
         loop {
             offset += self.run(offset, |byte| is(byte, BLANK)).len();
+            if !is(self.byte_at(offset), COMMENT) {
+                return offset;
+            }
             offset += match self.text.get(offset..).unwrap_or_default() {
                 rest @ [b';', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 [b'/', b'*', rest @ ..] => match memchr::memmem::find(rest, b"*/") {
@@ -106,12 +127,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves past `length` bytes and the blanks after them.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.position = self.token_start(self.position + length);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let is_next = self.peek() == byte;
         if is_next {
@@ -120,7 +141,7 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parse<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
     }
@@ -176,13 +197,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The keyword that is next; empty if that is a label or no word.
-    #[inline]
+    #[inline(always)]
     pub fn peek_word(&self) -> &'a [u8] {
         let word = self.run(self.position, |byte| is(byte, WORD));
         if self.ends_as_label(self.position + word.len()) { &[] } else { word }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
         let end = self.position + keyword.len();
         let is_next =
@@ -209,8 +230,18 @@ impl<'a> Parser<'a> {
     }
 
     /// The decimal number at `start` and where it ends. None if there is none, or it is too large.
-    #[inline]
+    #[inline(always)]
     pub fn digits_at(&self, start: usize) -> Option<(u64, usize)> {
+        if let Some(&bytes) = self.text.get(start..).and_then(<[u8]>::first_chunk)
+            && let Some((number, length)) = short_decimal(bytes)
+        {
+            return Some((number, start + length));
+        }
+        self.long_decimal(start)
+    }
+
+    #[inline(never)]
+    fn long_decimal(&self, start: usize) -> Option<(u64, usize)> {
         let (mut number, mut end) = (0u64, start);
         while let digit @ 0..=9 = self.byte_at(end).wrapping_sub(b'0') {
             number = number.checked_mul(10)?.checked_add(digit.into())?;

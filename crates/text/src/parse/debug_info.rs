@@ -29,6 +29,12 @@ fn accepting_releases(kind: NodeKind, spec: &FieldSpec) -> Releases {
     }
 }
 
+/// Labels are short, so a loop beats a call of `memcmp`.
+#[inline]
+fn starts_with_field(text: &[u8], label: &[u8]) -> bool {
+    text.get(label.len()) == Some(&b':') && text.iter().zip(label).all(|(a, b)| a == b)
+}
+
 impl Parser<'_> {
     /// Defines `id` from the parentheses after a node's name.
     pub fn debug_node(&mut self, id: MdId, kind: NodeKind, distinct: bool) -> Parse<()> {
@@ -87,11 +93,12 @@ impl Parser<'_> {
         let (mut next, mut deferred) = (0, Deferred::default());
         self.list_until(b')', |parser| {
             let at = parser.position;
-            let name = parser.field_name().ok_or_else(|| parser.expected("a field and `:`"))?;
             // Fields mostly come in the order of their table.
-            let row = (next..specs.len()).chain(0..next).find(|&row| specs[row].label.as_bytes() == name);
-            let Some(row) = row else { return parser.unlisted_field(draft, name, at) };
+            let is_next = |&row: &usize| starts_with_field(parser.rest(), specs[row].label.as_bytes());
+            let row = (next..specs.len()).find(is_next).or_else(|| (0..next).find(is_next));
+            let Some(row) = row else { return parser.unlisted_field(draft) };
             next = row + 1;
+            parser.advance(specs[row].label.len() + ":".len());
             parser.require(accepting_releases(kind, &specs[row]), at)?;
             parser.field(draft, &specs[row], &mut deferred)
         })?;
@@ -99,7 +106,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn unlisted_field(&mut self, draft: &mut Draft, name: &[u8], at: usize) -> Parse<()> {
+    fn unlisted_field(&mut self, draft: &mut Draft) -> Parse<()> {
+        let (at, name) = (self.position, self.field_name().ok_or_else(|| self.expected("a field and `:`"))?);
         match (draft.kind, name) {
             (NodeKind::Generic, b"operands") => {
                 let start = self.tuple_elements()?;

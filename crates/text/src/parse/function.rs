@@ -62,7 +62,12 @@ impl<'a> Parser<'a> {
     /// `%name`, which may be defined later.
     #[inline]
     pub fn local(&mut self, ty: TypeId) -> Parse<Value> {
-        let (at, label) = (self.position, self.local_label()?);
+        let at = self.position;
+        if let (b'%', Some((value, end))) = (self.peek(), self.known_number(&self.scope.values)) {
+            self.position = self.token_start(end);
+            return self.check_type(self.type_of(value), ty, at).map(|()| value);
+        }
+        let label = self.local_label()?;
         match self.scope.values.get(&label) {
             Some(value) => self.check_type(self.type_of(value), ty, at).map(|()| value),
             None => self.forward_local(label, ty, at),

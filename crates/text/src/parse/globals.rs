@@ -112,7 +112,14 @@ impl<'a> Parser<'a> {
         global.dso_local = self.eat_feature("dso_local", Feature::DsoLocal)?;
         self.eat_feature("dso_preemptable", Feature::DsoLocal)?;
         global.visibility = self.table_keyword(Visibility::from_keyword)?.unwrap_or(Visibility::Default);
-        global.dll_storage = self.table_keyword(DllStorage::from_keyword)?;
+        global.dll_storage = DllStorage::from_keyword(self.peek_word());
+        if let Some(storage) = global.dll_storage {
+            // Alone, it was once a linkage.
+            if linkage.is_some() || global.visibility != Visibility::Default {
+                self.require(storage, self.position)?;
+            }
+            self.skip_token();
+        }
         Ok(matches!(linkage, Some(Linkage::External | Linkage::ExternWeak | Linkage::DllImport)))
     }
 

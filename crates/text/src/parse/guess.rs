@@ -47,7 +47,9 @@ fn read_somehow(text: &[u8], release: Release) -> Result<Pass, FailedPass> {
         Err(failed) => failed,
     };
     let candidates = candidates(failed.evidence);
-    for other in [candidates.first, candidates.last].into_iter().filter(|&other| other != release) {
+    let mut others = vec![candidates.first, candidates.nearest(Release::V3_6), candidates.nearest(Release::V15)];
+    others.dedup();
+    for other in others.into_iter().filter(|&other| other != release) {
         match read(text, other, false) {
             Ok(pass) => return Ok(pass),
             Err(again) if again.failure.offset > failed.failure.offset => failed = again,

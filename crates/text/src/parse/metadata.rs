@@ -145,6 +145,8 @@ impl<'a> Parser<'a> {
                 ValueKind::Absent => None,
                 ValueKind::Metadata(id) => Some(id),
                 ValueKind::Const(_) | ValueKind::Global(_) => Some(self.module.metadata.wrap(element)),
+                // Before 3.6 an attachment could hold one. Null is what LLVM leaves when the value goes away.
+                _ if self.dialect.release.has(Accepted::TypedMetadata) => None,
                 _ => return Err(invalid(at, "this node cannot hold a local value")),
             });
         }
@@ -171,6 +173,14 @@ impl<'a> Parser<'a> {
     /// `!0`, or a node written in place.
     #[inline]
     pub fn node_reference(&mut self) -> Parse<MdId> {
+        if let (b'!', Some((id, end))) = (self.peek(), self.known_number(&self.metadata.nodes)) {
+            self.position = self.token_start(end);
+            return Ok(id);
+        }
+        self.new_node_reference()
+    }
+
+    fn new_node_reference(&mut self) -> Parse<MdId> {
         let at = self.position;
         if self.peek() != b'!' || !self.byte_at(self.token_start(at + 1)).is_ascii_digit() {
             return self.inline_node();

@@ -103,6 +103,7 @@ impl<'a> Parser<'a> {
             wanted: None,
             found: None,
         };
+        parser.metadata.nodes = Symbols::expecting(text.len() / "!0 = !{!0, !0, !0, !0, !0, !0, !0}".len());
         parser.advance(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
         parser
     }

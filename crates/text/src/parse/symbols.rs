@@ -30,6 +30,9 @@ struct Symbol<T> {
 
 const DEFINED: u32 = u32::MAX;
 
+/// How many slots the dense part of a table may have for each symbol.
+const SPARSENESS: usize = 16;
+
 /// What a label stood for when its definition was met.
 pub(super) enum Earlier<T> {
     Unknown,
@@ -62,7 +65,18 @@ impl<'a, T: Copy> Symbols<'a, T> {
         (self.count, self.undefined, self.next_number) = (0, 0, 0);
     }
 
-    #[inline]
+    /// A table that expects about this many numbers, and so stores none below it apart.
+    pub fn expecting(count: usize) -> Self {
+        Symbols { count: count / SPARSENESS, ..Symbols::default() }
+    }
+
+    /// A shortcut that may miss.
+    #[inline(always)]
+    pub fn get_dense(&self, number: u64) -> Option<T> {
+        Some(self.dense.get(usize::try_from(number).ok()?)?.as_ref()?.value)
+    }
+
+    #[inline(always)]
     fn symbol(&mut self, label: &Label<'a>) -> Option<&mut Symbol<T>> {
         if let Label::Number(number) = label
             && let Some(Some(symbol)) = self.dense.get_mut(*number as usize)
@@ -81,7 +95,7 @@ impl<'a, T: Copy> Symbols<'a, T> {
     fn insert(&mut self, label: Label<'a>, symbol: Symbol<T>) {
         self.count += 1;
         match label {
-            Label::Number(number) if (number as usize) < 16 * self.count + 1024 => {
+            Label::Number(number) if (number as usize) < SPARSENESS * self.count + 1024 => {
                 if self.dense.len() <= number as usize {
                     self.dense.resize(number as usize + 1, None);
                 }
@@ -134,6 +148,13 @@ impl<'a, T: Copy> Symbols<'a, T> {
 }
 
 impl<'a> Parser<'a> {
+    /// What the sigil and number that are next stand for, with where they end, if that is quick to find.
+    #[inline(always)]
+    pub fn known_number<T: Copy>(&self, symbols: &Symbols<'a, T>) -> Option<(T, usize)> {
+        let (number, end) = self.digits_at(self.position + 1)?;
+        Some((symbols.get_dense(number)?, end))
+    }
+
     pub fn check_defined<T: Copy>(&self, symbols: &Symbols<'a, T>) -> Parse<()> {
         symbols.undefined().first().map_or(Ok(()), |&(at, _)| Err(self.about_token(at, "is used but never defined")))
     }

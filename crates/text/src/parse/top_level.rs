@@ -179,7 +179,6 @@ impl<'a> Parser<'a> {
 
     /// `^0 = kind: (...)` or `^0 = kind: 1`
     fn skip_summary_entry(&mut self) -> Parse<()> {
-        self.require_form(Accepted::Summaries, self.position, "a ThinLTO summary")?;
         self.label()?;
         self.expect(b'=')?;
         let kind = self.field_name().ok_or_else(|| self.expected("a kind of summary entry"))?;

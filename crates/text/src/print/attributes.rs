@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
         };
         let rank = |kind: AttributeKind| {
             let listed = order.iter().position(|&other| other == kind);
-            listed.unwrap_or(order.len() + kind.argument(self.release) as usize)
+            let is_late = kind == AttributeKind::MustProgress && self.has(Syntax::MustProgressLast);
+            listed.unwrap_or(order.len() + 2 * kind.argument(self.release) as usize + usize::from(is_late))
         };
         let mut attributes: Vec<_> = self.module.attributes[set].iter().collect();
         attributes.sort_by_key(|attribute| attribute.kind().map_or(usize::MAX, rank));

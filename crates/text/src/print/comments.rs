@@ -1,6 +1,8 @@
-//! The comments of old releases: use counts, and the tags of debug descriptors.
+//! The comments that `llvm-dis` adds to instructions and globals.
 
-use llconv_ir::{Arena, Body, Field, GlobalId, InstId, Module, Node, NodeKind, Release, TypeId, Value};
+use llconv_ir::{
+    Arena, Body, Field, GlobalId, InstId, Module, Node, NodeKind, Op, Release, TypeId, Value, ValueKind, intrinsics,
+};
 
 use super::writer::Writer;
 use crate::dialect::Syntax;
@@ -34,10 +36,49 @@ pub(super) fn global_use_counts(module: &Module) -> Arena<GlobalId, u32> {
     counts
 }
 
+/// The operands that relocations count through, for the token of a statepoint or of its landing pad.
+fn live_pointers<'a>(module: &Module, body: &'a Body, token: InstId) -> Option<&'a [Value]> {
+    let unwinds_to_token = |&id: &InstId| {
+        let pad = body.operands(id).last().and_then(|target| target.as_block()).map(|block| &body.blocks[block].insts);
+        matches!(body[id].op, Op::Invoke(_)) && pad.is_some_and(|insts| insts.contains(&token))
+    };
+    let statepoint = match body[token].op {
+        Op::LandingPad { .. } => {
+            body.layout.iter().filter_map(|&block| body.terminator(block)).find(unwinds_to_token)?
+        }
+        _ => token,
+    };
+    let parts = body.call_parts(statepoint, &module.types)?;
+    let live = parts.bundles.iter().find_map(|bundle| match bundle.kind() {
+        ValueKind::Bundle(group) if module.bundle_tags[body.groups[group].tag as usize] == b"gc-live" => Some(group),
+        _ => None,
+    });
+    Some(live.map_or(parts.arguments, |group| body.group_operands(group)))
+}
+
 impl Writer<'_> {
     pub fn use_comment(&mut self, ty: TypeId, uses: u32) {
         self.start_comment();
         put!(self, "<", ty, "> [#uses=", uses, "]");
+    }
+
+    pub fn unknown_intrinsic_comment(&mut self, name: &[u8]) {
+        let is_marked = self.has(Syntax::UnknownIntrinsicComments) && name.starts_with(b"llvm.");
+        put!(self, (is_marked && intrinsics::lookup(name, self.release).is_none()).then_some("; Unknown intrinsic\n"));
+    }
+
+    /// Names the two pointers that a call with these operands relocates, if it is a `gc.relocate`.
+    pub fn relocation_comment(&mut self, body: &Body, operands: &[Value]) {
+        let module = self.module;
+        let name = operands[0].as_global().map_or(&[][..], |callee| module.globals[callee].name());
+        if !name.starts_with(b"llvm.experimental.gc.relocate") || !self.has(Syntax::RelocationComments) {
+            return;
+        }
+        let live = operands[1].as_inst().and_then(|token| live_pointers(module, body, token)).unwrap_or_default();
+        let pointer = |index: Value| live.get(usize::try_from(module.as_u64(index)?).ok()?).copied();
+        if let (Some(base), Some(derived)) = (pointer(operands[2]), pointer(operands[3])) {
+            put!(self, " ; (", base, ", ", derived, ")");
+        }
     }
 
     /// Names the DWARF tag of a tuple that starts with one and a version.

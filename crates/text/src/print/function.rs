@@ -140,8 +140,8 @@ impl<'a> Writer<'a> {
     fn label(&mut self, body: &Body, block: BlockId, is_entry: bool, is_used: bool) {
         let (start, end) = if body.blocks[block].name.is_some() || (self.has(Syntax::NumberedLabels) && !is_entry) {
             ("\n", ":")
-        } else if !is_entry && (is_used || self.context.taken_blocks.contains_key(&(self.locals.function, block)))
-            || is_used && !self.has(Syntax::NumberedLabels)
+        } else if !self.has(Syntax::NumberedLabels)
+            && (is_used || self.context.taken_blocks.contains_key(&(self.locals.function, block)))
         {
             ("\n; <label>:", if self.has(Syntax::LabelCommentColon) { ":" } else { "" })
         } else {

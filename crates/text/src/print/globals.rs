@@ -190,6 +190,7 @@ impl<'a> Writer<'a> {
     fn function(&mut self, id: GlobalId, global: &'a Global, function: &Function) {
         let (attributes, body) = (&self.module.attributes[function.attributes], global.body());
         self.attribute_comment(attributes.function);
+        self.unknown_intrinsic_comment(global.name());
         if let Some(body) = body {
             self.locals.enter(id, body);
             put!(self, "define");

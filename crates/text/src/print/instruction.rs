@@ -34,6 +34,9 @@ impl<'a> Writer<'a> {
         self.operation(body, id, operands);
         put!(self, inst.location.map(|location| (", !dbg ", location)));
         self.attachments(", !", body.attachments(id));
+        if matches!(inst.op, Op::Call(_)) && operands.len() == 4 {
+            self.relocation_comment(body, operands);
+        }
     }
 
     fn typed_operands(&mut self, operands: &[Value]) {

@@ -203,6 +203,7 @@ impl Writer<'_> {
     #[inline]
     fn shows_zero(&self, node: &Node<'_>, field: Field) -> bool {
         match field {
+            Field::Arg => node.number(Field::Tag) == dwarf::ARG_VARIABLE,
             Field::Language => node.number(Field::LanguageName) == 0,
             Field::VirtualIndex => node.number(Field::Virtuality) != 0 && self.has(Syntax::ZeroVirtualIndex),
             Field::PtrAuthAddress | Field::PtrAuthIsa | Field::PtrAuthNull => node.number(Field::PtrAuth) != 0,

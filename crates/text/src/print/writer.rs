@@ -154,7 +154,33 @@ macro_rules! integer_pieces {
     )*};
 }
 
-integer_pieces!(u32 u64 i64 usize);
+integer_pieces!(i64 usize);
+
+impl Piece for u32 {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        u64::from(self).put(writer);
+    }
+}
+
+/// Most of a module's text is short numbers. Those are spelled in one word, with no loop and no call of `memcpy`.
+impl Piece for u64 {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        if self >= 100_000_000 {
+            return itoa::Buffer::new().format(self).put(writer);
+        }
+        let fours = (self / 10_000) | (self % 10_000) << 32;
+        let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
+        let pairs = hundreds | (fours - 100 * hundreds) << 16;
+        let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+        let digits = tens | (pairs - 10 * tens) << 8;
+        let zeros = (digits.trailing_zeros() / 8).min(7);
+        let end = writer.out.len() + 8 - zeros as usize;
+        writer.out.extend_from_slice(&(digits >> (8 * zeros) | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
+        writer.out.truncate(end);
+    }
+}
 
 impl<T: Piece> Piece for Option<T> {
     #[inline]
