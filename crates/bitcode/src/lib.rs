@@ -1,1 +1,21 @@
 //! Bitcode to and from a module. Internal to llconv: nothing here is a stable API.
+
+mod codes;
+mod dump;
+mod encoding;
+mod error;
+mod format;
+mod node_layouts;
+mod read;
+mod write;
+
+pub use dump::dump;
+pub use error::Error;
+pub use read::{RawModule, Reader, split};
+pub use write::write;
+
+/// How raw bitcode starts.
+const MAGIC: [u8; 4] = *b"BC\xc0\xde";
+
+/// Below this many instructions, or about as many words of bitcode, threads cost more than they save.
+const PARALLEL_THRESHOLD: usize = 20_000;

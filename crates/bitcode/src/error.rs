@@ -1,0 +1,77 @@
+//! Why bitcode could not be read or written.
+
+use std::fmt;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Boxed, so that results stay small on the paths that decode every record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    bit: Option<u64>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error(Box::new(Details { message: message.into(), bit: None }))
+    }
+
+    /// Places an error that has no place yet.
+    #[cold]
+    pub(crate) fn at(mut self, bit: u64) -> Error {
+        self.0.bit.get_or_insert(bit);
+        self
+    }
+
+    /// The offset in bits from the start of the raw bitcode, if the fault has one.
+    pub fn bit(&self) -> Option<u64> {
+        self.0.bit
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl From<llconv_bitstream::Error> for Error {
+    #[cold]
+    fn from(error: llconv_bitstream::Error) -> Error {
+        Error::new(error.problem).at(error.bit)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        self.bit().map_or(Ok(()), |bit| write!(f, " at bit {bit}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) trait OrError<T> {
+    /// The value, or else an error that says what was found instead.
+    fn or_error(self, found: &'static str) -> Result<T>;
+}
+
+impl<T> OrError<T> for Option<T> {
+    #[inline]
+    fn or_error(self, found: &'static str) -> Result<T> {
+        self.ok_or_else(|| Error::new(found))
+    }
+}
+
+#[inline]
+pub(crate) fn ensure(condition: bool, found: &'static str) -> Result<()> {
+    condition.then_some(()).or_error(found)
+}
+
+/// A number that stands for something that no release up to the newest has.
+#[cold]
+pub(crate) fn unknown(what: &str, number: u64) -> Error {
+    Error::new(format!("{what} {number} (unknown to LLVM {} and earlier)", llconv_ir::Release::LATEST))
+}

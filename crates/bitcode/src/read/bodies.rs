@@ -1,0 +1,116 @@
+//! Decodes function bodies, one or all. A body's constants and metadata join the module first, one function after
+//! another; its instructions then only read the module, so those of many functions decode in parallel.
+
+use llconv_bitstream::{Entry, Record};
+use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module};
+use rayon::prelude::*;
+
+use super::Reader;
+use super::body::{Decoded, ModuleAccess, Prologue};
+use super::debug_nodes::ShapeCache;
+use super::fields::for_each_record;
+use crate::PARALLEL_THRESHOLD;
+use crate::codes::{block, function};
+use crate::error::{Result, ensure};
+
+impl<'a> Reader<'a> {
+    /// Decodes a function's body, unless it has none or is decoded.
+    pub fn decode_function(&mut self, id: GlobalId) -> Result<()> {
+        self.decode_alone(id, &mut ShapeCache::default())
+    }
+
+    /// Frees a function's body. It can be decoded again.
+    pub fn release_function(&mut self, id: GlobalId) {
+        let global = &mut self.module.globals[id];
+        if let (Some(_), Some(function)) = (self.bodies[id], global.function_mut()) {
+            function.definition = Definition::Elsewhere;
+            global.attachments.clear();
+        }
+    }
+
+    /// The whole module.
+    pub fn finish(mut self) -> Result<Module> {
+        let pending: Vec<GlobalId> = self.bodies.ids().filter(|&id| self.is_pending(id)).collect();
+        let words: u64 = pending.iter().filter_map(|&id| self.bodies[id]).map(|header| header.bits() / 32).sum();
+        let mut shapes = ShapeCache::default();
+        if words >= PARALLEL_THRESHOLD as u64 {
+            self.decode_in_parallel(&pending, &mut shapes)?;
+        }
+        pending.iter().try_for_each(|&id| self.decode_alone(id, &mut shapes))?;
+        check_block_addresses(&self.module)?;
+        Ok(self.module)
+    }
+
+    fn is_pending(&self, id: GlobalId) -> bool {
+        self.bodies[id].is_some() && self.module.globals[id].body().is_none()
+    }
+
+    fn prologue(&mut self, id: GlobalId, shapes: &mut ShapeCache) -> Result<Option<Prologue<'a>>> {
+        let Some(header) = self.bodies[id].filter(|_| self.is_pending(id)) else { return Ok(None) };
+        let first_metadata = self.first_metadata(id)?;
+        Prologue::read(header, id, first_metadata, &mut self.module, &self.tables, shapes).map(Some)
+    }
+
+    fn decode_alone(&mut self, id: GlobalId, shapes: &mut ShapeCache) -> Result<()> {
+        if let Some(prologue) = self.prologue(id, shapes)? {
+            let decoded = prologue.decode(ModuleAccess::Exclusive(&mut self.module), &self.tables)?;
+            decoded.install(&mut self.module);
+        }
+        Ok(())
+    }
+
+    /// Leaves out each body that is damaged or has to add to the module, for [`Reader::decode_alone`].
+    fn decode_in_parallel(&mut self, functions: &[GlobalId], shapes: &mut ShapeCache) -> Result<()> {
+        let mut prologues = Vec::with_capacity(functions.len());
+        for &id in functions {
+            prologues.extend(self.prologue(id, shapes)?);
+        }
+        let (module, tables) = (&self.module, &self.tables);
+        let decode = |prologue: Prologue<'a>| prologue.decode(ModuleAccess::Shared(module), tables).ok();
+        let bodies: Vec<Option<Decoded>> = prologues.into_par_iter().with_max_len(8).map(decode).collect();
+        bodies.into_iter().flatten().for_each(|decoded| decoded.install(&mut self.module));
+        Ok(())
+    }
+
+    /// The number of a function's first own metadata. In 2.7 that follows the last of the function before.
+    fn first_metadata(&mut self, id: GlobalId) -> Result<usize> {
+        if !self.tables.first_codes {
+            return Ok(self.tables.metadata.len());
+        }
+        let starts = match self.metadata_starts.take() {
+            Some(starts) => starts,
+            None => self.count_function_metadata()?,
+        };
+        Ok(self.metadata_starts.insert(starts)[id])
+    }
+
+    fn count_function_metadata(&self) -> Result<Arena<GlobalId, usize>> {
+        let (mut starts, mut next, mut record) = (Arena::default(), self.tables.metadata.len(), Record::default());
+        for body in self.bodies.values() {
+            starts.push(next);
+            let Some(mut block) = body.map(|header| header.open(&self.tables.info)) else { continue };
+            loop {
+                match block.next(&mut record)? {
+                    Entry::Block(header) if header.id == block::METADATA => {
+                        for_each_record(header, &self.tables.info, |_, _, _| {
+                            next += 1;
+                            Ok(())
+                        })?;
+                    }
+                    Entry::Block(_) | Entry::Record(function::BLOCK_COUNT) => {}
+                    Entry::End | Entry::Record(_) => break,
+                }
+            }
+        }
+        Ok(starts)
+    }
+}
+
+/// A `blockaddress` may be read before the function that it points into.
+fn check_block_addresses(module: &Module) -> Result<()> {
+    module.constants.ids().map(|id| &module.constants[id]).try_for_each(|constant| {
+        let ConstantKind::BlockAddress(block) = constant.kind else { return Ok(()) };
+        let body = constant.operands[0].as_global().and_then(|function| module.globals[function].body());
+        ensure(body.is_some_and(|body| body.blocks.get(block).is_some()), "the address of a block that does not exist")
+    })
+}

@@ -1,0 +1,123 @@
+//! Debug info records, read by the layout of whichever release writes their shape.
+
+use hashbrown::HashMap;
+use llconv_ir::{Field, MdId, NodeKind, TypeId};
+
+use super::fields::Fields;
+use super::metadata::MetadataReader;
+use super::types::int_width;
+use crate::encoding::decode_wide;
+use crate::error::{Error, Result, unknown};
+use crate::node_layouts::{Cell, LAYOUTS, Layout};
+
+/// How records of one code, header and length are read.
+struct Shape {
+    layout: &'static Layout,
+    cells: Box<[Cell]>,
+}
+
+/// The shapes met so far, by code, header and length. A module has few.
+#[derive(Default)]
+pub(super) struct ShapeCache(HashMap<(u64, u64, usize), Shape>);
+
+/// No layout has more cells, so longer records share one shape.
+const LONGEST: usize = 32;
+
+impl MetadataReader<'_> {
+    fn shape(&mut self, code: u64, header: u64, len: usize) -> Result<Shape> {
+        let layout = LAYOUTS.iter().find(|layout| layout.code == code).ok_or_else(|| unknown("metadata record", code))?;
+        let own = self.module.release;
+        let release = match layout.release_of(header, len) {
+            // Where a layout changed and its shape did not, the module's release decides.
+            Some(_) if layout.mark(own) == header & !1 && layout.cells(own).count() == len => own,
+            Some(release) => release,
+            // Snapshots between releases gave expressions a version of their own.
+            None if layout.kind == NodeKind::Expression => own,
+            None => return Err(Error::new(format!("a {} record of an unknown version", layout.kind.name()))),
+        };
+        if layout.cells(release).count() == len && layout.kind != NodeKind::Expression {
+            self.values.tables.saw(self.module, release);
+        }
+        Ok(Shape { layout, cells: layout.cells(release).collect() })
+    }
+
+    pub(super) fn debug_node(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
+        let header = fields.next()?;
+        let key = (code, header, fields.0.len().min(LONGEST));
+        let mut shapes = std::mem::take(self.shapes);
+        let shape = match shapes.0.get(&key) {
+            Some(shape) => shape,
+            None => shapes.0.entry(key).or_insert(self.shape(code, header, key.2)?),
+        };
+        let filled = self.fill_draft(shape, header, fields);
+        *self.shapes = shapes;
+        filled.map(|()| self.define_draft())
+    }
+
+    #[inline]
+    fn fill_draft(&mut self, shape: &Shape, header: u64, mut fields: Fields<'_>) -> Result<()> {
+        let kind = shape.layout.kind;
+        self.draft.reset(kind);
+        self.draft.distinct = header & 1 == 1;
+        if let Some(flag) = shape.layout.header_flag {
+            self.draft.set_number(flag, header >> 1 & 1);
+        }
+        if kind == NodeKind::CompileUnit {
+            self.draft.set_number(Field::SplitInlining, 1);
+        }
+        let mut value_width = None;
+        for &cell in &shape.cells {
+            let Some(operand) = fields.optional() else { break };
+            match cell {
+                Cell::ValueWidth => value_width = Some(operand),
+                _ => self.fill_cell(cell, operand, &mut fields)?,
+            }
+        }
+        match (kind, value_width) {
+            (NodeKind::Expression, _) => self.draft.numbers.extend(fields.0),
+            (NodeKind::Generic, _) => self.push_references(fields)?,
+            (_, Some(bits)) => {
+                let value = self.big_int(bits, fields.0)?;
+                self.draft.set_reference(Field::Value, Some(value));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn fill_cell(&mut self, cell: Cell, operand: u64, fields: &mut Fields<'_>) -> Result<()> {
+        let (field, reference) = match cell {
+            Cell::Ref(field) | Cell::Trailing(field) => (field, self.optional_reference(operand)?),
+            Cell::Required(field) => (field, Some(self.reference(operand)?)),
+            Cell::Size(field) => (field, (operand != 0).then(|| self.int64(operand))),
+            Cell::Bound(field) => (field, Some(self.int64(operand))),
+            Cell::ZigzagBound(field) => (field, Some(self.int64(operand >> 1 ^ (operand & 1).wrapping_neg()))),
+            Cell::BigInt(field) => (field, Some(self.big_int(operand & 0xffff_ffff, fields.take(operand >> 32)?)?)),
+            _ => {
+                match cell {
+                    Cell::Number(field) => self.draft.set_number(field, operand),
+                    Cell::Signed(field) => self.draft.set_number(field, i64::from(operand as i32) as u64),
+                    Cell::Optional(field, none) if operand != none => self.draft.set_number(field, operand.wrapping_add(1)),
+                    Cell::Language if operand >> 63 == 1 => self.draft.set_number(Field::LanguageName, operand << 1 >> 1),
+                    Cell::Language => self.draft.set_number(Field::Language, operand),
+                    _ => return Ok(()),
+                };
+                return Ok(());
+            }
+        };
+        self.draft.set_reference(field, reference);
+        Ok(())
+    }
+
+    fn int64(&mut self, number: u64) -> MdId {
+        let constant = self.module.number(TypeId::I64, &[number], false);
+        self.module.metadata.wrap(constant)
+    }
+
+    fn big_int(&mut self, bits: u64, words: &[u64]) -> Result<MdId> {
+        let ty = self.module.types.int(int_width(bits)?);
+        let constant = self.module.number(ty, &decode_wide(words), false);
+        Ok(self.module.metadata.wrap(constant))
+    }
+}

@@ -1,0 +1,276 @@
+//! Metadata blocks, of a module or of a function.
+
+use llconv_bitstream::{Cursor, Header};
+use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, Module, NamedMetadata, NodeKind, TypeId, Value, limits};
+
+use super::constants::ValueScope;
+use super::debug_nodes::ShapeCache;
+use super::fields::{Fields, for_each_record};
+use super::tables::nth;
+use crate::codes::metadata as code;
+use crate::error::{OrError, Result, ensure};
+
+/// What a metadata number stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    /// Not seen yet.
+    Empty,
+    Metadata(MdId),
+    /// A function's own value, by its number, which may not be defined yet.
+    Value(u64),
+    /// A run of [`MetadataScope::list_elements`].
+    List(u32, u32),
+}
+
+/// The metadata that a module or a function numbers.
+pub(super) struct MetadataScope {
+    first: usize,
+    /// Past `defined` come the forward references.
+    slots: Vec<Slot>,
+    defined: usize,
+    pub(super) list_elements: Vec<Slot>,
+}
+
+const UNDEFINED: &str = "a reference to metadata that does not exist";
+
+impl MetadataScope {
+    /// A scope whose numbers start at `first`.
+    pub(super) fn after(first: usize) -> MetadataScope {
+        MetadataScope { first, slots: Vec::new(), defined: 0, list_elements: Vec::new() }
+    }
+
+    /// Looks a number up here or, before this scope, in `outer`.
+    #[inline]
+    pub(super) fn get(&self, outer: &[MdId], number: u64) -> Slot {
+        let slot = match number.checked_sub(self.first as u64) {
+            Some(index) => nth(&self.slots, index),
+            None => nth(outer, number).map(Slot::Metadata),
+        };
+        slot.unwrap_or(Slot::Empty)
+    }
+
+    /// As [`MetadataScope::get`], for a node or string that must exist by now.
+    #[inline]
+    pub(super) fn defined(&self, outer: &[MdId], number: u64) -> Result<MdId> {
+        if let Slot::Metadata(id) = self.get(outer, number) { Ok(id) } else { None.or_error(UNDEFINED) }
+    }
+
+    pub(super) fn check_references(&self) -> Result<()> {
+        ensure(self.slots.len() == self.defined, UNDEFINED)
+    }
+
+    /// The ids of a module's metadata, none of which is local.
+    pub(super) fn finish(self) -> Result<Vec<MdId>> {
+        self.check_references()?;
+        let id = |slot: &Slot| if let Slot::Metadata(id) = slot { Some(*id) } else { None };
+        self.slots.iter().map(id).collect::<Option<_>>().or_error("a function's own metadata outside any function")
+    }
+
+    /// Gives the next number to a node, string or constant.
+    #[inline]
+    pub(super) fn define(&mut self, metadata: &mut Metadata, contents: Md<'_>) {
+        match self.slots.get_mut(self.defined) {
+            Some(Slot::Metadata(reserved)) => metadata.define(*reserved, contents),
+            Some(slot) => *slot = Slot::Metadata(metadata.add(contents)),
+            None => self.slots.push(Slot::Metadata(metadata.add(contents))),
+        }
+        self.defined += 1;
+    }
+
+    /// Gives the next number to something local. A node that referred to it ahead keeps an empty tuple.
+    fn define_local(&mut self, slot: Slot) {
+        self.slots.resize(self.slots.len().max(self.defined + 1), Slot::Empty);
+        self.slots[self.defined] = slot;
+        self.defined += 1;
+    }
+}
+
+/// Reads a block into `scope`. Functions pass the cache that they share.
+pub(super) fn read(
+    header: Header<'_>,
+    module: &mut Module,
+    values: ValueScope<'_>,
+    scope: &mut MetadataScope,
+    function: Option<&mut ShapeCache>,
+) -> Result<()> {
+    let (in_function, mut own_shapes) = (function.is_some(), ShapeCache::default());
+    let shapes = function.unwrap_or(&mut own_shapes);
+    // Each record takes some bits, which bounds how far ahead a reference can point.
+    let reach = scope.defined + header.bits() as usize / 2;
+    let draft = Draft::new(NodeKind::Tuple);
+    let mut reader = MetadataReader { module, values, scope, shapes, draft, reach, in_function, name: None };
+    for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob))?;
+    ensure(module.metadata.count() < limits::ENTITIES, "too much metadata")
+}
+
+pub(super) struct MetadataReader<'m> {
+    pub(super) module: &'m mut Module,
+    pub(super) values: ValueScope<'m>,
+    pub(super) scope: &'m mut MetadataScope,
+    pub(super) shapes: &'m mut ShapeCache,
+    pub(super) draft: Draft,
+    reach: usize,
+    in_function: bool,
+    /// The name for the next record, which lists named metadata.
+    name: Option<Vec<u8>>,
+}
+
+impl MetadataReader<'_> {
+    fn record(&mut self, code: u64, mut fields: Fields<'_>, blob: &[u8]) -> Result<()> {
+        if let Some(name) = self.name.take() {
+            return self.named(name, fields);
+        }
+        let code = match code {
+            code::NODE_2_7 if self.values.tables.first_codes => code::TYPED_NODE,
+            code::LOCAL_NODE_2_7 if self.values.tables.first_codes => code::LOCAL_NODE,
+            _ => code,
+        };
+        match code {
+            code::STRING => self.scope.define(&mut self.module.metadata, Md::String(&fields.string())),
+            code::STRINGS => self.strings(fields, blob)?,
+            code::VALUE => self.value(fields.take(2)?[1])?,
+            code::NODE | code::DISTINCT_NODE => {
+                self.draft.reset(NodeKind::Tuple);
+                self.draft.distinct = code == code::DISTINCT_NODE;
+                self.push_references(fields)?;
+                self.define_draft();
+            }
+            code::TYPED_NODE | code::LOCAL_NODE => self.typed_node(fields, code == code::LOCAL_NODE)?,
+            code::ARG_LIST => {
+                let elements = fields.0.iter().map(|&number| self.scope.get(&self.values.tables.metadata, number));
+                self.define_list(elements.collect())?;
+            }
+            code::NAME => self.name = Some(fields.string()),
+            code::GLOBAL_ATTACHMENT => {
+                let global = self.values.get(fields.next()?).and_then(|typed| typed.value.as_global());
+                let global = global.or_error("metadata attached to something that is no global")?;
+                while let Some(kind) = fields.optional() {
+                    let attachment = Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };
+                    self.module.globals[global].attachments.push(attachment);
+                }
+            }
+            code::KIND | code::INDEX | code::INDEX_OFFSET => {}
+            _ => self.debug_node(code, fields)?,
+        }
+        Ok(())
+    }
+
+    /// The id behind a number, reserved if its record is still to come.
+    #[inline]
+    pub(super) fn reference(&mut self, number: u64) -> Result<MdId> {
+        match self.scope.get(&self.values.tables.metadata, number) {
+            Slot::Metadata(id) => Ok(id),
+            Slot::Empty => self.reserve(number),
+            Slot::Value(_) | Slot::List(..) => None.or_error("a node that holds a function's own value"),
+        }
+    }
+
+    fn reserve(&mut self, number: u64) -> Result<MdId> {
+        let index = number.checked_sub(self.scope.first as u64).filter(|&index| index < self.reach as u64);
+        let index = index.or_error(UNDEFINED)? as usize;
+        let (slots, id) = (&mut self.scope.slots, self.module.metadata.reserve());
+        slots.resize(slots.len().max(index + 1), Slot::Empty);
+        slots[index] = Slot::Metadata(id);
+        Ok(id)
+    }
+
+    /// For a number plus one, or zero.
+    #[inline]
+    pub(super) fn optional_reference(&mut self, operand: u64) -> Result<Option<MdId>> {
+        operand.checked_sub(1).map(|number| self.reference(number)).transpose()
+    }
+
+    pub(super) fn push_references(&mut self, fields: Fields<'_>) -> Result<()> {
+        for &operand in fields.0 {
+            let reference = self.optional_reference(operand)?;
+            self.draft.references.push(reference);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn define_draft(&mut self) {
+        self.scope.define(&mut self.module.metadata, Md::Node(self.draft.node()));
+    }
+
+    /// Many strings at once: the blob has their lengths, and from an offset on their bytes.
+    fn strings(&mut self, mut fields: Fields<'_>, blob: &[u8]) -> Result<()> {
+        const DAMAGED: &str = "metadata strings that overrun their record";
+        let (count, offset) = (fields.next()?, fields.next()?);
+        let (lengths, mut bytes) = blob.split_at_checked(offset as usize).or_error(DAMAGED)?;
+        ensure(count <= lengths.len() as u64 * 8 / 6, DAMAGED)?;
+        let mut lengths = Cursor::new(lengths, 0);
+        for _ in 0..count {
+            let string = bytes.split_off(..lengths.vbr(6) as usize).or_error(DAMAGED)?;
+            self.scope.define(&mut self.module.metadata, Md::String(string));
+        }
+        Ok(())
+    }
+
+    fn constant(&self, number: u64) -> Option<Value> {
+        self.values.get(number).map(|typed| typed.value).filter(|value| value.is_constant())
+    }
+
+    fn value(&mut self, number: u64) -> Result<()> {
+        match self.constant(number) {
+            Some(constant) => self.scope.define(&mut self.module.metadata, Md::Value(constant)),
+            None if self.in_function => self.scope.define_local(Slot::Value(number)),
+            None => return None.or_error("metadata that holds a value which does not exist"),
+        }
+        Ok(())
+    }
+
+    fn define_list(&mut self, elements: Vec<Slot>) -> Result<()> {
+        ensure(self.in_function, "a list of local values outside any function")?;
+        ensure(!elements.iter().any(|slot| matches!(slot, Slot::List(..))), "a list of local values within another")?;
+        let start = self.scope.list_elements.len() as u32;
+        self.scope.list_elements.extend(elements);
+        self.scope.define_local(Slot::List(start, self.scope.list_elements.len() as u32));
+        Ok(())
+    }
+
+    /// A tuple from before 3.6, whose elements are values with their types.
+    fn typed_node(&mut self, fields: Fields<'_>, may_be_local: bool) -> Result<()> {
+        let (pairs, rest) = fields.0.as_chunks::<2>();
+        ensure(rest.is_empty(), "a node with a type but no value")?;
+        let mut elements = Vec::with_capacity(pairs.len());
+        for &[ty, number] in pairs {
+            elements.push(match self.values.tables.ty(ty)? {
+                TypeId::VOID => Slot::Empty,
+                TypeId::METADATA => match self.scope.get(&self.values.tables.metadata, number) {
+                    Slot::Empty => Slot::Metadata(self.reserve(number)?),
+                    slot => slot,
+                },
+                _ => match self.constant(number) {
+                    Some(constant) => Slot::Metadata(self.module.metadata.wrap(constant)),
+                    None => Slot::Value(number),
+                },
+            });
+        }
+        let is_local = elements.iter().any(|slot| matches!(slot, Slot::Value(_) | Slot::List(..)));
+        ensure(!is_local || (may_be_local && self.in_function), "a node that holds a value which does not exist")?;
+        match elements[..] {
+            [only] if is_local => self.scope.define_local(only),
+            _ if is_local => self.define_list(elements)?,
+            _ => {
+                self.draft.reset(NodeKind::Tuple);
+                let id = |slot: &Slot| if let Slot::Metadata(id) = slot { Some(*id) } else { None };
+                self.draft.references.extend(elements.iter().map(id));
+                self.define_draft();
+            }
+        }
+        Ok(())
+    }
+
+    fn named(&mut self, name: Vec<u8>, fields: Fields<'_>) -> Result<()> {
+        let mut operand = |&number: &u64| (number != u32::MAX.into()).then(|| self.reference(number)).transpose();
+        let operands = fields.0.iter().map(&mut operand).collect::<Result<_>>()?;
+        self.module.metadata.named.push(NamedMetadata { name, operands });
+        if self.values.tables.first_codes {
+            // Named metadata took a number too.
+            self.draft.reset(NodeKind::Tuple);
+            self.define_draft();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! The reader. It goes by the shape of each record, so that vendors' forks read too.
+
+mod attributes;
+mod bodies;
+mod body;
+mod calls;
+mod constants;
+mod debug_nodes;
+mod detect;
+mod fields;
+mod file;
+mod globals;
+mod instructions;
+mod memory;
+mod metadata;
+mod outline;
+mod tables;
+mod terminators;
+mod types;
+
+use llconv_bitstream::Header;
+use llconv_ir::{Arena, GlobalId, Module, Release};
+
+pub(crate) use file::TopLevel;
+pub use file::{RawModule, split};
+
+use crate::codes::{self, block};
+use crate::error::{Error, Result, ensure};
+use constants::ValueScope;
+use globals::GlobalReader;
+use metadata::MetadataScope;
+use outline::{Item, Outline};
+use tables::Tables;
+
+/// A module that is read but for its function bodies, which decode on demand.
+pub struct Reader<'a> {
+    module: Module,
+    tables: Tables,
+    /// Where each function's body is.
+    bodies: Arena<GlobalId, Option<Header<'a>>>,
+    /// For 2.7, the id of each function's first own metadata. Found when first needed.
+    metadata_starts: Option<Arena<GlobalId, usize>>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads everything but the bodies. `release` overrides what the file says of itself.
+    pub fn new(raw: &RawModule<'a>, release: Option<Release>) -> Result<Reader<'a>> {
+        let outline = Outline::scan(raw)?;
+        let detected = detect::release(raw, &outline)?;
+        let mut module = Module::new(release.unwrap_or(detected));
+        let mut tables = Tables::new(&outline, release.is_none() && raw.producer().is_some());
+        types::read(&outline, &mut module, &mut tables)?;
+        attributes::read(&outline, &mut module, &mut tables)?;
+        tables.read_names(&outline, &mut module)?;
+        let mut reader = Reader { module, tables, bodies: Arena::default(), metadata_starts: None };
+        reader.read_values(raw, &outline)?;
+        reader.find_bodies(&outline)?;
+        Ok(reader)
+    }
+
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// Reads globals, constants, metadata and symbols, which share one numbering of values.
+    fn read_values(&mut self, raw: &RawModule<'a>, outline: &Outline<'a>) -> Result<()> {
+        let mut globals = GlobalReader::new(raw.string_table(), outline.version);
+        let mut waiting = Vec::new();
+        for item in &outline.items {
+            match item {
+                Item::Record(record) if record.code == codes::module::PURGE_VALUES => {
+                    globals.resolve(&mut self.module, &self.tables, false)?;
+                    self.read_users(&mut waiting, outline)?;
+                    let kept = outline.operands(record).first().copied().unwrap_or(u64::MAX);
+                    ensure(kept <= self.tables.values.len() as u64, "a purge of values that don't exist")
+                        .map_err(|error| error.at(record.start))?;
+                    self.tables.values.truncate(kept as usize);
+                }
+                Item::Record(record) => globals
+                    .read(record.code, outline.operands(record), &mut self.module, &mut self.tables)
+                    .map_err(|error| error.at(record.start))?,
+                Item::Block(header) if header.id == block::CONSTANTS => {
+                    let mut own = Vec::new();
+                    constants::read(*header, &mut self.module, &self.tables, &mut own)?;
+                    self.tables.values.append(&mut own);
+                }
+                Item::Block(header) if matches!(header.id, block::METADATA | block::SYMBOLS) => waiting.push(*header),
+                Item::Block(header) if matches!(header.id, block::SUMMARY | block::FULL_SUMMARY) => {
+                    self.module.skipped.thin_lto_summary = true;
+                }
+                Item::Block(_) => {}
+            }
+        }
+        globals.resolve(&mut self.module, &self.tables, true)?;
+        self.read_users(&mut waiting, outline)
+    }
+
+    /// Reads blocks that refer to values, once those values exist.
+    fn read_users(&mut self, headers: &mut Vec<Header<'a>>, outline: &Outline<'a>) -> Result<()> {
+        let mut scope = MetadataScope::after(self.tables.metadata.len());
+        for header in headers.drain(..) {
+            if header.id == block::METADATA {
+                let values = ValueScope { tables: &self.tables, own: &[] };
+                metadata::read(header, &mut self.module, values, &mut scope, None)?;
+            } else if outline.version < 2 {
+                globals::read_symbols(header, &mut self.module, &self.tables)?;
+            }
+        }
+        self.tables.metadata.extend(scope.finish()?);
+        Ok(())
+    }
+
+    /// Bodies come in the order of their functions.
+    fn find_bodies(&mut self, outline: &Outline<'a>) -> Result<()> {
+        self.bodies = Arena::filled(self.module.globals.count(), None);
+        let mut headers = outline.blocks(block::FUNCTION);
+        for (id, global) in self.module.globals.iter() {
+            if global.function().is_some() && !global.is_declaration() {
+                let missing = || Error::new(format!("no body for the function `{}`", global.name().escape_ascii()));
+                self.bodies[id] = Some(headers.next().ok_or_else(missing)?);
+            }
+        }
+        headers.next().map_or(Ok(()), |extra| Err(Error::new("a body without a function").at(extra.start())))
+    }
+}

@@ -1,0 +1,110 @@
+//! What a module's records refer to by number.
+
+use hashbrown::HashMap;
+use llconv_bitstream::BlockInfo;
+use llconv_ir::{AttributeListId, KindId, MdId, Module, Release, SyncScope, TypeId, Value};
+
+use super::fields::for_each_record;
+use super::outline::Outline;
+use crate::codes::block;
+use crate::error::{OrError, Result};
+
+/// A value with its type, which nearly every use asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Typed {
+    pub(super) value: Value,
+    pub(super) ty: TypeId,
+}
+
+pub(super) struct Tables {
+    pub(super) info: BlockInfo,
+    pub(super) relative_operands: bool,
+    /// Whether metadata has the record codes and the numbering of 2.7.
+    pub(super) first_codes: bool,
+    /// Whether the release was told from a producer, whose fork may hold things from later releases.
+    release_may_rise: bool,
+    /// The address space of an `alloca` that names none.
+    pub(super) alloca_space: u32,
+    pub(super) types: Vec<TypeId>,
+    pub(super) attribute_lists: Vec<AttributeListId>,
+    pub(super) values: Vec<Typed>,
+    pub(super) metadata: Vec<MdId>,
+    kinds: HashMap<u64, KindId>,
+    bundle_tags: Vec<u32>,
+    sync_scopes: Vec<SyncScope>,
+}
+
+#[inline]
+pub(super) fn nth<T: Copy>(table: &[T], number: u64) -> Option<T> {
+    table.get(usize::try_from(number).ok()?).copied()
+}
+
+impl Tables {
+    pub(super) fn new(outline: &Outline<'_>, release_may_rise: bool) -> Tables {
+        Tables {
+            info: outline.info.clone(),
+            relative_operands: outline.version >= 1,
+            first_codes: outline.first_codes,
+            release_may_rise,
+            alloca_space: 0,
+            types: Vec::new(),
+            attribute_lists: vec![AttributeListId::EMPTY],
+            values: Vec::new(),
+            metadata: Vec::new(),
+            kinds: HashMap::new(),
+            bundle_tags: Vec::new(),
+            sync_scopes: vec![SyncScope::SINGLE_THREAD, SyncScope::SYSTEM],
+        }
+    }
+
+    /// Reads the names of attachment kinds, bundle tags and synchronisation scopes.
+    pub(super) fn read_names(&mut self, outline: &Outline<'_>, module: &mut Module) -> Result<()> {
+        self.kinds = outline.kinds.iter().map(|(number, name)| (*number, module.metadata.kind(name))).collect();
+        for header in outline.blocks(block::BUNDLE_TAGS) {
+            for_each_record(header, &outline.info, |_, fields, _| {
+                self.bundle_tags.push(module.bundle_tags.len() as u32);
+                module.bundle_tags.push(fields.string());
+                Ok(())
+            })?;
+        }
+        for header in outline.blocks(block::SYNC_SCOPES) {
+            self.sync_scopes.clear();
+            for_each_record(header, &outline.info, |_, fields, _| {
+                self.sync_scopes.push(module.sync_scope(&fields.string()).or_error("too many synchronisation scopes")?);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Notes that the module holds something that came with `release`.
+    #[inline]
+    pub(super) fn saw(&self, module: &mut Module, release: Release) {
+        if self.release_may_rise {
+            module.release = module.release.max(release);
+        }
+    }
+
+    #[inline]
+    pub(super) fn ty(&self, number: u64) -> Result<TypeId> {
+        nth(&self.types, number).or_error("a reference to a type that does not exist")
+    }
+
+    #[inline]
+    pub(super) fn attribute_list(&self, number: u64) -> Result<AttributeListId> {
+        nth(&self.attribute_lists, number).or_error("a reference to attributes that do not exist")
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, number: u64) -> Result<KindId> {
+        self.kinds.get(&number).copied().or_error("an attachment of a kind that has no name")
+    }
+
+    pub(super) fn bundle_tag(&self, number: u64) -> Result<u32> {
+        nth(&self.bundle_tags, number).or_error("an operand bundle with a tag that has no name")
+    }
+
+    pub(super) fn sync_scope(&self, number: u64) -> Result<SyncScope> {
+        nth(&self.sync_scopes, number).or_error("a synchronisation scope that has no name")
+    }
+}

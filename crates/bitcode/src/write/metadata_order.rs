@@ -1,0 +1,189 @@
+//! Decides which metadata goes in which block, and in what order.
+
+use llconv_ir::{Arena, Md, MdId, Module, Node, NodeKind, Value};
+
+use crate::node_layouts::{Cell, LAYOUTS};
+
+/// The block that holds some metadata: the module's, or that of the only function that reaches it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Owner(u32);
+
+impl Owner {
+    const UNUSED: Owner = Owner(u32::MAX);
+    pub(super) const MODULE: Owner = Owner(0);
+
+    /// By the function's position among those with bodies.
+    pub(super) fn function(index: usize) -> Owner {
+        Owner(index as u32 + 1)
+    }
+}
+
+/// Strings come first because one record holds them all, then what readers resolve most cheaply.
+const CLASSES: usize = 4;
+
+fn class(metadata: Md<'_>) -> u8 {
+    match metadata {
+        Md::String(_) => 0,
+        Md::Value(_) => 1,
+        Md::Node(node) => 3 - u8::from(node.distinct),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct MetadataOrder {
+    /// All that is used, by owner and then by class.
+    ordered: Vec<MdId>,
+    /// Where each owner's run starts, and last where they end.
+    starts: Vec<u32>,
+    numbers: Arena<MdId, u32>,
+}
+
+impl MetadataOrder {
+    pub(super) fn owned_by(&self, owner: Owner) -> &[MdId] {
+        match self.starts.get(owner.0 as usize..) {
+            Some(&[start, end, ..]) => &self.ordered[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
+    pub(super) fn module_count(&self) -> u64 {
+        self.owned_by(Owner::MODULE).len() as u64
+    }
+
+    #[inline]
+    pub(super) fn number(&self, id: MdId) -> u64 {
+        self.numbers[id].into()
+    }
+
+    /// The number plus one, or zero.
+    #[inline]
+    pub(super) fn optional(&self, id: Option<MdId>) -> u64 {
+        id.map_or(0, |id| self.number(id) + 1)
+    }
+}
+
+pub(super) struct MetadataWalk<'m> {
+    module: &'m Module,
+    /// For each kind of node, a bit for each of its references that the release's record leaves out.
+    unwritten: [u32; NodeKind::ALL.len()],
+    owners: Arena<MdId, Owner>,
+    /// Each after what it refers to, as far as cycles allow, with its class.
+    found: Vec<(MdId, u8)>,
+    values: Vec<Value>,
+    /// Nodes being visited, each with the references that it has left.
+    stack: Vec<(MdId, Node<'m>, usize)>,
+    /// Distinct nodes wait, so that the uniqued nodes around them stay together.
+    deferred: Vec<MdId>,
+}
+
+impl<'m> MetadataWalk<'m> {
+    pub(super) fn new(module: &'m Module) -> MetadataWalk<'m> {
+        let mut unwritten = [0; NodeKind::ALL.len()];
+        for layout in LAYOUTS {
+            let written = layout.cells(module.release).filter_map(|cell| match cell {
+                Cell::Ref(field) | Cell::Required(field) | Cell::Trailing(field) => layout.kind.reference_slot(field),
+                _ => None,
+            });
+            let all = (1 << layout.kind.reference_order().len()) - 1;
+            unwritten[layout.kind as usize] = written.fold(all, |mask, slot| mask & !(1 << slot));
+        }
+        let owners = Arena::filled(module.metadata.count(), Owner::UNUSED);
+        MetadataWalk { module, unwritten, owners, found: Vec::new(), values: Vec::new(), stack: Vec::new(), deferred: Vec::new() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    /// The constants that metadata wraps.
+    pub(super) fn take_values(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.values)
+    }
+
+    #[inline]
+    pub(super) fn visit(&mut self, id: MdId, owner: Owner) {
+        if self.claim(id, owner) {
+            self.deferred.push(id);
+            self.walk(owner);
+        }
+    }
+
+    /// Whether it is new. What a second function reaches moves to the module.
+    #[inline]
+    fn claim(&mut self, id: MdId, owner: Owner) -> bool {
+        match self.owners[id] {
+            Owner::UNUSED => {
+                self.owners[id] = owner;
+                return true;
+            }
+            Owner::MODULE => {}
+            other if other == owner => {}
+            _ => self.move_to_module(id),
+        }
+        false
+    }
+
+    fn move_to_module(&mut self, root: MdId) {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            if !matches!(self.owners[id], Owner::UNUSED | Owner::MODULE) {
+                self.owners[id] = Owner::MODULE;
+                pending.extend(self.module.metadata.node(id).iter().flat_map(|node| node.references).flatten());
+            }
+        }
+    }
+
+    fn walk(&mut self, owner: Owner) {
+        while let Some(root) = self.deferred.pop() {
+            self.enter(root, true);
+            while let Some((id, node, next)) = self.stack.last_mut() {
+                let Some(&reference) = node.references.get(*next) else {
+                    self.found.push((*id, class(Md::Node(*node))));
+                    self.stack.pop();
+                    continue;
+                };
+                let is_written = self.unwritten[node.kind as usize].unbounded_shr(*next as u32) & 1 == 0;
+                *next += 1;
+                if let Some(child) = reference.filter(|&child| is_written && self.claim(child, owner)) {
+                    self.enter(child, false);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn enter(&mut self, id: MdId, is_root: bool) {
+        match self.module.metadata.get(id) {
+            Md::Node(node) if node.distinct && !is_root => self.deferred.push(id),
+            Md::Node(node) => self.stack.push((id, node, 0)),
+            leaf => {
+                if let Md::Value(value) = leaf {
+                    self.values.push(value);
+                }
+                self.found.push((id, class(leaf)));
+            }
+        }
+    }
+
+    /// Sorts by owner and class, by counting.
+    pub(super) fn finish(self) -> MetadataOrder {
+        let bucket = |&(id, class): &(MdId, u8)| self.owners[id].0 as usize * CLASSES + usize::from(class);
+        let owner_count = self.found.iter().map(bucket).max().unwrap_or(0) / CLASSES + 1;
+        let mut next = vec![0u32; owner_count * CLASSES + 1];
+        self.found.iter().for_each(|entry| next[bucket(entry) + 1] += 1);
+        (1..next.len()).for_each(|index| next[index] += next[index - 1]);
+        let starts: Vec<u32> = next.iter().copied().step_by(CLASSES).collect();
+        let mut ordered: Vec<MdId> = self.found.iter().map(|entry| entry.0).collect();
+        let mut numbers = Arena::filled(self.owners.len(), 0);
+        for entry @ &(id, _) in &self.found {
+            let position = &mut next[bucket(entry)];
+            ordered[*position as usize] = id;
+            numbers[id] = match self.owners[id] {
+                Owner::MODULE => *position,
+                Owner(owner) => starts[1] + *position - starts[owner as usize],
+            };
+            *position += 1;
+        }
+        MetadataOrder { ordered, starts, numbers }
+    }
+}

@@ -1,0 +1,126 @@
+//! The writer. It expects a module that holds only what its release can say.
+
+mod abbreviations;
+mod attributes;
+mod body;
+mod constants;
+mod globals;
+mod instructions;
+mod metadata;
+mod metadata_order;
+mod numbering;
+mod old_forms;
+mod types;
+
+use llconv_bitstream::{Abbreviation, Encoding, Writer};
+use llconv_ir::{Body, Feature, GlobalId, Module};
+use rayon::prelude::*;
+
+use crate::codes::{block, identification, module as code, table};
+use crate::error::Result;
+use crate::format::Format;
+use crate::{MAGIC, PARALLEL_THRESHOLD};
+use abbreviations::{FUNCTION_WIDTH, Inherited};
+use body::Scratch;
+use numbering::Numbering;
+
+/// What every part of the writer reads.
+struct Context<'m> {
+    module: &'m Module,
+    numbering: &'m Numbering,
+    inherited: &'m Inherited,
+}
+
+/// The module as raw bitcode of its own release.
+pub fn write(module: &Module) -> Result<Vec<u8>> {
+    let module = &*old_forms::lower(module);
+    let (release, numbering) = (module.release, Numbering::new(module)?);
+    let mut out = Writer::new(MAGIC);
+    if release.has(Format::Identification) {
+        out.enter(block::IDENTIFICATION, 5, &[]);
+        let producer = format!("LLVM{release} llconv {}", env!("CARGO_PKG_VERSION"));
+        string_record(&mut out, identification::PRODUCER, producer.as_bytes());
+        out.record(identification::EPOCH, &[0]);
+        out.exit();
+    }
+
+    out.enter(block::MODULE, 3, &[]);
+    if release.has(Format::RelativeOperands) {
+        out.record(code::VERSION, &[1 + u64::from(release.has(Format::StringTable))]);
+    }
+    let inherited = Inherited::write(&mut out, numbering.type_encoding());
+    let context = Context { module, numbering: &numbering, inherited: &inherited };
+    types::write(&mut out, &context);
+    attributes::write(&mut out, &context)?;
+    let string_table = globals::write(&mut out, &context);
+    constants::write(&mut out, &context, &numbering.constants, |value| numbering.value(value))?;
+    metadata::write_kinds(&mut out, &context);
+    metadata::write_module_block(&mut out, &context)?;
+    write_names(&mut out, &context);
+    write_bodies(&mut out, &context)?;
+    out.exit();
+
+    if release.has(Format::StringTable) {
+        out.enter(block::STRING_TABLE, 3, &[]);
+        let abbreviation = out.define(Abbreviation::new(table::ENTRY, &[]).with_blob());
+        out.blob(&abbreviation, table::ENTRY, &[], &string_table);
+        out.exit();
+    }
+    Ok(out.finish())
+}
+
+fn widen(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
+    bytes.iter().copied().map(u64::from)
+}
+
+fn string_record(out: &mut Writer, code: u64, string: &[u8]) {
+    out.record(code, &widen(string).collect::<Vec<u64>>());
+}
+
+/// Writes the tables that give names to numbers.
+fn write_names(out: &mut Writer, context: &Context<'_>) {
+    let module = context.module;
+    let lists = [
+        (block::BUNDLE_TAGS, Feature::OperandBundles, &module.bundle_tags),
+        (block::SYNC_SCOPES, Feature::NamedSyncScopes, &module.sync_scopes),
+    ];
+    for (id, _, names) in lists.into_iter().filter(|list| module.release.has(list.1) && !list.2.is_empty()) {
+        out.enter(id, 3, &[]);
+        names.iter().for_each(|name| string_record(out, table::ENTRY, name));
+        out.exit();
+    }
+    if module.release.has(Feature::StructuralTypes) && !module.type_names.is_empty() {
+        out.enter(block::TYPE_NAMES_2X, 3, &[]);
+        let entry = [out.define(Abbreviation::new(table::ENTRY, &[Encoding::Vbr(6)]).with_array(Encoding::Fixed(7)))];
+        for (name, ty) in &module.type_names {
+            let operands: Vec<u64> = [context.numbering.ty(*ty)].into_iter().chain(widen(name)).collect();
+            out.record_with(&entry, table::ENTRY, &operands);
+        }
+        out.exit();
+    }
+    if !module.release.has(Format::StringTable) {
+        globals::write_symbols(out, context);
+    }
+}
+
+fn write_bodies(out: &mut Writer, context: &Context<'_>) -> Result<()> {
+    let bodies: Vec<(usize, (GlobalId, &Body))> = context.module.globals.bodies().enumerate().collect();
+    let size: usize = bodies.iter().map(|(_, (_, body))| body.insts.len()).sum();
+    let first_metadata = context.numbering.metadata.module_count();
+    if size < PARALLEL_THRESHOLD || context.module.release.has(Format::FirstCodes) {
+        let mut scratch = Scratch::new(context);
+        let named = context.module.metadata.named.len();
+        let mut next_in_2_7 = first_metadata + named as u64;
+        for &(index, (id, body)) in &bodies {
+            let first = if context.module.release.has(Format::FirstCodes) { next_in_2_7 } else { first_metadata };
+            out.splice(block::FUNCTION, FUNCTION_WIDTH, &body::write(context, index, id, body, first, &mut scratch)?);
+            next_in_2_7 += scratch.local_metadata_count();
+        }
+        return Ok(());
+    }
+    let encode = |scratch: &mut Scratch, &(index, (id, body)): &(usize, (GlobalId, &Body))| {
+        body::write(context, index, id, body, first_metadata, scratch)
+    };
+    let blocks: Vec<Result<Vec<u8>>> = bodies.par_iter().map_init(|| Scratch::new(context), encode).collect();
+    blocks.into_iter().try_for_each(|contents| contents.map(|bytes| out.splice(block::FUNCTION, FUNCTION_WIDTH, &bytes)))
+}

@@ -1,0 +1,357 @@
+//! Gives a number to everything that the module uses, and to nothing else.
+
+use hashbrown::HashMap;
+use llconv_bitstream::Encoding;
+use llconv_ir::{
+    Arena, Attribute, AttributeListId, AttributeSetId, Body, ComdatId, ConstId, ConstantKind, Definition, Feature,
+    GlobalId, GlobalKind, KindId, Module, Op, Payload, Place, Type, TypeId, Value, ValueKind,
+};
+
+use super::metadata_order::{MetadataOrder, MetadataWalk, Owner};
+use super::old_forms::location_parts;
+use crate::error::{Result, ensure};
+use crate::format::Format;
+
+/// In a table of numbers, an entity that has none.
+pub(super) const UNNUMBERED: u32 = u32::MAX;
+const IN_PROGRESS: u32 = u32::MAX - 1;
+
+/// The attributes of a function or call, or those of a variable, which are stored as if they were a function's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ListKey {
+    List(AttributeListId),
+    Variable(AttributeSetId),
+}
+
+impl ListKey {
+    pub(super) fn sets(self, module: &Module) -> Vec<(Place, AttributeSetId)> {
+        match self {
+            ListKey::List(list) => module.attributes[list].sets().collect(),
+            ListKey::Variable(set) => vec![(Place::Function, set)],
+        }
+    }
+}
+
+pub(super) struct Numbering {
+    pub(super) types: Vec<TypeId>,
+    type_numbers: Arena<TypeId, u32>,
+    /// Variables, functions, aliases and ifuncs, in that order.
+    pub(super) globals: Vec<GlobalId>,
+    global_numbers: Arena<GlobalId, u32>,
+    /// The constants of the module's own block.
+    pub(super) constants: Vec<ConstId>,
+    pub(super) constant_numbers: Arena<ConstId, u32>,
+    pub(super) lists: Vec<ListKey>,
+    list_numbers: Arena<AttributeListId, u32>,
+    variable_list_numbers: HashMap<AttributeSetId, u32>,
+    pub(super) comdats: Vec<ComdatId>,
+    comdat_numbers: Arena<ComdatId, u32>,
+    /// The kinds of attachment, in order from `first_kind`.
+    pub(super) kinds: Vec<KindId>,
+    pub(super) first_kind: u64,
+    kind_numbers: Arena<KindId, u32>,
+    pub(super) metadata: MetadataOrder,
+    /// The position of each block, in the functions that a `blockaddress` points into.
+    pub(super) block_positions: HashMap<GlobalId, Arena<llconv_ir::BlockId, u32>>,
+}
+
+impl Numbering {
+    pub(super) fn new(module: &Module) -> Result<Numbering> {
+        let numbering = Numbering {
+            types: Vec::new(),
+            type_numbers: Arena::filled(module.types.count(), UNNUMBERED),
+            globals: Vec::new(),
+            global_numbers: Arena::filled(module.globals.count(), UNNUMBERED),
+            constants: Vec::new(),
+            constant_numbers: Arena::filled(module.constants.count(), UNNUMBERED),
+            lists: Vec::new(),
+            list_numbers: Arena::filled(module.attributes.list_ids().len(), 0),
+            variable_list_numbers: HashMap::new(),
+            comdats: Vec::new(),
+            comdat_numbers: Arena::filled(module.comdats.len(), 0),
+            kinds: Vec::new(),
+            first_kind: module.release.has(Format::FirstCodes).into(),
+            kind_numbers: Arena::filled(module.metadata.kind_count(), UNNUMBERED),
+            metadata: MetadataOrder::default(),
+            block_positions: HashMap::new(),
+        };
+        let (visited, metadata) = (Arena::filled(module.constants.count(), false), MetadataWalk::new(module));
+        let mut walk = Walk { module, numbering, visited, metadata, dangles: false };
+        walk.module_level()?;
+        ensure(!walk.dangles, "a use of a global that is no longer in the module")?;
+        Ok(walk.finish())
+    }
+
+    #[inline]
+    pub(super) fn ty(&self, id: TypeId) -> u64 {
+        self.type_numbers[id].into()
+    }
+
+    /// Enough bits for any type's number.
+    pub(super) fn type_encoding(&self) -> Encoding {
+        Encoding::Fixed((self.types.len() + 1).next_power_of_two().ilog2().max(1))
+    }
+
+    /// The number of a global, or of a constant in the module's block.
+    #[inline]
+    pub(super) fn value(&self, value: Value) -> u64 {
+        match value.kind() {
+            ValueKind::Global(id) => self.global_numbers[id].into(),
+            ValueKind::Const(id) => self.constant_numbers[id].into(),
+            _ => UNNUMBERED.into(),
+        }
+    }
+
+    pub(super) fn value_count(&self) -> usize {
+        self.globals.len() + self.constants.len()
+    }
+
+    /// Counted from 1, with 0 for no attributes. Comdats are counted likewise.
+    #[inline]
+    pub(super) fn list(&self, id: AttributeListId) -> u64 {
+        self.list_numbers[id].into()
+    }
+
+    pub(super) fn variable_list(&self, set: AttributeSetId) -> u64 {
+        self.variable_list_numbers.get(&set).copied().unwrap_or(0).into()
+    }
+
+    pub(super) fn comdat(&self, id: Option<ComdatId>) -> u64 {
+        id.map_or(0, |id| self.comdat_numbers[id].into())
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, id: KindId) -> u64 {
+        self.kind_numbers[id].into()
+    }
+
+    /// Groups constants by type, so that few records switch type. Those with operands stay last and in order,
+    /// because old readers need a struct index before the address that uses it.
+    pub(super) fn sort_constants(&self, module: &Module, constants: &mut [ConstId]) {
+        constants.sort_by_key(|&id| {
+            let constant = &module.constants[id];
+            if constant.operands.is_empty() { self.type_numbers[constant.ty] } else { UNNUMBERED }
+        });
+    }
+}
+
+/// The position of each block in the layout.
+pub(super) fn block_positions(body: &Body) -> Arena<llconv_ir::BlockId, u32> {
+    let mut positions = Arena::filled(body.blocks.len(), UNNUMBERED);
+    body.layout.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
+    positions
+}
+
+struct Walk<'m> {
+    module: &'m Module,
+    numbering: Numbering,
+    /// The constants whose types have numbers.
+    visited: Arena<ConstId, bool>,
+    metadata: MetadataWalk<'m>,
+    dangles: bool,
+}
+
+impl Walk<'_> {
+    fn module_level(&mut self) -> Result<()> {
+        let module = self.module;
+        self.number_globals();
+        let built_in = (0..module.metadata.kind_count()).map(<KindId as llconv_ir::Id>::new);
+        built_in.filter(|kind| kind.built_in_since().is_some_and(|since| since <= module.release)).for_each(|kind| self.kind(kind));
+        module.type_names.iter().filter(|_| module.release.has(Feature::StructuralTypes)).for_each(|(_, ty)| self.ty(*ty));
+        for id in self.numbering.globals.clone() {
+            self.global(id)?;
+        }
+        for &node in module.metadata.named.iter().flat_map(|named| &named.operands).flatten() {
+            self.metadata.visit(node, Owner::MODULE);
+        }
+        for (index, (id, body)) in module.globals.bodies().enumerate() {
+            let owner = if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
+            for attachment in &module.globals[id].attachments {
+                self.metadata.visit(attachment.node, owner);
+            }
+            self.body(body, owner);
+        }
+        for value in self.metadata.take_values() {
+            self.module_constant(value);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Numbering {
+        let module = self.module;
+        if !self.metadata.is_empty() || !module.metadata.named.is_empty() {
+            // Old nodes name the type of each element, and `void` for a null one.
+            self.ty(TypeId::METADATA);
+            self.ty(TypeId::VOID);
+        }
+        let mut numbering = self.numbering;
+        let mut constants = std::mem::take(&mut numbering.constants);
+        numbering.sort_constants(module, &mut constants);
+        constants.iter().zip(numbering.globals.len() as u32..).for_each(|(&id, number)| numbering.constant_numbers[id] = number);
+        Numbering { constants, metadata: self.metadata.finish(), ..numbering }
+    }
+
+    fn number_globals(&mut self) {
+        let mut globals = self.module.globals.order.clone();
+        globals.sort_by_key(|&id| match self.module.globals[id].kind {
+            GlobalKind::Variable(_) => 0,
+            GlobalKind::Function(_) => 1,
+            GlobalKind::Alias(_) => 2,
+            GlobalKind::IFunc(_) => 3,
+        });
+        globals.iter().zip(0..).for_each(|(&id, number)| self.numbering.global_numbers[id] = number);
+        self.numbering.globals = globals;
+    }
+
+    fn global(&mut self, id: GlobalId) -> Result<()> {
+        let global = &self.module.globals[id];
+        self.ty(global.value_type);
+        self.ty(global.ty);
+        global.operands().for_each(|operand| self.module_constant(operand));
+        if let Some(comdat) = global.comdat.filter(|&comdat| self.numbering.comdat_numbers[comdat] == 0) {
+            self.numbering.comdats.push(comdat);
+            self.numbering.comdat_numbers[comdat] = self.numbering.comdats.len() as u32;
+        }
+        for attachment in &global.attachments {
+            self.kind(attachment.kind);
+            if global.body().is_none() {
+                self.metadata.visit(attachment.node, Owner::MODULE);
+            }
+        }
+        match &global.kind {
+            GlobalKind::Function(function) => {
+                ensure(!matches!(function.definition, Definition::Elsewhere), "a function whose body is not decoded")?;
+                self.list(function.attributes);
+            }
+            GlobalKind::Variable(variable) if variable.attributes != AttributeSetId::EMPTY => {
+                let Numbering { lists, variable_list_numbers, .. } = &mut self.numbering;
+                variable_list_numbers.entry(variable.attributes).or_insert_with(|| {
+                    lists.push(ListKey::Variable(variable.attributes));
+                    lists.len() as u32
+                });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, body: &Body, owner: Owner) {
+        let has_location_records = !self.module.release.has(Format::FirstCodes);
+        let mut last_location = None;
+        for id in body.instructions() {
+            let inst = &body[id];
+            self.ty(inst.ty);
+            inst.op.explicit_type().into_iter().for_each(|ty| self.ty(ty));
+            inst.op.call().into_iter().for_each(|call| self.list(call.attributes));
+            body.for_each_use(id, |operand| match operand.kind() {
+                ValueKind::Const(_) | ValueKind::Global(_) => self.constant_types(operand),
+                ValueKind::Metadata(node) => self.metadata.visit(node, owner),
+                ValueKind::Absent => self.ty(TypeId::VOID),
+                ValueKind::Block(_) => self.ty(TypeId::LABEL),
+                _ => {}
+            });
+            for attachment in body.attachments(id) {
+                self.kind(attachment.kind);
+                self.metadata.visit(attachment.node, owner);
+            }
+            match inst.location {
+                Some(node) if matches!(inst.op, Op::Debug(_)) => self.metadata.visit(node, owner),
+                Some(node) if !has_location_records => {
+                    self.kind(KindId::DBG);
+                    self.metadata.visit(node, owner);
+                }
+                Some(node) if last_location.replace(node) != Some(node) => {
+                    let parts = location_parts(self.module, node).map_or([None; 2], |parts| [parts.scope, parts.inlined_at]);
+                    parts.into_iter().flatten().for_each(|node| self.metadata.visit(node, owner));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn kind(&mut self, kind: KindId) {
+        if self.numbering.kind_numbers[kind] == UNNUMBERED {
+            self.numbering.kind_numbers[kind] = self.numbering.first_kind as u32 + self.numbering.kinds.len() as u32;
+            self.numbering.kinds.push(kind);
+        }
+    }
+
+    #[inline]
+    fn list(&mut self, list: AttributeListId) {
+        if list == AttributeListId::EMPTY || self.numbering.list_numbers[list] != 0 {
+            return;
+        }
+        self.numbering.lists.push(ListKey::List(list));
+        self.numbering.list_numbers[list] = self.numbering.lists.len() as u32;
+        let attributes = &self.module.attributes;
+        for attribute in attributes[list].sets().flat_map(|(_, set)| &attributes[set]) {
+            if let Attribute::Known(_, Payload::Type(ty)) = attribute {
+                self.ty(*ty);
+            }
+        }
+    }
+
+    /// Puts a constant, and what it is made of, in the module's block.
+    fn module_constant(&mut self, value: Value) {
+        self.constant_types(value);
+        if let Some(id) = value.as_const().filter(|&id| self.numbering.constant_numbers[id] == UNNUMBERED) {
+            self.numbering.constant_numbers[id] = IN_PROGRESS;
+            self.module.constants[id].operands.iter().for_each(|&operand| self.module_constant(operand));
+            self.numbering.constants.push(id);
+        }
+    }
+
+    #[inline]
+    fn constant_types(&mut self, value: Value) {
+        match value.kind() {
+            ValueKind::Global(id) => self.dangles |= self.numbering.global_numbers[id] == UNNUMBERED,
+            ValueKind::Const(id) if !self.visited[id] => self.new_constant(id),
+            _ => {}
+        }
+    }
+
+    fn new_constant(&mut self, id: ConstId) {
+        self.visited[id] = true;
+        let constant = &self.module.constants[id];
+        self.ty(constant.ty);
+        match &constant.kind {
+            ConstantKind::Expr { op, .. } => op.explicit_type().into_iter().for_each(|ty| self.ty(ty)),
+            ConstantKind::InlineAsm(asm) => self.ty(asm.function_type),
+            ConstantKind::BlockAddress(_) => {
+                let function = constant.operands.first().and_then(|function| function.as_global());
+                if let Some((function, body)) = function.and_then(|id| Some((id, self.module.globals[id].body()?))) {
+                    self.numbering.block_positions.entry(function).or_insert_with(|| block_positions(body));
+                }
+            }
+            _ => {}
+        }
+        constant.operands.iter().for_each(|&operand| self.constant_types(operand));
+    }
+
+    #[inline]
+    fn ty(&mut self, id: TypeId) {
+        if self.numbering.type_numbers[id] == UNNUMBERED {
+            self.new_type(id);
+        }
+    }
+
+    /// Numbers a type after its children. Only a named struct may be referred to ahead, or in 2.x anything.
+    fn new_type(&mut self, root: TypeId) {
+        let (types, numbers) = (&self.module.types, &mut self.numbering.type_numbers);
+        let any_ahead = self.module.release.has(Feature::StructuralTypes);
+        let mut pending = vec![(root, false)];
+        while let Some((id, expanded)) = pending.pop() {
+            if expanded && numbers[id] >= IN_PROGRESS {
+                numbers[id] = self.numbering.types.len() as u32;
+                self.numbering.types.push(id);
+            } else if !expanded && numbers[id] == UNNUMBERED {
+                if any_ahead || matches!(types[id], Type::Named { .. }) {
+                    numbers[id] = IN_PROGRESS;
+                }
+                pending.push((id, true));
+                pending.extend(types[id].children().rev().map(|child| (child, false)));
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Walks blocks and records. A nested block is skipped by its length, and can be opened at any later time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::abbreviation::{CHAR6, Tail};
+use crate::{
+    Abbreviation, Cursor, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Encoding, Error, FIRST_ABBREVIATION,
+    SET_BLOCK_ID, UNABBREVIATED,
+};
+
+/// Literal operands take no bits, so without a limit a short record could take arbitrarily long to read.
+const ABBREVIATION_OPERANDS: u64 = 64;
+
+/// The abbreviations that each kind of block starts with.
+#[derive(Clone, Debug, Default)]
+pub struct BlockInfo(HashMap<u64, Arc<Vec<Abbreviation>>>);
+
+impl BlockInfo {
+    /// Adds what a block info block defines.
+    pub fn read(&mut self, header: Header<'_>) -> Result<(), Error> {
+        let (mut block, mut record) = (header.open(&BlockInfo::default()), Record::default());
+        let mut target = None;
+        loop {
+            let entry = block.next(&mut record)?;
+            if !block.own.is_empty() {
+                let id = target.ok_or(block.error("an abbreviation for no block"))?;
+                Arc::make_mut(self.0.entry(id).or_default()).append(&mut block.own);
+            }
+            match entry {
+                Entry::End => return Ok(()),
+                Entry::Record(SET_BLOCK_ID) => target = record.operands.first().copied(),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Where a block is.
+#[derive(Clone, Copy, Debug)]
+pub struct Header<'a> {
+    pub id: u64,
+    /// The width of its abbreviation ids.
+    pub width: u32,
+    start: Cursor<'a>,
+    end: u64,
+}
+
+impl<'a> Header<'a> {
+    pub fn open(self, info: &BlockInfo) -> Block<'a> {
+        let inherited = info.0.get(&self.id).cloned();
+        Block { cursor: self.start, width: self.width, end: self.end, inherited, own: Vec::new() }
+    }
+
+    /// The bit at which its contents start.
+    pub fn start(&self) -> u64 {
+        self.start.position()
+    }
+
+    pub fn bits(&self) -> u64 {
+        self.end - self.start()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Entry<'a> {
+    End,
+    Block(Header<'a>),
+    /// With its code.
+    Record(u64),
+}
+
+/// A record's contents. One is reused for many records.
+#[derive(Clone, Debug, Default)]
+pub struct Record<'a> {
+    pub operands: Vec<u64>,
+    pub blob: &'a [u8],
+    /// The bit at which it starts.
+    pub start: u64,
+}
+
+/// A block being read.
+#[derive(Clone, Debug)]
+pub struct Block<'a> {
+    cursor: Cursor<'a>,
+    width: u32,
+    end: u64,
+    inherited: Option<Arc<Vec<Abbreviation>>>,
+    own: Vec<Abbreviation>,
+}
+
+impl<'a> Block<'a> {
+    /// The top level of a stream, from a byte on. It has no end mark, so stop by [`Block::bits_left`].
+    pub fn top_level(bytes: &'a [u8], start: usize) -> Block<'a> {
+        let cursor = Cursor::new(bytes, start as u64 * 8);
+        Block { cursor, width: 2, end: bytes.len() as u64 * 8, inherited: None, own: Vec::new() }
+    }
+
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.cursor.position()
+    }
+
+    /// Goes back to where [`Record::start`] says an entry starts.
+    pub fn rewind(&mut self, position: u64) {
+        self.cursor.seek(position);
+    }
+
+    #[inline]
+    pub fn bits_left(&self) -> u64 {
+        self.end.saturating_sub(self.position())
+    }
+
+    /// Whether the block has so far defined an abbreviation for records of this code.
+    pub fn abbreviates(&self, code: u64) -> bool {
+        self.own.iter().any(|abbreviation| abbreviation.code == Encoding::Literal(code))
+    }
+
+    fn error(&self, problem: &'static str) -> Error {
+        Error { bit: self.position().min(self.end), problem }
+    }
+
+    /// The next entry; a record's contents go to `record`.
+    #[inline]
+    pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
+        loop {
+            record.start = self.position();
+            let entry = match self.cursor.fixed(self.width) {
+                END_BLOCK => Entry::End,
+                ENTER_BLOCK => Entry::Block(self.skip_block()?),
+                DEFINE_ABBREVIATION => {
+                    self.define_abbreviation()?;
+                    continue;
+                }
+                UNABBREVIATED => Entry::Record(self.unabbreviated(record)?),
+                id => Entry::Record(self.abbreviated((id - FIRST_ABBREVIATION) as usize, record)?),
+            };
+            return if self.position() <= self.end { Ok(entry) } else { Err(self.error("a block that ends too soon")) };
+        }
+    }
+
+    /// The code of the next record, passing over nested blocks. None at the block's end.
+    #[inline]
+    pub fn next_record(&mut self, record: &mut Record<'a>) -> Result<Option<u64>, Error> {
+        loop {
+            match self.next(record)? {
+                Entry::End => return Ok(None),
+                Entry::Record(code) => return Ok(Some(code)),
+                Entry::Block(_) => {}
+            }
+        }
+    }
+
+    fn skip_block(&mut self) -> Result<Header<'a>, Error> {
+        let (id, width) = (self.cursor.vbr(8), self.cursor.vbr(4));
+        self.cursor.align_to_word();
+        let bits = self.cursor.fixed(32) * 32;
+        if !(2..=32).contains(&width) {
+            return Err(self.error("a block with an impossible abbreviation width"));
+        }
+        if bits > self.bits_left() {
+            return Err(self.error("a block that is longer than what holds it (is the file cut short?)"));
+        }
+        let header = Header { id, width: width as u32, start: self.cursor, end: self.position() + bits };
+        self.cursor.seek(header.end);
+        Ok(header)
+    }
+
+    fn define_abbreviation(&mut self) -> Result<(), Error> {
+        let count = self.cursor.vbr(5);
+        if count > ABBREVIATION_OPERANDS {
+            return Err(self.error("an abbreviation with too many operands"));
+        }
+        let (mut operands, mut tail, mut in_array) = (Vec::new(), Tail::None, false);
+        for left in (0..count).rev() {
+            let cursor = &mut self.cursor;
+            let kind = if cursor.fixed(1) == 1 { None } else { Some(cursor.fixed(3)) };
+            let encoding = match (kind, if matches!(kind, Some(1 | 2)) { cursor.vbr(5) } else { 0 }) {
+                (None, _) => Encoding::Literal(cursor.vbr(8)),
+                (Some(1 | 2), 0) => Encoding::Literal(0),
+                (Some(1), width @ 1..=32) => Encoding::Fixed(width as u32),
+                (Some(2), width @ 2..=32) => Encoding::Vbr(width as u32),
+                (Some(4), _) => Encoding::Char6,
+                (Some(3), _) if left == 1 => {
+                    in_array = true;
+                    continue;
+                }
+                (Some(5), _) if left == 0 && !in_array => {
+                    tail = Tail::Blob;
+                    continue;
+                }
+                _ => return Err(self.error("a malformed abbreviation")),
+            };
+            if in_array { tail = Tail::Array(encoding) } else { operands.push(encoding) }
+        }
+        if operands.is_empty() {
+            return Err(self.error("an abbreviation without a record code"));
+        }
+        self.own.push(Abbreviation { code: operands.remove(0), operands, tail });
+        Ok(())
+    }
+
+    #[inline]
+    fn unabbreviated(&mut self, record: &mut Record<'a>) -> Result<u64, Error> {
+        let mut cursor = self.cursor;
+        let (code, count) = (cursor.vbr(6), cursor.vbr(6));
+        if count > self.bits_left() / 6 {
+            return Err(self.error("a record with more operands than its block has room for"));
+        }
+        record.operands.clear();
+        record.operands.extend((0..count).map(|_| cursor.vbr(6)));
+        record.blob = &[];
+        self.cursor = cursor;
+        Ok(code)
+    }
+
+    #[inline]
+    fn abbreviated(&mut self, index: usize, record: &mut Record<'a>) -> Result<u64, Error> {
+        let inherited = self.inherited.as_deref().map_or(&[][..], Vec::as_slice);
+        let abbreviation = inherited.get(index).or_else(|| self.own.get(index - inherited.len()));
+        let abbreviation = abbreviation.ok_or_else(|| self.error("a record with an undefined abbreviation"))?;
+        let mut cursor = self.cursor;
+        let code = read(&mut cursor, abbreviation.code);
+        record.operands.clear();
+        record.operands.extend(abbreviation.operands.iter().map(|&encoding| read(&mut cursor, encoding)));
+        record.blob = &[];
+        if abbreviation.tail != Tail::None {
+            let count = cursor.vbr(6);
+            let too_long = || self.error("an array that is longer than its block");
+            if let Tail::Array(element) = abbreviation.tail {
+                let least_bits = match element {
+                    Encoding::Fixed(width) | Encoding::Vbr(width) => width,
+                    Encoding::Char6 => 6,
+                    Encoding::Literal(_) if count > ABBREVIATION_OPERANDS => return Err(too_long()),
+                    Encoding::Literal(_) => 0,
+                };
+                if count.saturating_mul(least_bits.into()) > self.bits_left() {
+                    return Err(too_long());
+                }
+                record.operands.extend((0..count).map(|_| read(&mut cursor, element)));
+            } else {
+                cursor.align_to_word();
+                let rest = cursor.bytes().get((cursor.position() / 8) as usize..).unwrap_or_default();
+                record.blob = usize::try_from(count).ok().and_then(|len| rest.get(..len)).ok_or_else(too_long)?;
+                cursor.seek(cursor.position() + count * 8);
+                cursor.align_to_word();
+            }
+        }
+        self.cursor = cursor;
+        Ok(code)
+    }
+}
+
+#[inline(always)]
+fn read(cursor: &mut Cursor<'_>, encoding: Encoding) -> u64 {
+    match encoding {
+        Encoding::Literal(value) => value,
+        Encoding::Fixed(width) => cursor.fixed(width),
+        Encoding::Vbr(width) => cursor.vbr(width),
+        Encoding::Char6 => CHAR6[cursor.fixed(6) as usize].into(),
+    }
+}
