@@ -80,7 +80,8 @@ fn add_mask(module: &mut Module, list: &mut AttributeList, place: Place, mask: u
     }
     if place == Place::Result {
         // The earliest writers kept a function's attributes with its result's.
-        let describes_function = |a: &mut Attribute| matches!(a.kind(), Some(NoUnwind | NoReturn | ReadOnly | ReadNone));
+        let describes_function =
+            |a: &mut Attribute| matches!(a.kind(), Some(NoUnwind | NoReturn | ReadOnly | ReadNone));
         let moved = module.attributes.set(attributes.extract_if(.., describes_function).collect());
         add(module, list, Place::Function, moved);
     }
@@ -119,7 +120,8 @@ fn memory_effects(number: u64, release: Release) -> Result<MemoryEffects> {
     let (version, bits) = (number >> 56, number & 0xfff);
     let first = nth(&MEMORY_VERSIONS, version).ok_or_else(|| unknown("version of the memory attribute", version))?;
     // The first version has no place for errno. 22 added target memory without a new one.
-    let (bits, release) = if version == 0 { (bits & 0xf | (bits & 0x30) << 2, first) } else { (bits, first.max(release)) };
+    let (bits, release) =
+        if version == 0 { (bits & 0xf | (bits & 0x30) << 2, first) } else { (bits, first.max(release)) };
     Ok(MemoryEffects(bits).completed(release))
 }
 

@@ -76,8 +76,10 @@ impl<'a> Prologue<'a> {
         tables: &Tables,
         shapes: &mut ShapeCache,
     ) -> Result<Prologue<'a>> {
-        let params = module.types.signature(module.globals[function].value_type).map_or(&[][..], |signature| signature.1);
-        let values = params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
+        let params =
+            module.types.signature(module.globals[function].value_type).map_or(&[][..], |signature| signature.1);
+        let values =
+            params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
         let (block, metadata) = (header.open(&tables.info), MetadataScope::after(first_metadata));
         let mut prologue = Prologue { function, block, block_count: 0, values, metadata };
         let mut record = Record::default();
@@ -93,7 +95,8 @@ impl<'a> Prologue<'a> {
         prologue.block.rewind(record.start);
         // Each block ends in a record of some bits.
         let is_plausible = (1..=prologue.block.bits_left() / 2).contains(&prologue.block_count);
-        ensure(is_plausible, "a function with an impossible number of blocks").map_err(|error| error.at(header.start()))?;
+        ensure(is_plausible, "a function with an impossible number of blocks")
+            .map_err(|error| error.at(header.start()))?;
         Ok(prologue)
     }
 
@@ -120,7 +123,13 @@ impl<'a> Prologue<'a> {
         body.layout = (0..self.block_count).map(|_| body.blocks.push(llconv_ir::Block::default())).collect();
         let expected = (self.block.bits_left() / 64) as usize;
         body.reserve(expected, expected * 2);
-        let decoded = Decoded { function: self.function, body, attachments: Vec::new(), locations: Vec::new(), located: Vec::new() };
+        let decoded = Decoded {
+            function: self.function,
+            body,
+            attachments: Vec::new(),
+            locations: Vec::new(),
+            located: Vec::new(),
+        };
         let decoder = BodyDecoder {
             module,
             tables,
@@ -165,11 +174,15 @@ impl Decoded {
         let (first, mut draft) = (module.metadata.count(), Draft::new(NodeKind::Location));
         for location in &self.locations {
             draft.numbers.clear();
-            draft.set_reference(Field::Scope, Some(location.scope)).set_reference(Field::InlinedAt, location.inlined_at);
+            draft
+                .set_reference(Field::Scope, Some(location.scope))
+                .set_reference(Field::InlinedAt, location.inlined_at);
             draft.set_number(Field::Column, location.column.into()).set_number(Field::Line, location.line.into());
             if location.is_implicit || location.atom_group != 0 || location.atom_rank != 0 {
                 draft.set_number(Field::IsImplicit, location.is_implicit.into());
-                draft.set_number(Field::AtomGroup, location.atom_group).set_number(Field::AtomRank, location.atom_rank.into());
+                draft
+                    .set_number(Field::AtomGroup, location.atom_group)
+                    .set_number(Field::AtomRank, location.atom_rank.into());
             }
             module.metadata.add_node(&draft);
         }
@@ -235,9 +248,12 @@ impl<'a> BodyDecoder<'a, '_> {
 
     fn inner_block(&mut self, header: Header<'a>) -> Result<()> {
         match header.id {
-            block::CONSTANTS | block::METADATA => {
-                self.prologue.read_definitions(header, self.module.exclusive()?, self.tables, &mut ShapeCache::default())
-            }
+            block::CONSTANTS | block::METADATA => self.prologue.read_definitions(
+                header,
+                self.module.exclusive()?,
+                self.tables,
+                &mut ShapeCache::default(),
+            ),
             block::SYMBOLS => self.symbols(header),
             block::ATTACHMENTS => self.attachments(header),
             block::USE_LISTS => self.use_lists(header),
@@ -247,7 +263,10 @@ impl<'a> BodyDecoder<'a, '_> {
 
     fn finish(mut self) -> Result<Decoded> {
         let ends = self.numbered.last().is_some_and(|&last| self.decoded.body[last].op.is_terminator());
-        ensure(ends && self.current_block + 1 == self.decoded.body.blocks.len(), "a function that ends within a block")?;
+        ensure(
+            ends && self.current_block + 1 == self.decoded.body.blocks.len(),
+            "a function that ends within a block",
+        )?;
         self.store_block();
         if self.has_forward_references {
             let (values, param_count) = (&self.prologue.values, self.decoded.body.params.len());
@@ -295,7 +314,11 @@ impl<'a> BodyDecoder<'a, '_> {
     /// The number that an operand means. Relative ones wrap around at 32 bits to point ahead.
     #[inline]
     pub(super) fn number(&self, operand: u64) -> u64 {
-        if self.tables.relative_operands { (self.next_number() as u32).wrapping_sub(operand as u32).into() } else { operand }
+        if self.tables.relative_operands {
+            (self.next_number() as u32).wrapping_sub(operand as u32).into()
+        } else {
+            operand
+        }
     }
 
     #[inline]
@@ -376,7 +399,9 @@ impl<'a> BodyDecoder<'a, '_> {
 
     fn list_element(&mut self, slot: Slot) -> Result<Value> {
         match slot {
-            Slot::Metadata(id) => Ok(if let Md::Value(value) = self.module.metadata.get(id) { value } else { id.into() }),
+            Slot::Metadata(id) => {
+                Ok(if let Md::Value(value) = self.module.metadata.get(id) { value } else { id.into() })
+            }
             Slot::Value(number) => self.value_of(number),
             Slot::Empty | Slot::List(..) => Ok(Value::ABSENT),
         }
@@ -408,7 +433,8 @@ impl<'a> BodyDecoder<'a, '_> {
             self.operands.push(first);
         } else {
             let expression = self.metadata(fields.next()?)?.into();
-            let value = if plain_value { self.typed(&mut fields)?.value } else { self.metadata_operand(fields.next()?)? };
+            let value =
+                if plain_value { self.typed(&mut fields)?.value } else { self.metadata_operand(fields.next()?)? };
             self.operands.extend([value, first, expression]);
         }
         if kind == DebugRecord::Assign {

@@ -54,7 +54,8 @@ pub(super) fn read(header: Header<'_>, module: &mut Module, tables: &Tables, own
     for_each_record(header, &tables.info, |code, mut fields, _| {
         if code == code::SET_TYPE {
             decoder.ty = tables.ty(fields.next()?)?;
-            let has_values = !matches!(decoder.module.types[decoder.ty], Type::Void | Type::Function { .. } | Type::Metadata);
+            let has_values =
+                !matches!(decoder.module.types[decoder.ty], Type::Void | Type::Function { .. } | Type::Metadata);
             return ensure(has_values, "constants of a type that has no values");
         }
         let start = decoder.operands.len();
@@ -142,7 +143,9 @@ impl Decoder<'_> {
         let (module, ty) = (&mut *self.module, self.ty);
         let is_integer = matches!(module.types[module.types.scalar(ty)], Type::Int(_) | Type::Byte(_));
         Ok(Decoded::Built(match code {
-            code::INTEGER | code::BYTE if is_integer => module.number(ty, &[decode_signed(fields.next()?) as u64], false),
+            code::INTEGER | code::BYTE if is_integer => {
+                module.number(ty, &[decode_signed(fields.next()?) as u64], false)
+            }
             code::WIDE_INTEGER | code::WIDE_BYTE if is_integer => module.number(ty, &decode_wide(fields.0), false),
             code::INTEGER | code::BYTE | code::WIDE_INTEGER | code::WIDE_BYTE => {
                 return None.or_error("an integer constant of another type");
@@ -150,13 +153,15 @@ impl Decoder<'_> {
             code::NULL => module.zero(ty),
             code::UNDEF => module.undef(ty),
             code::POISON => module.constants.leaf(ty, ConstantKind::Poison),
-            code::FLOAT => match module.types.float_kind(module.types.scalar(ty)).or_error("a float of another type")? {
-                FloatKind::X86Fp80 => {
-                    let (high, low) = (fields.next()?, fields.next()?);
-                    module.number(ty, &[high << 16 | low & 0xffff, high >> 48], false)
+            code::FLOAT => {
+                match module.types.float_kind(module.types.scalar(ty)).or_error("a float of another type")? {
+                    FloatKind::X86Fp80 => {
+                        let (high, low) = (fields.next()?, fields.next()?);
+                        module.number(ty, &[high << 16 | low & 0xffff, high >> 48], false)
+                    }
+                    kind => module.number(ty, fields.take(kind.bits().div_ceil(64).into())?, false),
                 }
-                kind => module.number(ty, fields.take(kind.bits().div_ceil(64).into())?, false),
-            },
+            }
             code::STRING | code::C_STRING | code::DATA => self.data(fields, code == code::C_STRING)?,
             code::ASM | code::ASM_13 | code::ASM_3_2 | code::ASM_2_7 => self.inline_asm(code, fields)?,
             _ => return self.compound(code, fields).map(Decoded::Compound),
@@ -180,7 +185,8 @@ impl Decoder<'_> {
 
     fn inline_asm(&mut self, code: u64, mut fields: Fields<'_>) -> Result<Value> {
         let types = &self.module.types;
-        let function_type = if code == code::ASM { Some(self.tables.ty(fields.next()?)?) } else { types.pointee(self.ty) };
+        let function_type =
+            if code == code::ASM { Some(self.tables.ty(fields.next()?)?) } else { types.pointee(self.ty) };
         let function_type = function_type.filter(|&ty| types.signature(ty).is_some());
         let bits = fields.next()?;
         let [side_effects, align_stack, intel_dialect, unwinds] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
@@ -219,7 +225,10 @@ impl Decoder<'_> {
         Ok(match code {
             code::AGGREGATE => {
                 let count = fields.0.len() as u64;
-                ensure(self.module.types.member_count(self.ty) == Some(count), "an aggregate that does not fit its type")?;
+                ensure(
+                    self.module.types.member_count(self.ty) == Some(count),
+                    "an aggregate that does not fit its type",
+                )?;
                 self.push_operands(fields, count)?;
                 ConstantKind::Aggregate
             }
@@ -282,7 +291,9 @@ impl Decoder<'_> {
                 let (bits, start, end) = (range.bits, sign_extend(start, range.bits), sign_extend(end, range.bits));
                 (flags, Some(InRange::Offsets { bits, start, end }))
             }
-            code::GEP_IN_RANGE_INDEX => fields.next_u32().map(|word| ((word & 1).into(), Some(InRange::Index(word >> 1))))?,
+            code::GEP_IN_RANGE_INDEX => {
+                fields.next_u32().map(|word| ((word & 1).into(), Some(InRange::Index(word >> 1))))?
+            }
             _ => ((code == code::INBOUNDS_GEP).into(), None),
         };
         let pointer = self.push_typed(fields)?;

@@ -25,7 +25,8 @@ const LONGEST: usize = 32;
 
 impl MetadataReader<'_> {
     fn shape(&mut self, code: u64, header: u64, len: usize) -> Result<Shape> {
-        let layout = LAYOUTS.iter().find(|layout| layout.code == code).ok_or_else(|| unknown("metadata record", code))?;
+        let layout =
+            LAYOUTS.iter().find(|layout| layout.code == code).ok_or_else(|| unknown("metadata record", code))?;
         let own = self.module.release;
         let release = match layout.release_of(header, len) {
             // Where a layout changed and its shape did not, the module's release decides.
@@ -98,8 +99,12 @@ impl MetadataReader<'_> {
                 match cell {
                     Cell::Number(field) => self.draft.set_number(field, operand),
                     Cell::Signed(field) => self.draft.set_number(field, i64::from(operand as i32) as u64),
-                    Cell::Optional(field, none) if operand != none => self.draft.set_number(field, operand.wrapping_add(1)),
-                    Cell::Language if operand >> 63 == 1 => self.draft.set_number(Field::LanguageName, operand << 1 >> 1),
+                    Cell::Optional(field, none) if operand != none => {
+                        self.draft.set_number(field, operand.wrapping_add(1))
+                    }
+                    Cell::Language if operand >> 63 == 1 => {
+                        self.draft.set_number(Field::LanguageName, operand << 1 >> 1)
+                    }
                     Cell::Language => self.draft.set_number(Field::Language, operand),
                     _ => return Ok(()),
                 };

@@ -44,7 +44,11 @@ impl<'r> Fields<'r> {
     }
 
     /// The same, where zero or a missing operand means none.
-    pub(super) fn optional_keyword<T>(&mut self, what: &str, from_code: impl Fn(u64) -> Option<T>) -> Result<Option<T>> {
+    pub(super) fn optional_keyword<T>(
+        &mut self,
+        what: &str,
+        from_code: impl Fn(u64) -> Option<T>,
+    ) -> Result<Option<T>> {
         match self.or_zero() {
             0 => Ok(None),
             code => from_code(code).map(Some).ok_or_else(|| unknown(what, code)),

@@ -94,7 +94,12 @@ pub fn split(bytes: &[u8]) -> Result<Vec<RawModule<'_>>> {
             BLOCK_INFO => info.read(header)?,
             block::IDENTIFICATION => producer = Some(read_identification(header)?),
             block::MODULE => {
-                modules.push(RawModule { header, info: std::mem::take(&mut info), producer: producer.take(), string_table: None });
+                modules.push(RawModule {
+                    header,
+                    info: std::mem::take(&mut info),
+                    producer: producer.take(),
+                    string_table: None,
+                });
             }
             block::STRING_TABLE => for_each_record(header, &info, |code, _, blob| {
                 let waiting = modules.iter_mut().rev().take_while(|module| module.string_table.is_none());

@@ -4,8 +4,8 @@ use std::mem;
 
 use llconv_bitstream::Header;
 use llconv_ir::{
-    AsmFragment, CallingConv, CodeModel, Comdat, ComdatId, DataLayout, Definition, DllStorage, Feature, Function, Global,
-    GlobalId, GlobalKind, Id, Module, Sanitizer, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Variable,
+    AsmFragment, CallingConv, CodeModel, Comdat, ComdatId, DataLayout, Definition, DllStorage, Feature, Function,
+    Global, GlobalId, GlobalKind, Id, Module, Sanitizer, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Variable,
     Visibility,
 };
 

@@ -88,7 +88,8 @@ impl BodyDecoder<'_, '_> {
         let ty = self.tables.ty(fields.next()?)?;
         let (pairs, flags) = fields.0.as_chunks::<2>();
         for &[operand, block] in pairs {
-            let number = if self.tables.relative_operands { self.number(decode_signed(operand) as u64) } else { operand };
+            let number =
+                if self.tables.relative_operands { self.number(decode_signed(operand) as u64) } else { operand };
             let incoming = [self.value_of(number)?, self.block(block)?];
             self.operands.extend(incoming);
         }

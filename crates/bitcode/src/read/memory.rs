@@ -22,7 +22,11 @@ impl BodyDecoder<'_, '_> {
     #[inline]
     fn access(&self, fields: &mut Fields<'_>, is_atomic: bool) -> Result<Access> {
         let plain = Access::plain(decode_align(fields.next()?)?);
-        if is_atomic { self.atomic_access(fields, plain) } else { Ok(Access { volatile: fields.next()? != 0, ..plain }) }
+        if is_atomic {
+            self.atomic_access(fields, plain)
+        } else {
+            Ok(Access { volatile: fields.next()? != 0, ..plain })
+        }
     }
 
     fn atomic_access(&self, fields: &mut Fields<'_>, plain: Access) -> Result<Access> {

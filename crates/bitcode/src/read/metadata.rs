@@ -145,7 +145,8 @@ impl MetadataReader<'_> {
                 let global = self.values.get(fields.next()?).and_then(|typed| typed.value.as_global());
                 let global = global.or_error("metadata attached to something that is no global")?;
                 while let Some(kind) = fields.optional() {
-                    let attachment = Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };
+                    let attachment =
+                        Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };
                     self.module.globals[global].attachments.push(attachment);
                 }
             }

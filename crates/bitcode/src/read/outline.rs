@@ -60,7 +60,8 @@ impl<'a> Outline<'a> {
 
     /// Finds the kinds of attachment. Before they had a block of their own they were among the other metadata.
     fn scan_metadata(&mut self) -> Result<()> {
-        let id = if self.blocks(block::METADATA_KINDS).next().is_some() { block::METADATA_KINDS } else { block::METADATA };
+        let id =
+            if self.blocks(block::METADATA_KINDS).next().is_some() { block::METADATA_KINDS } else { block::METADATA };
         let (mut kinds, mut first_codes) = (Vec::new(), false);
         for header in self.blocks(id) {
             for_each_record(header, &self.info, |code, mut fields, _| {

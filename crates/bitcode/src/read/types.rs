@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use llconv_ir::{Arena, Feature, FloatKind, Id, Lanes, Module, Release, Releases, StructBody, Type, TypeId, Types, limits};
+use llconv_ir::{
+    Arena, Feature, FloatKind, Id, Lanes, Module, Release, Releases, StructBody, Type, TypeId, Types, limits,
+};
 
 use super::fields::{Fields, for_each_record};
 use super::outline::Outline;
@@ -43,7 +45,9 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
 }
 
 fn note_pointers(raw: &RawTypes, module: &mut Module, tables: &Tables) {
-    let has = |typed: bool| raw.values().iter().any(|ty| matches!(ty, Type::Pointer { pointee, .. } if pointee.is_some() == typed));
+    let has = |typed: bool| {
+        raw.values().iter().any(|ty| matches!(ty, Type::Pointer { pointee, .. } if pointee.is_some() == typed))
+    };
     if has(true) {
         module.typed_pointers = true;
     } else if has(false) {
@@ -89,7 +93,9 @@ fn decode(code: u64, mut fields: Fields<'_>, is_old: bool, name: &mut Vec<u8>) -
         code::X86_AMX => Type::X86Amx,
         code::INTEGER => Type::Int(int_width(fields.next()?)?),
         code::BYTE => Type::Byte(int_width(fields.next()?)?),
-        code::POINTER => Type::Pointer { pointee: Some(child(fields.next()?)), space: address_space(fields.or_zero())? },
+        code::POINTER => {
+            Type::Pointer { pointee: Some(child(fields.next()?)), space: address_space(fields.or_zero())? }
+        }
         code::OPAQUE_POINTER => Type::Pointer { pointee: None, space: address_space(fields.next()?)? },
         code::ARRAY => Type::Array { len: fields.next()?, element: child(fields.next()?) },
         code::VECTOR => {
@@ -128,7 +134,8 @@ fn intern(raw: &RawTypes, types: &mut Types, allows_cycles: bool) -> Result<Vec<
         if !expanded {
             if !mem::replace(&mut entered[number], true) {
                 pending.push((number, true));
-                pending.extend(raw[number].children().rev().filter(|&child| !is_named(child)).map(|child| (child, false)));
+                pending
+                    .extend(raw[number].children().rev().filter(|&child| !is_named(child)).map(|child| (child, false)));
             }
             continue;
         }

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use llconv_bitstream::Writer;
 use llconv_ir::{
-    Argument, Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Payload, Place,
-    Release,
+    Argument, Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Payload,
+    Place, Release,
 };
 
 use super::{Context, widen};
@@ -25,7 +25,8 @@ fn index(place: Place) -> u64 {
 
 pub(super) fn write(out: &mut Writer, context: &Context<'_>) -> Result<()> {
     let module = context.module;
-    let mut lists: Vec<Vec<(Place, AttributeSetId)>> = context.numbering.lists.iter().map(|key| key.sets(module)).collect();
+    let mut lists: Vec<Vec<(Place, AttributeSetId)>> =
+        context.numbering.lists.iter().map(|key| key.sets(module)).collect();
     if lists.is_empty() {
         return Ok(());
     }
@@ -88,7 +89,8 @@ fn encode(context: &Context<'_>, attribute: &Attribute, operands: &mut Vec<u64>)
             return operands.extend([form::KEY].into_iter().chain(widen(key)).chain([0]));
         }
         Attribute::String { key, value } => {
-            return operands.extend([form::KEY_AND_VALUE].into_iter().chain(widen(key)).chain([0]).chain(widen(value)).chain([0]));
+            return operands
+                .extend([form::KEY_AND_VALUE].into_iter().chain(widen(key)).chain([0]).chain(widen(value)).chain([0]));
         }
     };
     let code = kind.code();

@@ -180,8 +180,13 @@ impl BodyWriter<'_> {
 
     /// The number of metadata, or of a value wrapped as metadata.
     pub(super) fn metadata_number(&self, value: Value) -> u64 {
-        let wrapped = || self.scratch.wrapped_positions.get(&value).map(|&position| self.first_wrapped + u64::from(position));
-        value.as_metadata().map(|id| self.context.numbering.metadata.number(id)).or_else(wrapped).unwrap_or(UNNUMBERED.into())
+        let wrapped =
+            || self.scratch.wrapped_positions.get(&value).map(|&position| self.first_wrapped + u64::from(position));
+        value
+            .as_metadata()
+            .map(|id| self.context.numbering.metadata.number(id))
+            .or_else(wrapped)
+            .unwrap_or(UNNUMBERED.into())
     }
 
     #[inline]
@@ -198,7 +203,8 @@ impl BodyWriter<'_> {
 
     fn constants(&mut self) -> Result<()> {
         let (numbering, scratch) = (self.context.numbering, &*self.scratch);
-        let number = |value: Value| value.as_const().map_or(numbering.value(value), |id| scratch.constant_numbers[id].into());
+        let number =
+            |value: Value| value.as_const().map_or(numbering.value(value), |id| scratch.constant_numbers[id].into());
         constants::write(&mut self.out, self.context, &scratch.constants, number)
     }
 
@@ -239,7 +245,8 @@ impl BodyWriter<'_> {
             let pair = [self.type_number(element), if element == Value::ABSENT { 0 } else { self.number(element) }];
             self.operands.extend(pair);
         }
-        let is_local = elements.iter().any(|element| matches!(element.kind(), ValueKind::Inst(_) | ValueKind::Param(_)));
+        let is_local =
+            elements.iter().any(|element| matches!(element.kind(), ValueKind::Inst(_) | ValueKind::Param(_)));
         metadata::typed_node_code(self.context, is_local)
     }
 
@@ -267,11 +274,21 @@ impl BodyWriter<'_> {
         let Some(parts) = location_parts(self.context.module, id) else { return };
         let order = &self.context.numbering.metadata;
         let [is_implicit, group, rank] = parts.extras;
-        let fields = [parts.line, parts.column, order.optional(parts.scope), order.optional(parts.inlined_at), is_implicit, group, rank];
+        let fields = [
+            parts.line,
+            parts.column,
+            order.optional(parts.scope),
+            order.optional(parts.inlined_at),
+            is_implicit,
+            group,
+            rank,
+        ];
         if std::mem::replace(last, fields) == fields {
             return self.emit(code::LOCATION_AGAIN);
         }
-        let has = |field: Field| NodeKind::Location.fields().iter().any(|spec| spec.field == field && self.release.has(spec.releases));
+        let has = |field: Field| {
+            NodeKind::Location.fields().iter().any(|spec| spec.field == field && self.release.has(spec.releases))
+        };
         let len = if has(Field::AtomGroup) { 7 } else { 4 + usize::from(has(Field::IsImplicit)) };
         self.operands.extend(&fields[..len]);
         self.emit(code::LOCATION);
@@ -281,7 +298,9 @@ impl BodyWriter<'_> {
         let location = self.body[id].location.or_error("a debug record without a location")?;
         self.operands.push(self.context.numbering.metadata.number(location));
         let (ordered, plain): (&[Value], Option<Value>) = match *self.body.operands(id) {
-            [value, variable, expression] if kind == DebugRecord::Value && self.is_defined(value) => (&[variable, expression], Some(value)),
+            [value, variable, expression] if kind == DebugRecord::Value && self.is_defined(value) => {
+                (&[variable, expression], Some(value))
+            }
             [value, variable, expression] => (&[variable, expression, value], None),
             [value, variable, expression, id, address, address_expression] => {
                 (&[variable, expression, value, id, address_expression, address], None)
@@ -297,7 +316,8 @@ impl BodyWriter<'_> {
     }
 
     fn is_defined(&mut self, value: Value) -> bool {
-        !matches!(value.kind(), ValueKind::Metadata(_) | ValueKind::List(_) | ValueKind::Block(_)) && self.number(value) < self.next_number
+        !matches!(value.kind(), ValueKind::Metadata(_) | ValueKind::List(_) | ValueKind::Block(_))
+            && self.number(value) < self.next_number
     }
 
     fn symbols(&mut self) {

@@ -1,7 +1,9 @@
 //! Constant blocks.
 
 use llconv_bitstream::Writer;
-use llconv_ir::{ConstId, Constant, ConstantKind, Feature, Flags, FloatKind, InRange, InlineAsm, Op, Type, TypeId, Value};
+use llconv_ir::{
+    ConstId, Constant, ConstantKind, Feature, Flags, FloatKind, InRange, InlineAsm, Op, Type, TypeId, Value,
+};
 
 use super::abbreviations::INNER_WIDTH;
 use super::{Context, widen};
@@ -11,7 +13,12 @@ use crate::error::{Error, OrError, Result};
 use crate::format::Format;
 
 /// Writes a block with these constants. `number` numbers their operands.
-pub(super) fn write(out: &mut Writer, context: &Context<'_>, constants: &[ConstId], number: impl Fn(Value) -> u64) -> Result<()> {
+pub(super) fn write(
+    out: &mut Writer,
+    context: &Context<'_>,
+    constants: &[ConstId],
+    number: impl Fn(Value) -> u64,
+) -> Result<()> {
     if constants.is_empty() {
         return Ok(());
     }
@@ -59,7 +66,9 @@ impl<F: Fn(Value) -> u64> Encoder<'_, F> {
             ConstantKind::WideBits(words) => self.scalar(constant.ty, words),
             ConstantKind::Data(data) => self.data(constant.ty, data),
             ConstantKind::InlineAsm(asm) => self.inline_asm(asm),
-            ConstantKind::Expr { op, flags, in_range } => self.expression(constant.ty, op, *flags, in_range.as_deref(), values)?,
+            ConstantKind::Expr { op, flags, in_range } => {
+                self.expression(constant.ty, op, *flags, in_range.as_deref(), values)?
+            }
             ConstantKind::Aggregate => {
                 self.push_values(values);
                 code::AGGREGATE
@@ -71,7 +80,8 @@ impl<F: Fn(Value) -> u64> Encoder<'_, F> {
             ConstantKind::BlockAddress(block) => {
                 let function = values.first().and_then(|function| function.as_global());
                 let positions = function.and_then(|function| self.context.numbering.block_positions.get(&function));
-                let position = positions.and_then(|positions| positions.get(*block)).filter(|&&position| position != u32::MAX);
+                let position =
+                    positions.and_then(|positions| positions.get(*block)).filter(|&&position| position != u32::MAX);
                 self.push_typed(values);
                 self.operands.push((*position.or_error("the address of a block that is in no function")?).into());
                 code::BLOCK_ADDRESS
@@ -107,7 +117,8 @@ impl<F: Fn(Value) -> u64> Encoder<'_, F> {
 
     fn data(&mut self, ty: TypeId, data: &[u8]) -> u64 {
         let module = self.context.module;
-        let is_string = matches!(module.types[ty], Type::Array { element, .. } if module.types.packed_size(element) == Some(1));
+        let is_string =
+            matches!(module.types[ty], Type::Array { element, .. } if module.types.packed_size(element) == Some(1));
         let (code, data) = match data {
             [text @ .., 0] if is_string && !text.is_empty() && !text.contains(&0) => (code::C_STRING, text),
             _ => (if is_string { code::STRING } else { code::DATA }, data),
@@ -141,7 +152,14 @@ impl<F: Fn(Value) -> u64> Encoder<'_, F> {
         }
     }
 
-    fn expression(&mut self, ty: TypeId, op: &Op, flags: Flags, in_range: Option<&InRange>, values: &[Value]) -> Result<u64> {
+    fn expression(
+        &mut self,
+        ty: TypeId,
+        op: &Op,
+        flags: Flags,
+        in_range: Option<&InRange>,
+        values: &[Value],
+    ) -> Result<u64> {
         let module = self.context.module;
         let flags = encode_flags(op, flags, module.release);
         Ok(match (*op, values) {

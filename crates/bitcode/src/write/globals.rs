@@ -139,7 +139,8 @@ impl<'m> GlobalWriter<'_, 'm> {
     }
 
     fn define_plain_variable(&mut self) -> Defined {
-        let fields = [Vbr(6), Vbr(6), self.context.numbering.type_encoding(), Vbr(6), Vbr(6), Fixed(5), Vbr(4), Literal(0)];
+        let fields =
+            [Vbr(6), Vbr(6), self.context.numbering.type_encoding(), Vbr(6), Vbr(6), Fixed(5), Vbr(4), Literal(0)];
         let name_fields = if self.release.has(Format::StringTable) { 0 } else { 2 };
         self.out.define(Abbreviation::new(code::VARIABLE, &fields[name_fields..]))
     }
@@ -188,7 +189,8 @@ impl<'m> GlobalWriter<'_, 'm> {
         self.push_since(Feature::GlobalSanitizers, flags.into_iter().fold(0, |bits, flag| bits << 1 | u64::from(flag)));
         self.push_since(Feature::CodeModels, variable.code_model.map_or(0, CodeModel::code));
         // Without a comdat field, later readers give the old weak linkages a comdat of their own.
-        let needs_comdat_field = self.release.has(Feature::Comdats) && encode_linkage(global.linkage, self.release) != global.linkage.code();
+        let needs_comdat_field =
+            self.release.has(Feature::Comdats) && encode_linkage(global.linkage, self.release) != global.linkage.code();
         if !needs_comdat_field && self.operands[plain_len..].iter().all(|&field| field == 0) {
             self.operands.truncate(plain_len);
         }

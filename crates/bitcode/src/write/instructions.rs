@@ -125,7 +125,10 @@ impl BodyWriter<'_> {
             self.operands.push(flags);
             self.push_type(source);
         }
-        self.all_typed(values, self.explicit_or(code::GEP, if flags == 0 { code::GEP_OLD } else { code::INBOUNDS_GEP_OLD }))
+        self.all_typed(
+            values,
+            self.explicit_or(code::GEP, if flags == 0 { code::GEP_OLD } else { code::INBOUNDS_GEP_OLD }),
+        )
     }
 
     fn flagless(&mut self, op: Op, ty: TypeId, values: &[Value]) -> Result<u64> {
@@ -252,7 +255,8 @@ impl BodyWriter<'_> {
             self.operands.push(0);
             return code::MALLOC;
         };
-        let flags = [(inalloca, alloca::INALLOCA), (is_explicit, alloca::EXPLICIT_TYPE), (swifterror, alloca::SWIFTERROR)];
+        let flags =
+            [(inalloca, alloca::INALLOCA), (is_explicit, alloca::EXPLICIT_TYPE), (swifterror, alloca::SWIFTERROR)];
         let flags: u64 = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).sum();
         self.operands.push(encode_align(align) & 0x1f | encode_align(align) >> 5 << 8 | flags);
         // Without the field, the data layout names the address space.
@@ -314,7 +318,9 @@ impl BodyWriter<'_> {
         for &[case, target] in cases {
             self.operands.extend([1, 1]);
             match module.constants.get(case).map(|constant| (module.types.int_bits(constant.ty), &constant.kind)) {
-                Some((Some(bits), ConstantKind::Bits(word))) => self.operands.push(encode_signed(sign_extend(*word, bits))),
+                Some((Some(bits), ConstantKind::Bits(word))) => {
+                    self.operands.push(encode_signed(sign_extend(*word, bits)))
+                }
                 Some((_, ConstantKind::WideBits(words))) => {
                     self.operands.extend([encode_wide(words).len() as u64].into_iter().chain(encode_wide(words)));
                 }
@@ -346,7 +352,8 @@ impl BodyWriter<'_> {
                 code::CALL_BR
             }
             _ => {
-                self.operands.push(bits | info.tail.map_or(0, TailKind::code) | if flags != 0 { call::FAST_MATH } else { 0 });
+                self.operands
+                    .push(bits | info.tail.map_or(0, TailKind::code) | if flags != 0 { call::FAST_MATH } else { 0 });
                 self.operands.extend((flags != 0).then_some(flags));
                 if self.release.has(Format::FirstCodes) { code::CALL_2_7 } else { code::CALL }
             }

@@ -22,7 +22,10 @@ pub(super) fn write_kinds(out: &mut Writer, context: &Context<'_>) {
         false => enter(out, context),
     }
     for (number, &kind) in (numbering.first_kind..).zip(&numbering.kinds) {
-        out.record(code::KIND, &[number].into_iter().chain(widen(module.metadata.kind_name(kind))).collect::<Vec<u64>>());
+        out.record(
+            code::KIND,
+            &[number].into_iter().chain(widen(module.metadata.kind_name(kind))).collect::<Vec<u64>>(),
+        );
     }
     out.exit();
 }
@@ -45,7 +48,9 @@ pub(super) fn write_module_block(out: &mut Writer, context: &Context<'_>) -> Res
         let code = if module.release.has(Format::FirstCodes) { code::NAMED_2_7 } else { code::NAMED };
         out.record(code, &named.operands.iter().map(number).collect::<Vec<u64>>());
     }
-    for (id, global) in module.globals.iter().filter(|(_, global)| global.body().is_none() && !global.attachments.is_empty()) {
+    for (id, global) in
+        module.globals.iter().filter(|(_, global)| global.body().is_none() && !global.attachments.is_empty())
+    {
         let mut operands = vec![numbering.value(id.into())];
         push_attachments(context, &global.attachments, &mut operands);
         out.record(code::GLOBAL_ATTACHMENT, &operands);
@@ -57,7 +62,8 @@ pub(super) fn write_module_block(out: &mut Writer, context: &Context<'_>) -> Res
 #[inline]
 pub(super) fn push_attachments(context: &Context<'_>, attachments: &[Attachment], operands: &mut Vec<u64>) {
     let numbering = context.numbering;
-    operands.extend(attachments.iter().flat_map(|each| [numbering.kind(each.kind), numbering.metadata.number(each.node)]));
+    operands
+        .extend(attachments.iter().flat_map(|each| [numbering.kind(each.kind), numbering.metadata.number(each.node)]));
 }
 
 /// The code of a tuple whose elements come with their types, as they do before 3.6.
@@ -71,7 +77,12 @@ pub(super) fn typed_node_code(context: &Context<'_>, is_local: bool) -> u64 {
 }
 
 /// Writes strings, constants and nodes, which are in that order.
-pub(super) fn write_entries(out: &mut Writer, context: &Context<'_>, mut ids: &[MdId], operands: &mut Vec<u64>) -> Result<()> {
+pub(super) fn write_entries(
+    out: &mut Writer,
+    context: &Context<'_>,
+    mut ids: &[MdId],
+    operands: &mut Vec<u64>,
+) -> Result<()> {
     let (module, numbering) = (context.module, context.numbering);
     if module.release.has(Format::BulkStrings) {
         let strings = ids.iter().map_while(|&id| module.metadata.string(id));
@@ -103,7 +114,11 @@ pub(super) fn write_entries(out: &mut Writer, context: &Context<'_>, mut ids: &[
 }
 
 /// Writes all strings in one record, and returns their count.
-fn write_strings<'s>(out: &mut Writer, context: &Context<'_>, strings: impl Iterator<Item = &'s [u8]> + Clone) -> usize {
+fn write_strings<'s>(
+    out: &mut Writer,
+    context: &Context<'_>,
+    strings: impl Iterator<Item = &'s [u8]> + Clone,
+) -> usize {
     let mut lengths = Writer::detached(2, &[]);
     let count = strings.clone().map(|string| lengths.vbr(string.len() as u64, 6)).count();
     if count > 0 {
@@ -118,7 +133,8 @@ fn write_strings<'s>(out: &mut Writer, context: &Context<'_>, strings: impl Iter
 fn typed_node(context: &Context<'_>, node: Node<'_>, operands: &mut Vec<u64>) -> u64 {
     let (module, numbering) = (context.module, context.numbering);
     // 2.7 cannot read an empty node.
-    let elements = if node.references.is_empty() && module.release.has(Format::FirstCodes) { &[None] } else { node.references };
+    let elements =
+        if node.references.is_empty() && module.release.has(Format::FirstCodes) { &[None] } else { node.references };
     for &element in elements {
         operands.extend(match element.map(|id| (id, module.metadata.value(id))) {
             None => [numbering.ty(TypeId::VOID), 0],
@@ -137,7 +153,9 @@ fn integer<'m>(context: &Context<'m>, node: Node<'_>, field: Field) -> Result<(u
     match constant.map(|constant| (module.types.int_bits(constant.ty), &constant.kind)) {
         Some((Some(bits), ConstantKind::Bits(word))) => Ok((bits, std::slice::from_ref(word))),
         Some((Some(bits), ConstantKind::WideBits(words))) => Ok((bits, words)),
-        _ => Err(Error::new(format!("a {} with a node where LLVM {} needs a number", node.kind.name(), module.release))),
+        _ => {
+            Err(Error::new(format!("a {} with a node where LLVM {} needs a number", node.kind.name(), module.release)))
+        }
     }
 }
 
@@ -146,7 +164,8 @@ fn debug_node(context: &Context<'_>, node: Node<'_>, operands: &mut Vec<u64>) ->
     let layout: &Layout = LAYOUTS.iter().find(|layout| layout.kind == node.kind).or_error("a node without a record")?;
     let flag = layout.header_flag.map_or(0, |field| node.number(field) << 1);
     operands.push(layout.mark(release) | flag | u64::from(node.distinct));
-    let signed = |field: Field| integer(context, node, field).map(|(bits, words)| crate::encoding::sign_extend(words[0], bits));
+    let signed =
+        |field: Field| integer(context, node, field).map(|(bits, words)| crate::encoding::sign_extend(words[0], bits));
     let mut value_words = None;
     for cell in layout.cells(release) {
         let operand = match cell {

@@ -88,7 +88,15 @@ impl<'m> MetadataWalk<'m> {
             unwritten[layout.kind as usize] = written.fold(all, |mask, slot| mask & !(1 << slot));
         }
         let owners = Arena::filled(module.metadata.count(), Owner::UNUSED);
-        MetadataWalk { module, unwritten, owners, found: Vec::new(), values: Vec::new(), stack: Vec::new(), deferred: Vec::new() }
+        MetadataWalk {
+            module,
+            unwritten,
+            owners,
+            found: Vec::new(),
+            values: Vec::new(),
+            stack: Vec::new(),
+            deferred: Vec::new(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

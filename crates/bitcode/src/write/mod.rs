@@ -122,5 +122,7 @@ fn write_bodies(out: &mut Writer, context: &Context<'_>) -> Result<()> {
         body::write(context, index, id, body, first_metadata, scratch)
     };
     let blocks: Vec<Result<Vec<u8>>> = bodies.par_iter().map_init(|| Scratch::new(context), encode).collect();
-    blocks.into_iter().try_for_each(|contents| contents.map(|bytes| out.splice(block::FUNCTION, FUNCTION_WIDTH, &bytes)))
+    blocks
+        .into_iter()
+        .try_for_each(|contents| contents.map(|bytes| out.splice(block::FUNCTION, FUNCTION_WIDTH, &bytes)))
 }

@@ -156,8 +156,14 @@ impl Walk<'_> {
         let module = self.module;
         self.number_globals();
         let built_in = (0..module.metadata.kind_count()).map(<KindId as llconv_ir::Id>::new);
-        built_in.filter(|kind| kind.built_in_since().is_some_and(|since| since <= module.release)).for_each(|kind| self.kind(kind));
-        module.type_names.iter().filter(|_| module.release.has(Feature::StructuralTypes)).for_each(|(_, ty)| self.ty(*ty));
+        built_in
+            .filter(|kind| kind.built_in_since().is_some_and(|since| since <= module.release))
+            .for_each(|kind| self.kind(kind));
+        module
+            .type_names
+            .iter()
+            .filter(|_| module.release.has(Feature::StructuralTypes))
+            .for_each(|(_, ty)| self.ty(*ty));
         for id in self.numbering.globals.clone() {
             self.global(id)?;
         }
@@ -165,7 +171,8 @@ impl Walk<'_> {
             self.metadata.visit(node, Owner::MODULE);
         }
         for (index, (id, body)) in module.globals.bodies().enumerate() {
-            let owner = if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
+            let owner =
+                if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
             for attachment in &module.globals[id].attachments {
                 self.metadata.visit(attachment.node, owner);
             }
@@ -187,7 +194,10 @@ impl Walk<'_> {
         let mut numbering = self.numbering;
         let mut constants = std::mem::take(&mut numbering.constants);
         numbering.sort_constants(module, &mut constants);
-        constants.iter().zip(numbering.globals.len() as u32..).for_each(|(&id, number)| numbering.constant_numbers[id] = number);
+        constants
+            .iter()
+            .zip(numbering.globals.len() as u32..)
+            .for_each(|(&id, number)| numbering.constant_numbers[id] = number);
         Numbering { constants, metadata: self.metadata.finish(), ..numbering }
     }
 
@@ -261,7 +271,8 @@ impl Walk<'_> {
                     self.metadata.visit(node, owner);
                 }
                 Some(node) if last_location.replace(node) != Some(node) => {
-                    let parts = location_parts(self.module, node).map_or([None; 2], |parts| [parts.scope, parts.inlined_at]);
+                    let parts =
+                        location_parts(self.module, node).map_or([None; 2], |parts| [parts.scope, parts.inlined_at]);
                     parts.into_iter().flatten().for_each(|node| self.metadata.visit(node, owner));
                 }
                 _ => {}

@@ -7,7 +7,9 @@ use llconv_ir::{Constant, ConstantKind, Feature, Field, Md, MdId, Module, NodeKi
 /// The module, or a copy with packed data as aggregates and locations as tuples where its release needs that.
 pub(super) fn lower(module: &Module) -> Cow<'_, Module> {
     let mut module = Cow::Borrowed(module);
-    if !module.release.has(Feature::PackedData) && module.constants.ids().any(|id| is_packed(&module, &module.constants[id])) {
+    if !module.release.has(Feature::PackedData)
+        && module.constants.ids().any(|id| is_packed(&module, &module.constants[id]))
+    {
         module.to_mut().rebuild_constants(Value::from, |module, _, constant| unpack(module, constant));
     }
     if !module.release.has(Feature::MetadataApartFromValues) {
@@ -22,7 +24,8 @@ pub(super) fn lower(module: &Module) -> Cow<'_, Module> {
 
 /// Whether it is packed data other than a string.
 fn is_packed(module: &Module, constant: &Constant) -> bool {
-    matches!(constant.kind, ConstantKind::Data(_)) && !matches!(module.types[constant.ty], Type::Array { element: TypeId::I8, .. })
+    matches!(constant.kind, ConstantKind::Data(_))
+        && !matches!(module.types[constant.ty], Type::Array { element: TypeId::I8, .. })
 }
 
 fn unpack(module: &mut Module, constant: Constant) -> Value {
@@ -37,14 +40,19 @@ fn unpack(module: &mut Module, constant: Constant) -> Value {
 
 fn location_to_tuple(module: &mut Module, id: MdId) {
     let Some(node) = module.metadata.node(id) else { return };
-    let (numbers, scope, inlined_at) =
-        ([node.number(Field::Line), node.number(Field::Column)], node.reference(Field::Scope), node.reference(Field::InlinedAt));
+    let (numbers, scope, inlined_at) = (
+        [node.number(Field::Line), node.number(Field::Column)],
+        node.reference(Field::Scope),
+        node.reference(Field::InlinedAt),
+    );
     let [line, column] = numbers.map(|number| {
         let constant = module.number(TypeId::I32, &[number], false);
         Some(module.metadata.wrap(constant))
     });
     let references = &[line, column, scope, inlined_at];
-    module.metadata.define(id, Md::Node(llconv_ir::Node { kind: NodeKind::Tuple, distinct: false, references, numbers: &[] }));
+    module
+        .metadata
+        .define(id, Md::Node(llconv_ir::Node { kind: NodeKind::Tuple, distinct: false, references, numbers: &[] }));
 }
 
 /// A source location as a function's records hold it.

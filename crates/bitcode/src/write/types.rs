@@ -46,7 +46,13 @@ pub(super) fn write(out: &mut Writer, context: &Context<'_>) {
     out.exit();
 }
 
-fn encode(ty: &Type, literal_struct: u64, has_attribute_word: bool, operands: &mut Vec<u64>, number: impl Fn(TypeId) -> u64) -> u64 {
+fn encode(
+    ty: &Type,
+    literal_struct: u64,
+    has_attribute_word: bool,
+    operands: &mut Vec<u64>,
+    number: impl Fn(TypeId) -> u64,
+) -> u64 {
     // Most records have some numbers, then their children, then some more.
     let (code, before, after): (u64, &[u64], &[u64]) = match *ty {
         Type::Void => (code::VOID, &[], &[]),

@@ -1,0 +1,68 @@
+//! What a translation is asked for.
+
+use crate::{Module, Target};
+
+/// The two kinds of pointer type. Releases 14 to 16 have both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointers {
+    /// Such as `i32*`.
+    Typed,
+    /// `ptr`.
+    Opaque,
+}
+
+/// How to translate. Start from [`Options::new`] and set the fields that you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// What to translate for.
+    pub target: Target,
+    /// Without it, output for 14 has typed pointers and output for 15 and 16 opaque ones,
+    /// unless the module stays in its release.
+    pub pointers: Option<Pointers>,
+    /// Refuse rather than drop anything or pass it on with a warning.
+    pub strict: bool,
+    /// Remove all debug info, which then counts as no loss.
+    pub strip_debug: bool,
+    /// Intrinsics to expand though the target has them, as patterns such as `llvm.smax.*`.
+    pub expand: Vec<String>,
+    /// A target triple to put in place of the module's.
+    pub triple: Option<String>,
+    /// A data layout to put in place of the module's.
+    pub data_layout: Option<String>,
+    /// A module with typed pointers, whose signatures are given to the functions of the same names.
+    pub declarations: Option<Module>,
+}
+
+impl Options {
+    /// A plain translation.
+    pub fn new(target: Target) -> Options {
+        Options {
+            target,
+            pointers: None,
+            strict: false,
+            strip_debug: false,
+            expand: Vec::new(),
+            triple: None,
+            data_layout: None,
+            declarations: None,
+        }
+    }
+
+    pub(crate) fn to_internal(&self) -> llconv_translate::Options {
+        llconv_translate::Options {
+            profile: self.target.profile,
+            pointers: self.pointers.map(|pointers| match pointers {
+                Pointers::Typed => llconv_translate::Pointers::Typed,
+                Pointers::Opaque => llconv_translate::Pointers::Opaque,
+            }),
+            strict: self.strict,
+            strip_debug: self.strip_debug,
+            expand: self.expand.clone(),
+            triple: self.triple.clone(),
+            data_layout: self.data_layout.clone(),
+            declarations: self.declarations.as_ref().map(|module| module.ir.clone()),
+            ..llconv_translate::Options::new(self.target.release().0)
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a translation lost.
+
+use llconv_translate::EntryKind;
+
+use crate::error::printable;
+
+/// How something was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LossKind {
+    /// It was only a promise to the optimiser, or debug detail, and the target lacks it.
+    Dropped,
+    /// It was passed on, though only the consumer can know whether it works there.
+    Warning,
+}
+
+/// One kind of construct that a translation did not keep as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// What became of it.
+    pub kind: LossKind,
+    /// A description for people. Its wording may change between versions.
+    pub construct: String,
+    /// How often it occurred.
+    pub count: u64,
+    /// The first function, or other global, that held it.
+    pub function: Option<String>,
+}
+
+/// Everything that a translation dropped or warns of.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    losses: Vec<Loss>,
+}
+
+impl Report {
+    pub(crate) fn new(report: llconv_translate::Report) -> Report {
+        let loss = |entry: llconv_translate::Entry| Loss {
+            kind: if entry.kind == EntryKind::Dropped { LossKind::Dropped } else { LossKind::Warning },
+            construct: printable(&entry.construct),
+            count: entry.count,
+            function: entry.function.as_deref().map(printable),
+        };
+        Report { losses: report.entries.into_iter().map(loss).collect() }
+    }
+
+    /// What was dropped, and then the warnings.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+}
