@@ -1,7 +1,7 @@
 //! From LLVM 3.5 an alias may have any constant address in a definition. Before, it named a whole global of any kind.
 
 use llconv_ir::{
-    CastOp, Constant, ConstantKind, GlobalId, GlobalKind, Linkage, Module, Op, Release, Value, releases_in,
+    CastOp, Constant, ConstantKind, GlobalId, GlobalKind, Linkage, Module, Op, Release, Value, limits, releases_in,
 };
 
 use crate::{Context, EntryKind, Pass, Refusal, rules};
@@ -10,13 +10,14 @@ pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
         "an alias of a declaration" [V3_5..] PassedOn "Its uses get the declaration, and its symbol is gone.",
+        "an `available_externally` alias" [..=V15] PassedOn "Its uses get its aliasee.",
         "an alias into the middle of a global" [..=V3_4] Refused "",
     },
 };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_old = |release: Release| release < Release::V3_5;
-    if is_old(cx.source) == is_old(cx.target) {
+    if is_old(cx.source) == is_old(cx.target) && !(cx.source >= Release::V16 && cx.target < Release::V16) {
         return Ok(());
     }
     let module = &mut *cx.module;
@@ -29,12 +30,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
                     Refusal::new("an alias into the middle of a global", releases_in!([V3_5..])).within(module, id)
                 );
             }
-            (Some(global), true) => {
-                module.globals[id].kind = GlobalKind::Alias(module.cast_pointer(global.into(), module.globals[id].ty));
-            }
-            (Some(global), false) if is_external(module, global) => {
+            (Some(global), _) if is_external(module, global) => {
                 cx.log.add(EntryKind::Warning, "an alias of a declaration, replaced by it", 1, Some(id));
                 dissolved.insert(id, module.cast_pointer(global.into(), module.globals[id].ty));
+            }
+            (Some(global), is_old) if is_old || is_replaceable(module, aliasee) => {
+                module.globals[id].kind = GlobalKind::Alias(module.cast_pointer(global.into(), module.globals[id].ty));
             }
             _ => {}
         }
@@ -51,11 +52,34 @@ fn is_external(module: &Module, id: GlobalId) -> bool {
     module.globals[id].is_declaration() || module.globals[id].linkage == Linkage::AvailableExternally
 }
 
-/// The global that starts at this address.
-fn whole_global(module: &Module, value: Value) -> Option<GlobalId> {
-    let Some(Constant { kind: ConstantKind::Expr { op, .. }, operands, .. }) = module.constants.get(value) else {
-        return value.as_global();
-    };
-    let stays = matches!(op, Op::Cast(CastOp::BitCast) | Op::Gep { .. });
-    (stays && operands[1..].iter().all(|&index| module.is_zero(index))).then(|| whole_global(module, operands[0]))?
+/// The variable, function or ifunc that starts at this address.
+pub(super) fn whole_global(module: &Module, mut value: Value) -> Option<GlobalId> {
+    for _ in 0..limits::NESTING {
+        value = match (value.as_global(), module.constants.get(value)) {
+            (Some(id), _) => match module.globals[id].kind {
+                GlobalKind::Alias(aliasee) => aliasee,
+                _ => return Some(id),
+            },
+            (_, Some(Constant { kind: ConstantKind::Expr { op, .. }, operands, .. }))
+                if matches!(op, Op::Cast(CastOp::BitCast) | Op::Gep { .. })
+                    && operands[1..].iter().all(|&index| module.is_zero(index)) =>
+            {
+                operands[0]
+            }
+            _ => return None,
+        };
+    }
+    None
+}
+
+/// Whether an aliasee names an alias that the linker may replace.
+fn is_replaceable(module: &Module, value: Value) -> bool {
+    match value.as_global().map(|id| &module.globals[id]) {
+        Some(global) => {
+            matches!(global.kind, GlobalKind::Alias(_)) && matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce)
+        }
+        None => {
+            module.constants.get(value).and_then(|c| c.operands.first()).is_some_and(|&v| is_replaceable(module, v))
+        }
+    }
 }

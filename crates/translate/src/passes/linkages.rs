@@ -36,17 +36,33 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
                 _ => cx.log.warn("a comdat that the linkage does not stand in for"),
             }
         }
-        // Newer verifiers take no visibility or storage class on what stays inside the module.
-        if global.linkage.is_local() && target >= Release::V3_5 {
-            global.visibility = Visibility::Default;
-            global.dll_storage.take_if(|_| target >= Release::V16);
+        // Older verifiers want the global that a comdat is named after in the symbol table.
+        let names_comdat = global.comdat.is_some_and(|comdat| cx.module.comdats[comdat].name == global.name());
+        if names_comdat && global.linkage == Linkage::Private && target < Release::V10 {
+            global.linkage = Linkage::Internal;
         }
+        reconcile_visibility(global, target);
     }
     cx.log.function = None;
     if cx.lacks(Feature::Comdats) {
         cx.module.comdats = Default::default();
     }
     Ok(())
+}
+
+/// Newer verifiers take no visibility or storage class that the linkage contradicts.
+fn reconcile_visibility(global: &mut Global, target: Release) {
+    let is_local = global.linkage.is_local();
+    global.dll_storage.take_if(|_| is_local && target >= Release::V16);
+    let is_contradicted = match global.dll_storage {
+        _ if is_local => target >= Release::V3_5,
+        Some(DllStorage::Import) => target >= Release::V7,
+        Some(DllStorage::Export) => target >= Release::V16 && global.visibility == Visibility::Hidden,
+        None => false,
+    };
+    if is_contradicted {
+        global.visibility = Visibility::Default;
+    }
 }
 
 fn retire_linkage(global: &mut Global, target: Release) {

@@ -14,6 +14,7 @@ mod fneg;
 mod freeze;
 mod global_properties;
 mod identified_structs;
+mod ifuncs;
 mod layout;
 mod linkages;
 mod malloc;
@@ -24,6 +25,7 @@ mod small_floats;
 mod summaries;
 mod unions;
 mod vectors;
+mod verifier_rules;
 
 use crate::Pass;
 
@@ -58,7 +60,9 @@ pub(crate) const ALL: &[Pass] = &[
     fneg::PASS,
     atomics::DOWN,
     vectors::PASS,
+    verifier_rules::PASS,
     aliases::PASS,
+    ifuncs::PASS,
     linkages::PASS,
     global_properties::PASS,
     constructors::PASS,

@@ -1,6 +1,8 @@
 //! The last check, for function bodies.
 
-use llconv_ir::{Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, ValueKind};
+use llconv_ir::{
+    Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, TypeId, ValueKind, releases_in,
+};
 
 use super::{Checked, Checker};
 use crate::Refusal;
@@ -30,6 +32,8 @@ impl Checker<'_> {
                         let construct = format!("the operand bundle `{}`", String::from_utf8_lossy(tag));
                         self.need(true, &construct, releases_of_tag(tag))?;
                     }
+                    let has_metadata = body.group_operands(group).iter().any(|member| member.as_metadata().is_some());
+                    self.need(has_metadata, "metadata in an operand bundle", releases_in!([V20..]))?;
                     group
                 }
                 _ => {
@@ -68,20 +72,28 @@ impl Checker<'_> {
             Op::Cast(cast) => cast.into(),
             Op::Debug(record) => record.into(),
             Op::Fence { .. } => Feature::Atomics.into(),
-            Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } => return self.access(access),
+            Op::Load(access) => return self.in_memory(body[id].ty).and(self.access(access)),
+            Op::Store(access) => {
+                return self.in_memory(self.module.type_in(body, body.operands(id)[0])).and(self.access(access));
+            }
+            Op::CmpXchg { access, .. } => return self.access(access),
             Op::AtomicRmw { op, access, elementwise } => {
                 self.need(elementwise, "`elementwise`", Feature::ElementwiseAtomics)?;
                 self.keyword(op.keyword(), op)?;
                 return self.access(access);
             }
+            Op::ShuffleVector => return self.shuffle(body[id].ty),
             Op::Gep { source } => return self.ty(source),
             Op::Alloca { allocated, inalloca, swifterror, align } => {
                 let has_space = types.address_space(body[id].ty) != Some(0);
                 self.need(has_space, "`alloca` in another address space", Feature::AllocaAddressSpaces)?;
+                let is_off_stack = types.address_space(body[id].ty) != Some(self.stack_space);
+                self.need(is_off_stack, "`alloca` outside the data layout's address space", releases_in!([V13..]))?;
+                self.in_memory(allocated)?;
                 self.need(inalloca, "`inalloca`", Feature::InAlloca)?;
                 self.need(swifterror, "`swifterror`", Feature::SwiftError)?;
                 let is_huge = align.is_some_and(|align| align.log2() > 29);
-                self.need(is_huge, "so large an alignment", llconv_ir::releases_in!([V14..]))?;
+                self.need(is_huge, "so large an alignment", releases_in!([V14..]))?;
                 return self.ty(allocated);
             }
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
@@ -94,6 +106,20 @@ impl Checker<'_> {
             _ => return Ok(()),
         };
         self.keyword(op.keyword(), releases)
+    }
+
+    pub(super) fn shuffle(&self, ty: TypeId) -> Checked {
+        self.need(self.is_scalable(ty), "`shufflevector` on scalable vectors", releases_in!([V10..]))
+    }
+
+    fn is_scalable(&self, ty: TypeId) -> bool {
+        self.module.types.lanes(ty).is_some_and(|lanes| lanes.scalable)
+    }
+
+    #[inline]
+    fn in_memory(&self, ty: TypeId) -> Checked {
+        let is_scalable = self.module.types.member(ty, 0).is_some_and(|member| self.is_scalable(member));
+        self.need(is_scalable, "an aggregate of scalable vectors in memory", releases_in!([V17..]))
     }
 
     #[inline]

@@ -26,6 +26,7 @@ struct Checker<'a> {
     module: &'a Module,
     source: Release,
     target: Release,
+    stack_space: u32,
     types: Arena<TypeId, bool>,
     constants: Arena<ConstId, bool>,
     lists: Arena<AttributeListId, bool>,
@@ -41,6 +42,7 @@ fn run(cx: &mut Context<'_>) -> Checked {
         module,
         source: cx.source,
         target: cx.target,
+        stack_space: cx.layouts().data_layout.alloca_space,
         types: Arena::filled(module.types.count(), false),
         constants: Arena::filled(module.constants.count(), false),
         lists: Arena::filled(module.attributes.list_ids().len(), false),
@@ -130,6 +132,9 @@ impl Checker<'_> {
                     return Err(Refusal::anywhere(format!("`{}` as a constant expression", op.keyword())));
                 }
                 self.flags(*flags, op)?;
+                if *op == llconv_ir::Op::ShuffleVector {
+                    self.shuffle(constant.ty)?;
+                }
                 op.explicit_type().map_or(Ok(()), |ty| self.ty(ty))?;
             }
             ConstantKind::PtrAuth => {

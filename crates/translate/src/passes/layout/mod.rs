@@ -5,7 +5,7 @@ mod alignment;
 mod padding;
 mod spelling;
 
-use llconv_ir::Layouts;
+use llconv_ir::{Layouts, Release, Type, releases_in};
 
 use crate::{Context, Pass, Refusal, rules};
 
@@ -47,7 +47,11 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let new = spelling::imposed(&module.data_layout, &module.triple, cx.target);
     let mut change = Change { old: Layouts::new(&old, cx.source), new: Layouts::new(&new, cx.target) };
     let (before, after) = (&change.old.data_layout, &change.new.data_layout);
-    let resized = |ty: &llconv_ir::Type| matches!(*ty, llconv_ir::Type::Pointer { space, .. } if before.pointer_bits(space) != after.pointer_bits(space));
+    let resized = |ty: &Type| matches!(*ty, Type::Pointer { space, .. } if before.pointer_bits(space) != after.pointer_bits(space));
+    let is_odd = |ty: &Type| matches!(*ty, Type::Pointer { space, .. } if after.pointer_bits(space) % 8 != 0);
+    if cx.target < Release::V14 && cx.has_type(is_odd) {
+        return Err(Refusal::new("pointers that are no whole number of bytes", releases_in!([V14..])));
+    }
     if cx.has_type(resized) || before.big_endian != after.big_endian {
         cx.log.warn("a data layout with other pointer sizes or another byte order");
         change.old = change.new.clone();

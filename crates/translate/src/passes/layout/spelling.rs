@@ -187,7 +187,7 @@ impl Specs {
 fn in_syntax_of(spec: &str, release: Release) -> Option<String> {
     let since = match spec.as_bytes() {
         b"ve" => Release::V23,
-        b"m:l" => Release::V13,
+        b"m:l" => Release::V14,
         b"m:a" => Release::V11,
         b"m:x" if release < Release::V3_7 => return in_syntax_of("m:w", release),
         [b'G', ..] => Release::V12,
@@ -207,9 +207,8 @@ fn in_syntax_of(spec: &str, release: Release) -> Option<String> {
 fn pointer_in_syntax_of(spec: &str, release: Release) -> Option<String> {
     let mut parts: Vec<&str> = spec.split(':').take(if release < Release::V7 { 4 } else { usize::MAX }).collect();
     let space: String = parts[0].split('(').next()?.chars().filter(char::is_ascii_digit).collect();
-    let has_later_flags = parts[0].contains(['(', 'z', 'o']);
     let plain = format!("p{space}");
-    if release < Release::V22 || (release < Release::V23 && has_later_flags) {
+    if release < Release::V22 {
         parts[0] = &plain;
     }
     // Older parsers would take it for the default address space.
