@@ -52,6 +52,7 @@ impl Names {
 }
 
 pub(crate) const ARG_VARIABLE: u64 = 0x101;
+pub(crate) const PTRAUTH_TYPE: u64 = 0x4300;
 
 /// The value of a numeric field that text leaves out.
 pub(crate) fn default_number(kind: NodeKind, field: Field) -> u64 {

@@ -93,16 +93,12 @@ impl Parser<'_> {
 
     /// A string may also be a label, or in 2.x a value's name.
     fn at_string_attribute(&self) -> bool {
-        let end = self.position + self.token_at(self.position).len();
-        let next = self.token_start(end);
-        let is_name = match self.byte_at(next) {
-            b':' => true,
-            b'=' => self.byte_at(self.token_start(next + 1)) != b'"',
-            _ => {
-                self.has(Accepted::Version1Forms) && self.evidence.oldest < Release::V3_0 && self.byte_at(next) != b'"'
-            }
-        };
-        !is_name
+        let next = self.token_start(self.position + self.token_at(self.position).len());
+        match self.byte_at(next) {
+            b':' => false,
+            b'=' => self.byte_at(self.token_start(next + 1)) == b'"',
+            _ => !self.has(Accepted::Version1Forms),
+        }
     }
 
     /// Tells the old attribute `zext` from an instruction whose result has no name.

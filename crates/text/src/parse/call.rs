@@ -153,13 +153,10 @@ impl Parser<'_> {
             return known == pointer;
         }
         let (_, params, vararg) = self.module.types.signature(function_type).unwrap_or_default();
-        let fits = accepts(params, vararg, arguments);
-        let is_old = match self.evidence.fits() {
-            _ if self.dialect.strict => self.has(Accepted::ImplicitTypes),
-            Some(releases) if releases.first.has(Accepted::ImplicitTypes) => true,
-            _ => self.evidence.newest.has(Accepted::ImplicitTypes),
-        };
-        fits && (is_old || (vararg && !params.is_empty()))
+        let is_old = self.has(Accepted::ImplicitTypes) || self.evidence.newest.has(Accepted::ImplicitTypes);
+        // Functions seldom return a pointer to a variadic function, but calls of one are common.
+        let is_likely = !self.dialect.strict && vararg && !params.is_empty();
+        (is_old || is_likely) && accepts(params, vararg, arguments)
     }
 
     /// An operand that may be metadata.

@@ -2,8 +2,8 @@
 
 use llconv_ir::{
     Align, Attribute, AttributeKind, AttributeList, AttributeSetId, CallingConv, CodeModel, Definition, DllStorage,
-    Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, ThreadLocal, TypeId, UnnamedAddr, Value,
-    Variable, Visibility, limits,
+    Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, Releases, ThreadLocal, TypeId, UnnamedAddr,
+    Value, Variable, Visibility, limits,
 };
 
 use super::Site;
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
             Linkage::DllImport | Linkage::DllExport if self.has(linkage) => {}
             Linkage::DllImport | Linkage::DllExport => return Ok(None),
             Linkage::LinkerPrivate | Linkage::LinkerPrivateWeak if self.dialect.release > linkage.releases().last => {
-                self.require(Accepted::LinkerPrivate, at)?;
+                self.require(Releases { first: linkage.releases().first, ..Accepted::LinkerPrivate.into() }, at)?;
                 linkage = Linkage::Private;
             }
             Linkage::LinkerPrivateWeakDefAuto if self.has(Linkage::LinkOnceOdrAutoHide) => {

@@ -2,13 +2,17 @@
 
 use llconv_ir::{Feature, Module, Release, Releases, Type, intrinsics};
 
+use super::error::Parse;
 use super::parser::Evidence;
-use super::{FailedPass, Parsed, Pass, read};
+use super::{Parsed, Pass, read};
 
 const PRODUCER: &[u8] = b"clang version ";
 
 /// Where text of unknown origin is first tried. It has typed pointers, and so can read both kinds.
 const FIRST_TRY: Release = Release::V14;
+
+/// One release for each way to read the same words: with opaque pointers, implicit types or structural types.
+const OTHER_TRIES: [Release; 4] = [FIRST_TRY, Release::V15, Release::V3_6, Release::V2_9];
 
 /// The release in a string such as `Debian clang version 14.0.6`. Apple's versions are not LLVM's.
 fn producer_in(text: &[u8], start: usize) -> Option<Release> {
@@ -24,7 +28,7 @@ fn named_producer(module: &Module) -> Option<Release> {
     strings.filter_map(|ident| producer_in(ident, memchr::memmem::find(ident, PRODUCER)?)).max()
 }
 
-pub(super) fn read_as_best_fit(text: &[u8]) -> Result<Parsed, FailedPass> {
+pub(super) fn read_as_best_fit(text: &[u8]) -> Parse<Parsed> {
     let mentioned = memchr::memmem::find(text, PRODUCER).and_then(|start| producer_in(text, start));
     let first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
     let producer = named_producer(&first.module);
@@ -32,27 +36,24 @@ pub(super) fn read_as_best_fit(text: &[u8]) -> Result<Parsed, FailedPass> {
     let pass = if release == first.dialect.release {
         first
     } else {
-        let fallback = first.dialect.release;
+        let fallback = Some(first.dialect.release).filter(|&release| candidates(first.evidence).contains(release));
         drop(first);
-        read(text, release, false).or_else(|_| read(text, fallback, false))?
+        read(text, release, false).or_else(|failed| read(text, fallback.ok_or(failed)?, false))?
     };
     let guessed = producer != Some(pass.dialect.release);
     Ok(pass.into_parsed(guessed))
 }
 
-/// Reads the text as `release`, or failing that as one that its syntax has pointed to. The furthest error counts.
-fn read_somehow(text: &[u8], release: Release) -> Result<Pass, FailedPass> {
+/// Reads the text as `release`, or failing that as others that take it differently. The furthest error counts.
+fn read_somehow(text: &[u8], release: Release) -> Parse<Pass> {
     let mut failed = match read(text, release, false) {
         Ok(pass) => return Ok(pass),
         Err(failed) => failed,
     };
-    let candidates = candidates(failed.evidence);
-    let mut others = vec![candidates.first, candidates.nearest(Release::V3_6), candidates.nearest(Release::V15)];
-    others.dedup();
-    for other in others.into_iter().filter(|&other| other != release) {
+    for other in OTHER_TRIES.into_iter().filter(|&other| other != release) {
         match read(text, other, false) {
             Ok(pass) => return Ok(pass),
-            Err(again) if again.failure.offset > failed.failure.offset => failed = again,
+            Err(again) if again.offset > failed.offset => failed = again,
             Err(_) => {}
         }
     }

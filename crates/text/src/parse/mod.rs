@@ -25,7 +25,7 @@ mod types;
 use llconv_ir::{Feature, GlobalId, InstId, MdId, Module, Release, Releases};
 
 pub use error::ParseError;
-use error::{Failure, Fault};
+use error::{Fault, Parse};
 use parser::{Dialect, Evidence, Parser};
 
 /// A module, and what its text says of its release.
@@ -71,7 +71,7 @@ pub fn parse(text: &[u8], from: Option<Release>) -> Result<Parsed, ParseError> {
         Some(release) => read(text, release, true).map(|pass| pass.into_parsed(false)),
         None => guess::read_as_best_fit(text),
     };
-    outcome.map_err(|failed| ParseError::new(text, failed.failure.offset, failed.failure.message()))
+    outcome.map_err(|failure| ParseError::new(text, failure.offset, failure.message()))
 }
 
 /// The text, read as one release.
@@ -81,11 +81,6 @@ struct Pass {
     dialect: Dialect,
 }
 
-struct FailedPass {
-    failure: Box<Failure>,
-    evidence: Evidence,
-}
-
 impl Pass {
     fn into_parsed(self, guessed: bool) -> Parsed {
         Parsed { module: self.module, fits: self.evidence.fits(), guessed, locator: Locator(self.dialect) }
@@ -93,7 +88,7 @@ impl Pass {
 }
 
 /// Pointers are typed if the release can have them so and the text spells them so, and never has `ptr`.
-fn read(text: &[u8], release: Release, strict: bool) -> Result<Pass, FailedPass> {
+fn read(text: &[u8], release: Release, strict: bool) -> Parse<Pass> {
     let typed_pointers = !release.has(Feature::OpaquePointersByDefault);
     let mut dialect = Dialect { release, strict, typed_pointers, may_switch_pointers: true };
     loop {
@@ -104,7 +99,7 @@ fn read(text: &[u8], release: Release, strict: bool) -> Result<Pass, FailedPass>
                 dialect.typed_pointers = !dialect.typed_pointers;
                 dialect.may_switch_pointers = dialect.typed_pointers;
             }
-            Err(failure) => return Err(FailedPass { failure, evidence: parser.evidence }),
+            Err(failure) => return Err(failure),
         }
     }
 }

@@ -161,12 +161,19 @@ impl<'a> Writer<'a> {
 
     fn memory_effects(&mut self, effects: MemoryEffects) {
         let other = effects.access(MemoryLocation::Other);
-        let differs = |location: &&MemoryLocation| self.has(**location) && effects.access(**location) != other;
-        let exceptions: Vec<_> = MemoryLocation::ALL.iter().filter(differs).collect();
+        let joins_targets = self.has(Syntax::AllTargetMemory)
+            && effects.access(MemoryLocation::Target0) == effects.access(MemoryLocation::Target1);
+        let exceptions = MemoryLocation::ALL.iter().filter_map(|&location| {
+            let label = match location {
+                _ if !self.has(location) || effects.access(location) == other => return None,
+                MemoryLocation::Target0 if joins_targets => "target_mem",
+                MemoryLocation::Target1 if joins_targets => return None,
+                _ => location.keyword(),
+            };
+            Some((Some((label, ": ")), MEMORY_ACCESSES[effects.access(location) as usize]))
+        });
+        let exceptions: Vec<_> = exceptions.collect();
         let rule = (other != 0 || exceptions.is_empty()).then_some((None, MEMORY_ACCESSES[other as usize]));
-        let exceptions = exceptions
-            .into_iter()
-            .map(|&location| (Some((location.keyword(), ": ")), MEMORY_ACCESSES[effects.access(location) as usize]));
         self.list(rule.into_iter().chain(exceptions));
     }
 

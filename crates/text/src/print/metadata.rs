@@ -206,7 +206,9 @@ impl Writer<'_> {
             Field::Arg => node.number(Field::Tag) == dwarf::ARG_VARIABLE,
             Field::Language => node.number(Field::LanguageName) == 0,
             Field::VirtualIndex => node.number(Field::Virtuality) != 0 && self.has(Syntax::ZeroVirtualIndex),
-            Field::PtrAuthAddress | Field::PtrAuthIsa | Field::PtrAuthNull => node.number(Field::PtrAuth) != 0,
+            Field::PtrAuthAddress | Field::PtrAuthIsa | Field::PtrAuthNull => {
+                node.number(Field::Tag) == dwarf::PTRAUTH_TYPE
+            }
             _ => false,
         }
     }
