@@ -144,7 +144,9 @@ impl Module {
     pub fn int(&mut self, ty: TypeId, value: i64) -> Value {
         let scalar = self.number(self.types.scalar(ty), &[value as u64], value < 0);
         match self.types.lanes(ty) {
-            Some(lanes) if lanes.scalable => self.number(ty, &[value as u64], value < 0),
+            Some(lanes) if lanes.scalable || lanes.count > crate::limits::EXPANDED_MEMBERS => {
+                self.number(ty, &[value as u64], value < 0)
+            }
             Some(lanes) => self.aggregate(ty, &vec![scalar; lanes.count as usize]),
             None => scalar,
         }

@@ -1,8 +1,9 @@
 //! Works out constant expressions, for places where no instruction can stand in for one.
 
+use hashbrown::HashMap;
 use llconv_ir::{
     BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatKind, GlobalKind, Layouts, Linkage, Module, Op, Predicate,
-    TypeId, Value,
+    TypeId, Value, limits,
 };
 
 /// An integer of up to 128 bits, zero-extended, and its width.
@@ -17,10 +18,15 @@ impl Int {
 
 pub(crate) struct Folder<'a> {
     pub(crate) module: &'a mut Module,
-    pub(crate) layouts: &'a mut Layouts,
+    layouts: Layouts,
+    ints: HashMap<Value, Option<Int>>,
 }
 
 impl Folder<'_> {
+    pub(crate) fn new(module: &mut Module, layouts: Layouts) -> Folder<'_> {
+        Folder { module, layouts, ints: HashMap::new() }
+    }
+
     /// A constant with the value of this expression and without its operation.
     pub(crate) fn fold(&mut self, constant: &Constant) -> Option<Value> {
         let ConstantKind::Expr { op, .. } = constant.kind else { return None };
@@ -55,7 +61,11 @@ impl Folder<'_> {
     }
 
     fn members(&mut self, aggregate: Value) -> Option<Vec<Value>> {
-        let count = self.module.types.member_count(self.module.type_of(aggregate)).filter(|&count| count <= 1 << 16)?;
+        let count = self
+            .module
+            .types
+            .member_count(self.module.type_of(aggregate))
+            .filter(|&count| count <= limits::EXPANDED_MEMBERS.into())?;
         (0..count).map(|index| self.module.member(aggregate, index)).collect()
     }
 
@@ -79,6 +89,15 @@ impl Folder<'_> {
 
     /// The value of an integer, or of a pointer that is an offset from null, as in the idioms for `sizeof`.
     fn int(&mut self, value: Value) -> Option<Int> {
+        if let Some(&known) = self.ints.get(&value) {
+            return known;
+        }
+        let int = self.evaluate(value);
+        self.ints.insert(value, int);
+        int
+    }
+
+    fn evaluate(&mut self, value: Value) -> Option<Int> {
         let constant = self.module.constants.get(value).filter(|c| self.module.types.lanes(c.ty).is_none())?.clone();
         let pointer_bits = |space| self.layouts.data_layout.pointer_bits(space);
         let types = &self.module.types;
@@ -87,7 +106,6 @@ impl Folder<'_> {
             (ConstantKind::Null | ConstantKind::Undef | ConstantKind::Poison, _) => 0,
             (ConstantKind::Bits(word), _) => word.into(),
             (ConstantKind::WideBits(words), _) => u128::from(*words.get(1)?) << 64 | u128::from(words[0]),
-            (ConstantKind::Expr { .. }, _) if self.module.constants.depth(value) > 12 => return None,
             (ConstantKind::Expr { op: Op::Gep { source }, .. }, [base, indices @ ..]) => {
                 self.int(*base)?.0.wrapping_add(self.offset(source, indices)? as u128)
             }

@@ -37,10 +37,11 @@ pub(super) fn expand(cx: &mut Context<'_>, unwanted: impl Fn(&Module, Op, &Const
     if !cx.has_constant(|constant| own_mark(cx.module, constant).is_some()) {
         return Ok(());
     }
-    let mut layouts = cx.layouts();
-    let module = &mut *cx.module;
+    let layouts = cx.layouts();
+    let mut folder = Folder::new(cx.module, layouts);
     let (mut marks, mut folded): (Marks, HashMap<ConstId, Value>) = Default::default();
-    for id in module.constants.ids() {
+    for id in folder.module.constants.ids() {
+        let module = &*folder.module;
         let constant = &module.constants[id];
         let inner = constant.operands.iter().find_map(|&operand| mark(&marks, operand));
         marks.push(own_mark(module, constant).or(inner));
@@ -50,8 +51,8 @@ pub(super) fn expand(cx: &mut Context<'_>, unwanted: impl Fn(&Module, Op, &Const
             let Some(operands) = constant.operands.iter().map(known).collect() else { continue };
             constant.operands = operands;
             let value = match own_mark(module, &constant) {
-                Some(_) => Folder { module, layouts: &mut layouts }.fold(&constant),
-                None => Some(crate::retype::normalized(module, constant)),
+                Some(_) => folder.fold(&constant),
+                None => Some(crate::retype::normalized(folder.module, constant)),
             };
             folded.extend(value.map(|value| (id, value)));
         }

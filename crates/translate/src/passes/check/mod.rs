@@ -5,7 +5,8 @@ mod metadata;
 
 use llconv_ir::{
     Arena, Argument, Attribute, AttributeListId, AttributeSetId, CallingConv, ConstId, ConstantKind, Feature, Global,
-    GlobalKind, MdId, Module, Payload, Release, Releases, Type, TypeId, Value, ValueKind, intrinsics, releases_in,
+    GlobalId, GlobalKind, MdId, Module, Payload, Release, Releases, Type, TypeId, Value, ValueKind, intrinsics,
+    releases_in,
 };
 
 use super::constant_forms;
@@ -29,6 +30,7 @@ struct Checker<'a> {
     stack_space: u32,
     types: Arena<TypeId, bool>,
     constants: Arena<ConstId, bool>,
+    globals: Arena<GlobalId, bool>,
     lists: Arena<AttributeListId, bool>,
     metadata: Arena<MdId, bool>,
     pending_metadata: Vec<MdId>,
@@ -45,6 +47,7 @@ fn run(cx: &mut Context<'_>) -> Checked {
         stack_space: cx.layouts().data_layout.alloca_space,
         types: Arena::filled(module.types.count(), false),
         constants: Arena::filled(module.constants.count(), false),
+        globals: Arena::filled(module.globals.count(), false),
         lists: Arena::filled(module.attributes.list_ids().len(), false),
         metadata: Arena::filled(module.metadata.count(), false),
         pending_metadata: Vec::new(),
@@ -111,6 +114,9 @@ impl Checker<'_> {
     fn value(&mut self, value: Value) -> Checked {
         match value.kind() {
             ValueKind::Const(id) if !self.constants[id] => self.constant(id),
+            ValueKind::Global(id) if !std::mem::replace(&mut self.globals[id], true) => {
+                self.intrinsic(&self.module.globals[id])
+            }
             ValueKind::Metadata(id) => self.node(id),
             _ => Ok(()),
         }
@@ -227,7 +233,7 @@ impl Checker<'_> {
     /// An old release takes a generic intrinsic that it lacks for an external function.
     fn intrinsic(&self, global: &Global) -> Checked {
         let name = global.name();
-        if !name.starts_with(b"llvm.") || intrinsics::target(name).is_some() {
+        if !name.starts_with(b"llvm.") || global.function().is_none() || intrinsics::target(name).is_some() {
             return Ok(());
         }
         let fits = match intrinsics::lookup(name, self.target) {
