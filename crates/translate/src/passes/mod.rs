@@ -47,11 +47,12 @@ pub(crate) const ALL: &[Pass] = &[
     bytes::PASS,
     layout::ABI,
     layout::PASS,
-    small_floats::PASS,
+    small_floats::EARLY,
 
     // 3. Intrinsics and debug info become the target's. What they emit may be anything that the newest release has.
 
     // 4. Instructions, constants, types and globals that the target lacks are said another way.
+    small_floats::PASS,
     pointer_casts::DOWN,
     constant_expressions::PASS,
     callbr::PASS,

@@ -43,6 +43,9 @@ pub(super) fn introduce(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     let find = |&(name, role): &(&str, Role)| Some((cx.module.globals.find(name.as_bytes())?, role));
     let roles: Vec<(GlobalId, Role)> = NAMES.iter().filter_map(find).collect();
+    if roles.is_empty() && cx.source == cx.target {
+        return Ok(());
+    }
     let calls = if roles.is_empty() { Ops::INVOKE } else { Ops::ANY_CALL };
     let mut upgrade = Upgrade { roles, targets: HashMap::new(), personality: None, slot: None, pads: Vec::new() };
     for function in cx.functions_with(calls | Ops::UNWIND) {

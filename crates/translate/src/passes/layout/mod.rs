@@ -4,6 +4,7 @@ mod abi;
 mod alignment;
 mod padding;
 mod spelling;
+mod triples;
 
 use llconv_ir::{Layouts, Release, Type, releases_in};
 
@@ -13,6 +14,7 @@ pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
         "data layout" [..] Rewritten "The one that the target's back end uses, in the target's syntax.",
+        "triples for Windows, and up to 2.9 for Apple's systems" [..=V3_4] Rewritten "The system's older name.",
         "structs whose fields would move" [..] Rewritten "In memory, packed structs with explicit padding.",
         "accesses with no stated alignment" [V11..] Rewritten "They get the one that they had.",
         "`--datalayout` with another pointer size or byte order" [..] PassedOn "Offsets are not kept.",
@@ -38,6 +40,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let old = spelling::imposed(&module.data_layout, &module.triple, cx.source);
     if let Some(triple) = &cx.options.triple {
         module.triple = triple.clone().into_bytes();
+    } else if cx.source > cx.target {
+        module.triple = triples::spelled_for(&module.triple, cx.target);
     }
     if let Some(layout) = &cx.options.data_layout {
         module.data_layout = layout.clone().into_bytes();

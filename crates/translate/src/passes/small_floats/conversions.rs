@@ -99,10 +99,12 @@ fn float_bits_rounded_to_odd(b: &mut Builder<'_>, value: Value) -> Value {
     b.binary(Or, truncated, inexact)
 }
 
-/// An integer of up to 64 bits as a double that rounds to 16 bits as the integer does.
-pub(super) fn int_to_double(b: &mut Builder<'_>, op: CastOp, mut value: Value) -> Option<Value> {
+/// An integer as a double that rounds to 16 bits as the integer does.
+pub(super) fn int_to_double(b: &mut Builder<'_>, kind: FloatKind, op: CastOp, mut value: Value) -> Option<Value> {
     let ty = b.type_of(value);
-    if b.module.types.int_bits(b.module.types.scalar(ty)).filter(|&bits| bits <= 64)? > 53 {
+    // What a double cannot hold exactly is infinite as a half.
+    if kind == FloatKind::BFloat && b.module.types.int_bits(b.module.types.scalar(ty)).filter(|&bits| bits <= 64)? > 53
+    {
         let low = b.binary_with(And, value, 0x7ff);
         let carried = b.binary_with(Add, low, 0x7ff);
         let sticky = b.binary(Or, value, carried);

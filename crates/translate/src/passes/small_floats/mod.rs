@@ -3,7 +3,8 @@
 mod conversions;
 
 use llconv_ir::{
-    Builder, CastOp, Edit, Flags, FloatKind, GlobalId, InstId, Module, Op, Release, Type, TypeId, Value, intrinsics,
+    Builder, CastOp, Edit, Flags, FloatKind, Global, GlobalId, InstId, Module, Op, Release, Type, TypeId, Value,
+    intrinsics,
 };
 
 use super::{constant_expressions, fneg};
@@ -11,12 +12,16 @@ use crate::retype::replace_types;
 use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
 use conversions::{narrow, widen};
 
+/// Runs before intrinsics are expanded, so that they are expanded for `float`. It waits where it would have to refuse.
+pub(super) const EARLY: Pass = Pass { run: |cx| run(cx, false), rules: &[] };
+
 pub(super) const PASS: Pass = Pass {
-    run,
+    run: |cx| run(cx, true),
     rules: rules! {
-        "`bfloat`" [..=V10] Rewritten "`i16`, computed as `float`. Also up to 14 for x86, which cannot compile it.",
+        "`half` and `bfloat` for x86, from LLVM 15 or later" [..=V14] Rewritten "`i16`, computed as `float`.",
+        "`bfloat`" [..=V10] Rewritten "`i16`, computed as `float`.",
         "`half`" [..=V3_0] Rewritten "`i16`, computed as `float`.",
-        "external functions that take or return such a type" [..=V14] PassedOn "They take `i16`.",
+        "external functions that take or return a float that became `i16`" [..=V14] PassedOn "",
     },
 };
 
@@ -37,16 +42,33 @@ const MOVING: [&str; 7] = [
     "vector.deinterleave",
 ];
 
-fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+fn run(cx: &mut Context<'_>, is_last_chance: bool) -> Result<(), Refusal> {
+    // Before 15, x86's back end fails on `bfloat`, and for `half` skips roundings and calls what libgcc lacks.
     let is_x86 = matches!(cx.architecture(), b"x86_64" | [b'i', _, b'8', b'6']);
-    let cannot_compile = is_x86 && cx.target < Release::V15 && cx.source >= Release::V15;
+    let is_unsound = is_x86 && cx.target < Release::V15 && cx.source >= Release::V15;
     for kind in [FloatKind::BFloat, FloatKind::Half] {
-        let is_missing = cx.lacks(kind) || (kind == FloatKind::BFloat && cannot_compile);
-        if let Some(ty) = cx.module.types.find(&Type::Float(kind)).filter(|_| is_missing) {
-            Lowering { kind, ty }.run(cx)?;
+        let Some(ty) = cx.module.types.find(&Type::Float(kind)).filter(|_| cx.lacks(kind) || is_unsound) else {
+            continue;
+        };
+        let lowering = Lowering { kind, ty };
+        let is_in_the_way = |global: &Global| {
+            global.name().starts_with(b"llvm.")
+                && lowering.takes(cx.module, global)
+                && stand_in(global.name()).is_none()
+        };
+        let can_lower = !cx.module.globals.iter().any(|(_, global)| is_in_the_way(global));
+        if can_lower || (is_last_chance && cx.lacks(kind)) {
+            lowering.run(cx)?;
         }
     }
     Ok(())
+}
+
+/// The type, as a name spells it, that an intrinsic can be called with instead.
+fn stand_in(name: &[u8]) -> Option<&'static str> {
+    let base = intrinsics::base_name(name)?.strip_prefix("llvm.")?;
+    let moves = MOVING.iter().any(|prefix| base.starts_with(prefix));
+    PROMOTED.split(' ').any(|promoted| promoted == base).then_some("f32").or(moves.then_some("i16"))
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +82,18 @@ impl Lowering {
         module.types.scalar(ty) == self.ty
     }
 
+    /// Whether a function takes or returns the type, alone or as a member.
+    fn takes(self, module: &Module, global: &Global) -> bool {
+        let holds = |ty: TypeId| {
+            self.concerns(module, ty)
+                || module
+                    .types
+                    .struct_body(ty)
+                    .is_some_and(|body| body.fields.iter().any(|&field| self.concerns(module, field)))
+        };
+        global.function().is_some() && module.types[global.value_type].children().any(holds)
+    }
+
     fn refusal(self, what: &str) -> Refusal {
         Refusal::new(format!("{what} on `{}`", self.kind.keyword()), self.kind)
     }
@@ -71,14 +105,12 @@ impl Lowering {
         })?;
         super::atomics::expand_operations_on(cx, self.ty)?;
         let mut old_intrinsics = Vec::new();
-        for (id, global) in cx.module.globals.iter().filter(|(_, global)| global.function().is_some()) {
-            if cx.module.types[global.value_type].children().any(|ty| self.concerns(cx.module, ty)) {
-                if global.name().starts_with(b"llvm.") {
-                    old_intrinsics.push(id);
-                } else if !global.linkage.is_local() {
-                    let construct = format!("`{}` passed as `i16` by an external function", self.kind.keyword());
-                    cx.log.add(EntryKind::Warning, &construct, 1, Some(id));
-                }
+        for (id, global) in cx.module.globals.iter().filter(|(_, global)| self.takes(cx.module, global)) {
+            if global.name().starts_with(b"llvm.") {
+                old_intrinsics.push(id);
+            } else if !global.linkage.is_local() {
+                let construct = format!("`{}` passed as `i16` by an external function", self.kind.keyword());
+                cx.log.add(EntryKind::Warning, &construct, 1, Some(id));
             }
         }
         old_intrinsics.sort_unstable();
@@ -101,8 +133,8 @@ impl Lowering {
             Op::FNeg => fneg::flip_sign(b, first),
             Op::Cast(CastOp::FpTrunc) => narrow(b, self.kind, first, ty),
             Op::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp)) => {
-                let exact =
-                    conversions::int_to_double(b, op, first).ok_or_else(|| self.refusal("a wide conversion"))?;
+                let exact = conversions::int_to_double(b, self.kind, op, first)
+                    .ok_or_else(|| self.refusal("a conversion from more than 64 bits"))?;
                 narrow(b, self.kind, exact, ty)
             }
             Op::Cast(op) if op != CastOp::BitCast => {
@@ -141,26 +173,17 @@ impl Lowering {
 
     fn lower_intrinsic(self, b: &mut Builder<'_>, id: InstId) -> Result<Value, Refusal> {
         let name = b.operand(id, 0).as_global().map_or(&[][..], |callee| b.module.globals[callee].name());
-        let base = intrinsics::base_name(name).and_then(|base| base.strip_prefix("llvm.")).unwrap_or_default();
-        let name = String::from_utf8_lossy(name).into_owned();
-        let renamed = |to: &str| {
-            let suffix = if self.kind == FloatKind::BFloat { "bf16" } else { "f16" };
-            name.replace(suffix, to).into_bytes()
-        };
-        let ty = b.body[id].ty;
-        if !matches!(b.body[id].op, Op::Call(_)) {
-            return Err(self.refusal(&format!("`{name}`")));
-        }
-        if PROMOTED.split(' ').any(|promoted| promoted == base) {
+        let (ty, stand_in) = (b.body[id].ty, stand_in(name).filter(|_| matches!(b.body[id].op, Op::Call(_))));
+        let name = String::from_utf8_lossy(name);
+        let stand_in = stand_in.ok_or_else(|| self.refusal(&format!("`{name}`")))?;
+        let renamed = name.replace(if self.kind == FloatKind::BFloat { "bf16" } else { "f16" }, stand_in).into_bytes();
+        if stand_in == "f32" {
             let (arguments, wide_type) = self.widened(b, id, 1);
-            let wide = b.call_named(&renamed("f32"), wide_type, &arguments);
+            let wide = b.call_named(&renamed, wide_type, &arguments);
             return Ok(self.narrowed(b, wide.into(), ty));
         }
-        if !MOVING.iter().any(|prefix| base.starts_with(prefix)) {
-            return Err(self.refusal(&format!("`{name}`")));
-        }
         let (op, arguments) = (b.body[id].op, b.body.operands(id)[1..].to_vec());
-        let call = b.call_named(&renamed("i16"), ty, &arguments);
+        let call = b.call_named(&renamed, ty, &arguments);
         b.body[call].op = op;
         Ok(call.into())
     }
