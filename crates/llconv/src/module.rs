@@ -34,7 +34,8 @@ impl Module {
                 let [raw] = &llconv_bitcode::split(raw).map_err(Error::bitcode)?[..] else {
                     return Err(Error::input("the bitcode holds several modules"));
                 };
-                let ir = Reader::new(raw, release).and_then(Reader::finish).map_err(Error::bitcode)?;
+                let mut ir = Reader::new(raw, release).and_then(Reader::finish).map_err(Error::bitcode)?;
+                llconv_translate::finish_loading(&mut ir);
                 Ok(Module { ir, release_is_guessed: false })
             }
             Some(kind) => Err(Error::input(format_args!("the input is a container ({kind}), not a module"))),

@@ -53,6 +53,7 @@ impl Names {
 
 pub(crate) const ARG_VARIABLE: u64 = 0x101;
 pub(crate) const PTRAUTH_TYPE: u64 = 0x4300;
+pub(crate) const UNSIGNED_FIXED: u64 = 0xe;
 
 /// The value of a numeric field that text leaves out.
 pub(crate) fn default_number(kind: NodeKind, field: Field) -> u64 {

@@ -18,6 +18,7 @@ use llconv_ir::Module;
 pub use context::Context;
 pub use options::{Options, Pointers, Profile};
 pub use pass::{End, Pass, Rule};
+pub use passes::loading::finish_loading;
 pub use report::{Entry, EntryKind, Log, Refusal, Report};
 pub use survey::Ops;
 

@@ -236,11 +236,12 @@ impl Writer<'_> {
             return self.nullable(target);
         }
         let Some(id) = target else { return put!(self, if spec.ty == FieldType::Text { "\"\"" } else { "0" }) };
+        let is_unsigned = node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::UNSIGNED_FIXED;
         match module.metadata.get(id) {
             Md::String(string) if spec.ty == FieldType::Text => put!(self, Quoted(string)),
             Md::Value(value) => match module.constants.get(value).and_then(number_words) {
                 Some(&[word]) if spec.ty == FieldType::Size => put!(self, word),
-                Some(words) if node.number(Field::IsUnsigned) != 0 => {
+                Some(words) if is_unsigned => {
                     put!(self, big_unsigned(words).to_string().as_str())
                 }
                 Some(words) => {

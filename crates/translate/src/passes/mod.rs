@@ -17,6 +17,7 @@ mod identified_structs;
 mod ifuncs;
 mod layout;
 mod linkages;
+pub(crate) mod loading;
 mod malloc;
 mod mmx;
 mod pointer_casts;

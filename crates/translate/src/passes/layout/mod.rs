@@ -8,6 +8,8 @@ mod triples;
 
 use llconv_ir::{Layouts, Release, Type, releases_in};
 
+pub(super) use spelling::as_loaded;
+
 use crate::{Context, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {

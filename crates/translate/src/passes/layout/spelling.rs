@@ -124,7 +124,7 @@ impl Specs {
         match machine {
             Machine::X86 { msvc_32 } if since(Release::V10) => {
                 self.add_mixed_pointers();
-                if msvc_32 && since(Release::V18) {
+                if msvc_32 && since(Release::V14) {
                     self.replace("f80:32", "f80:128");
                 }
             }
@@ -174,7 +174,7 @@ impl Specs {
             self.remove(|spec| MIXED_POINTERS.contains(&spec));
         }
         match machine {
-            Machine::X86 { msvc_32: true } if crosses(Release::V18) => self.replace("f80:128", "f80:32"),
+            Machine::X86 { msvc_32: true } if crosses(Release::V14) => self.replace("f80:128", "f80:32"),
             Machine::AArch64 if crosses(Release::V19) => self.remove(|spec| spec == "Fn32"),
             Machine::Risc64 if crosses(Release::V16) => self.replace("n32:64", "n64"),
             Machine::SystemZ if crosses(Release::V23) => self.remove(|spec| spec == "S64"),
@@ -222,6 +222,14 @@ pub(super) fn translate(layout: &[u8], triple: &[u8], source: Release, target: R
         false => specs.downgrade(machine, |release| target < release && release <= source),
     }
     Specs(specs.0.iter().filter_map(|spec| in_syntax_of(spec, target)).collect()).into_bytes()
+}
+
+/// The layout with what the release's own bitcode reader adds to it.
+pub(in crate::passes) fn as_loaded(layout: &[u8], triple: &[u8], release: Release) -> Vec<u8> {
+    let mut specs = Specs::parse(layout);
+    let before = specs.0.clone();
+    specs.upgrade(machine(triple), release);
+    if specs.0 == before { layout.to_vec() } else { specs.into_bytes() }
 }
 
 /// The layout that the release's back end compiles the module with, as far as it differs between releases.

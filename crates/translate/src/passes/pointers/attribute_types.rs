@@ -87,7 +87,7 @@ fn completed(
 }
 
 /// Copies pointees into the attributes that `release` wants them in.
-pub(super) fn add(cx: &mut Context<'_>, release: Release) {
+pub(in crate::passes) fn add(cx: &mut Context<'_>, release: Release) {
     if !cx.module.typed_pointers || release < Release::V9 {
         return;
     }

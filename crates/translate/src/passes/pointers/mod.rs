@@ -14,7 +14,9 @@ use llconv_ir::{ConstantKind, Feature, Module, Op, Type};
 use crate::retype::{TypeMap, normalized};
 use crate::{Context, Pass, Refusal, rules};
 
-pub(super) use attribute_types::{ADD_ATTRIBUTE_TYPES, REMOVE_ATTRIBUTE_TYPES, asm_operands};
+pub(super) use attribute_types::{
+    ADD_ATTRIBUTE_TYPES, REMOVE_ATTRIBUTE_TYPES, add as add_attribute_types, asm_operands,
+};
 
 pub(super) const TO_OPAQUE: Pass = Pass {
     run: to_opaque,
