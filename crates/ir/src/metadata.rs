@@ -149,6 +149,8 @@ pub struct Metadata {
     numbers: Vec<u64>,
     bytes: Vec<u8>,
     wrapped: HashMap<Value, MdId>,
+    /// Spares [`Metadata::set_number`] an allocation.
+    scratch: Vec<u64>,
 }
 
 impl Metadata {
@@ -274,10 +276,12 @@ impl Metadata {
         if let Entry::Node { kind, numbers, .. } = &mut self.entries[id]
             && let Some(slot) = kind.number_slot(field)
         {
-            let mut edited = self.numbers[numbers.range()].to_vec();
-            slot.write(&mut edited, number);
+            let edited = &mut self.scratch;
+            edited.clear();
+            edited.extend_from_slice(&self.numbers[numbers.range()]);
+            slot.write(edited, number);
             while edited.pop_if(|last| *last == 0).is_some() {}
-            numbers.replace(&mut self.numbers, &edited);
+            numbers.replace(&mut self.numbers, edited);
         }
     }
 

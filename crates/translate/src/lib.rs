@@ -12,6 +12,7 @@ mod passes;
 mod report;
 mod retype;
 mod survey;
+mod walk;
 
 use llconv_ir::Module;
 

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod atomics;
+mod attributes;
 mod bytes;
 mod callbr;
 mod calls;
@@ -9,7 +10,9 @@ mod check;
 mod constant_expressions;
 mod constant_forms;
 mod constructors;
+mod debug;
 mod exceptions;
+mod flags;
 mod fneg;
 mod freeze;
 mod global_properties;
@@ -19,6 +22,7 @@ mod layout;
 mod linkages;
 pub(crate) mod loading;
 mod malloc;
+mod metadata;
 mod mmx;
 mod pointer_casts;
 mod pointers;
@@ -33,6 +37,7 @@ use crate::Pass;
 #[rustfmt::skip]
 pub(crate) const ALL: &[Pass] = &[
     summaries::PASS,
+    debug::PASS,
     // 1. Forms that only old releases have become today's, with pointers still as the source has them.
     unions::PASS,
     identified_structs::UP,
@@ -50,7 +55,7 @@ pub(crate) const ALL: &[Pass] = &[
     layout::PASS,
     small_floats::EARLY,
 
-    // 3. Intrinsics and debug info become the target's. What they emit may be anything that the newest release has.
+    // 3. Intrinsics become the target's. What they emit may be anything that the newest release has.
 
     // 4. Instructions, constants, types and globals that the target lacks are said another way.
     small_floats::PASS,
@@ -81,6 +86,10 @@ pub(crate) const ALL: &[Pass] = &[
     identified_structs::DOWN,
 
     // 7. Attributes, flags and metadata are rounded to what the target has.
+    debug::TO_INTRINSICS,
+    attributes::PASS,
+    flags::PASS,
+    metadata::PASS,
 
     // 8. The result is held against the target's tables.
     check::PASS,

@@ -6,7 +6,7 @@ use super::{Checked, Checker};
 use crate::Refusal;
 
 /// For each kind of node, the fields that `target` has under no name.
-pub(super) fn missing_fields(target: Release) -> Vec<Vec<FieldSpec>> {
+pub(in crate::passes) fn missing_fields(target: Release) -> Vec<Vec<FieldSpec>> {
     let missing = |kind: &NodeKind| {
         let has = |spec: &FieldSpec| {
             kind.fields().iter().any(|row| kind.overlap(row.field, spec.field) && target.has(row.releases))

@@ -1,7 +1,7 @@
 //! Holds all that the output will contain against the target's tables, so that a missing rewrite is a refusal.
 
 mod instructions;
-mod metadata;
+pub(super) mod metadata;
 
 use llconv_ir::{
     Arena, Argument, Attribute, AttributeListId, AttributeSetId, CallingConv, ConstId, ConstantKind, Feature, Global,

@@ -1,0 +1,143 @@
+//! Debug info. From LLVM 3.7 on it is made of `DI*` nodes, and is kept.
+//!
+//! While the other passes run, variable locations are records, whatever the source and the target have.
+
+mod expressions;
+mod links;
+mod locals;
+mod nodes;
+mod records;
+mod strip;
+
+use llconv_ir::{Feature, Field, MdId, Metadata, NodeKind, Release};
+
+use super::metadata::module_flags;
+use crate::{Context, Pass, Refusal, rules};
+
+/// The schema of `DI*` nodes.
+const VERSION: u64 = 3;
+
+pub(super) const PASS: Pass = Pass {
+    run,
+    rules: rules! {
+        "`llvm.dbg.*` calls" [V19..] Rewritten "Debug records.",
+        "links between units, subprograms, globals and types" [V3_7..] Rewritten "They point the way that the target expects.",
+        "`#dbg_assign`" [V3_7..=V15] Rewritten "`llvm.dbg.value`.",
+        "DWARF 5" [V3_7..=V6] Rewritten "DWARF 4.",
+        "debug info" [..=V3_6] Dropped "Unless the module stays in its release.",
+        "debug info from before 3.7, or without a `Debug Info Version` of 3" [..] Dropped "",
+        "fields, flags and kinds of `DI*` node that the target lacks" [V3_7..=V22] Dropped "A kind of type becomes the nearest one.",
+        "variable locations with operations or argument lists that the target lacks" [V3_7..=V21] Dropped "The variable is unavailable there.",
+    },
+};
+
+pub(super) const TO_INTRINSICS: Pass = Pass {
+    run: records::to_intrinsics,
+    rules: rules! {
+        "debug records" [V3_7..=V18] Rewritten "`llvm.dbg.*` calls.",
+    },
+};
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let has_nodes = cx.source.has(Feature::DebugNodes) && cx.target.has(Feature::DebugNodes);
+    if cx.options.strip_debug || (!has_nodes && cx.source != cx.target) {
+        strip::strip(cx);
+        strip::blank_nodes(&mut cx.module.metadata);
+        return Ok(());
+    }
+    if !has_nodes {
+        return Ok(());
+    }
+    if module_flags::number(cx.module, "Debug Info Version") != Some(VERSION) {
+        strip::strip(cx);
+    }
+    records::from_intrinsics(cx);
+    if cx.source != cx.target {
+        let index = Index::new(&cx.module.metadata);
+        if cx.target < cx.source {
+            locals::move_to_units(&mut cx.module.metadata, &index, cx.target);
+        }
+        if cx.target < Release::V4 {
+            links::inline_constants(cx.module, &index);
+        }
+        records::convert(cx);
+        links::convert(cx, &index);
+        locals::move_to_functions(cx, &index);
+        nodes::convert(cx);
+        limit_dwarf_version(cx);
+    }
+    Ok(())
+}
+
+fn limit_dwarf_version(cx: &mut Context<'_>) {
+    let newest = if cx.target < Release::V7 { 4 } else { 5 };
+    if cx.target < cx.source.min(Release::V22) && module_flags::number(cx.module, "Dwarf Version") > Some(newest) {
+        module_flags::set_number(cx.module, "Dwarf Version", newest);
+    }
+}
+
+/// The nodes that hold the others together.
+#[derive(Default)]
+struct Index {
+    units: Vec<MdId>,
+    subprograms: Vec<MdId>,
+    globals: Vec<MdId>,
+    composites: Vec<MdId>,
+}
+
+impl Index {
+    fn new(metadata: &Metadata) -> Index {
+        let mut index = Index::default();
+        for id in metadata.ids() {
+            match metadata.node_kind(id) {
+                Some(NodeKind::CompileUnit) => index.units.push(id),
+                Some(NodeKind::Subprogram) => index.subprograms.push(id),
+                Some(NodeKind::GlobalVariable) => index.globals.push(id),
+                Some(NodeKind::CompositeType) => index.composites.push(id),
+                _ => {}
+            }
+        }
+        index
+    }
+}
+
+/// Shorthands for the fields of nodes. Anything but a node has none.
+trait Fields {
+    fn field(&self, id: MdId, field: Field) -> Option<MdId>;
+    fn number(&self, id: MdId, field: Field) -> u64;
+    /// The members of the tuple in a field.
+    fn list(&self, id: MdId, field: Field) -> Vec<MdId>;
+    /// Tuples are shared, so this makes a new one.
+    fn set_list(&mut self, id: MdId, field: Field, members: &[MdId]);
+    fn extend_list(&mut self, id: MdId, field: Field, more: &[MdId]);
+    fn is(&self, id: MdId, kind: NodeKind) -> bool;
+}
+
+impl Fields for Metadata {
+    fn field(&self, id: MdId, field: Field) -> Option<MdId> {
+        self.node(id)?.reference(field)
+    }
+
+    fn number(&self, id: MdId, field: Field) -> u64 {
+        self.node(id).map_or(0, |node| node.number(field))
+    }
+
+    fn list(&self, id: MdId, field: Field) -> Vec<MdId> {
+        self.field(id, field).into_iter().flat_map(|list| self.elements(list)).flatten().copied().collect()
+    }
+
+    fn set_list(&mut self, id: MdId, field: Field, members: &[MdId]) {
+        let list = self.add_tuple(&members.iter().copied().map(Some).collect::<Vec<_>>());
+        self.set_reference(id, field, Some(list));
+    }
+
+    fn extend_list(&mut self, id: MdId, field: Field, more: &[MdId]) {
+        if !more.is_empty() {
+            self.set_list(id, field, &[&self.list(id, field), more].concat());
+        }
+    }
+
+    fn is(&self, id: MdId, kind: NodeKind) -> bool {
+        self.node_kind(id) == Some(kind)
+    }
+}

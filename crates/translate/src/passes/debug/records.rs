@@ -1,0 +1,270 @@
+//! The locations of variables: `llvm.dbg.*` calls up to LLVM 18, then records.
+
+use hashbrown::HashMap;
+use llconv_ir::{
+    Arena, Attachment, Body, CallInfo, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module,
+    Node, NodeKind, Op, Release, TypeId, Value, ValueKind, intrinsics,
+};
+
+use super::expressions::{self, ARG, DEREF};
+use crate::passes::metadata::module_flags;
+use crate::walk::{edit_instructions, retain_instructions};
+use crate::{Context, EntryKind, Ops, Refusal};
+
+pub(super) const INTRINSICS: [(&str, DebugRecord); 5] = [
+    ("llvm.dbg.declare", DebugRecord::Declare),
+    ("llvm.dbg.value", DebugRecord::Value),
+    ("llvm.dbg.assign", DebugRecord::Assign),
+    ("llvm.dbg.label", DebugRecord::Label),
+    (ADDRESS, DebugRecord::Value),
+];
+
+const ADDRESS: &str = "llvm.dbg.addr";
+
+fn elements(metadata: &Metadata, expression: Value) -> &[u64] {
+    expression.as_metadata().and_then(|id| metadata.node(id)).map_or(&[], |node| node.numbers)
+}
+
+pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
+    let module = &*cx.module;
+    let find =
+        |&(name, record): &(&'static str, DebugRecord)| Some((module.globals.find(name.as_bytes())?, name, record));
+    let declared: Vec<(GlobalId, &str, DebugRecord)> = INTRINSICS.iter().filter_map(find).collect();
+    let is_current = |&(id, name, _): &(GlobalId, &str, DebugRecord)| {
+        intrinsics::by_base_name(name, cx.target).map_or(cx.target < Release::V17, |intrinsic| {
+            intrinsic.overloads(&module.types, module.globals[id].value_type).is_some()
+        })
+    };
+    let stays = cx.source == cx.target && cx.lacks(Feature::DebugRecords) && declared.iter().all(is_current);
+    if declared.is_empty() || stays {
+        return;
+    }
+    for function in cx.functions_with(Ops::CALL) {
+        retain_instructions(cx.module, function, |module, body, id| {
+            let callee = matches!(body[id].op, Op::Call(_)).then(|| body.operands(id)[0]);
+            let Some(&(_, name, record)) = declared.iter().find(|row| Some(row.0.into()) == callee) else {
+                return true;
+            };
+            let is_kept = to_record(module, body, id, record, name == ADDRESS).is_some();
+            if !is_kept {
+                cx.log.add(EntryKind::Dropped, "variable location", 1, Some(function));
+            }
+            is_kept
+        });
+        cx.resurvey(function);
+    }
+    cx.module.globals.remove(&declared.iter().map(|row| row.0).collect::<Vec<_>>());
+}
+
+fn to_record(module: &mut Module, body: &mut Body, id: InstId, record: DebugRecord, is_address: bool) -> Option<()> {
+    let mut operands = [Value::ABSENT; 6];
+    let count = match (record, &body.operands(id)[1..]) {
+        (DebugRecord::Value, &[location, offset, variable, expression]) if module.is_zero(offset) => {
+            operands[..3].copy_from_slice(&[location, variable, expression]);
+            3
+        }
+        (DebugRecord::Value | DebugRecord::Declare, all @ [_, _, _])
+        | (DebugRecord::Label, all @ [_])
+        | (DebugRecord::Assign, all @ [_, _, _, _, _, _]) => {
+            operands[..all.len()].copy_from_slice(all);
+            all.len()
+        }
+        _ => return None,
+    };
+    body[id].location?;
+    if is_address {
+        let (computation, fragment) = expressions::split_fragment(elements(&module.metadata, operands[2]));
+        let dereferenced = [computation, &[DEREF], fragment].concat();
+        operands[2] = module.metadata.add_expression(&dereferenced).into();
+    }
+    body[id].op = Op::Debug(record);
+    body.set_operands(id, &operands[..count]);
+    body.set_attachments(id, &[]);
+    Some(())
+}
+
+pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if !cx.lacks(Feature::DebugRecords) {
+        return Ok(());
+    }
+    let offset = (cx.target < Release::V6).then(|| cx.module.int(TypeId::I64, 0));
+    let (mut declared, mut operands) = (HashMap::new(), Vec::new());
+    for function in cx.functions_with(Ops::DEBUG) {
+        edit_instructions(cx.module, function, |module, body, id| {
+            let Op::Debug(record) = body[id].op else { return };
+            operands.clear();
+            operands.push(Value::ABSENT);
+            operands.extend(body.operands(id));
+            let offset = offset.filter(|_| record == DebugRecord::Value);
+            offset.into_iter().for_each(|offset| operands.insert(2, offset));
+            let (callee, ty) = *declared
+                .entry(record)
+                .or_insert_with(|| declare(module, record, operands.len() - 1, offset.is_some()));
+            operands[0] = callee.into();
+            body[id].op = Op::Call(CallInfo::plain(ty));
+            body.set_operands(id, &operands);
+        });
+        cx.resurvey(function);
+    }
+    Ok(())
+}
+
+fn declare(module: &mut Module, record: DebugRecord, param_count: usize, has_offset: bool) -> (GlobalId, TypeId) {
+    let param = |position| if has_offset && position == 1 { TypeId::I64 } else { TypeId::METADATA };
+    let ty = module.types.function(TypeId::VOID, &(0..param_count).map(param).collect::<Vec<_>>(), false);
+    let name = INTRINSICS.iter().find(|row| row.1 == record).map_or("llvm.dbg.value", |row| row.0);
+    (module.declare_function(name.as_bytes(), ty), ty)
+}
+
+/// Brings records, and every expression, into the target's form.
+pub(super) fn convert(cx: &mut Context<'_>) {
+    let (source, target) = (cx.source, cx.target);
+    let ids: Vec<MdId> =
+        cx.module.metadata.ids().filter(|&id| cx.module.metadata.node_kind(id) == Some(NodeKind::Expression)).collect();
+    let metadata = &mut cx.module.metadata;
+    if source < Release::V5 || source == Release::V9 {
+        for &id in &ids {
+            redefine(metadata, id, &expressions::modernized(elements(metadata, id.into()), source));
+        }
+    }
+    let first_new = metadata.count();
+    let mut rewriter =
+        Rewriter { source, target, inexpressible: Arena::filled(first_new, false), derived: HashMap::new() };
+    if target < source.max(Release::V5) {
+        for &id in &ids {
+            rewriter.inexpressible[id] = expressions::for_target(elements(metadata, id.into()), target).is_none();
+        }
+    }
+    for function in cx.functions_with(Ops::DEBUG) {
+        let mut losses = 0;
+        retain_instructions(cx.module, function, |module, body, id| {
+            !matches!(body[id].op, Op::Debug(_)) || rewriter.record(module, body, id, &mut losses)
+        });
+        cx.log.add(EntryKind::Dropped, "variable location or label", losses, Some(function));
+    }
+    if target < Release::V16 && source >= Release::V16 {
+        drop_assignment_ids(cx);
+    }
+    if target < source.max(Release::V5) {
+        let metadata = &mut cx.module.metadata;
+        for id in ids.into_iter().chain(metadata.ids().skip(first_new)) {
+            match expressions::for_target(elements(metadata, id.into()), target) {
+                Some(converted) => redefine(metadata, id, &converted),
+                None => super::strip::blank(metadata, id),
+            }
+        }
+    }
+}
+
+fn redefine(metadata: &mut Metadata, id: MdId, numbers: &[u64]) {
+    if numbers != elements(metadata, id.into()) {
+        metadata.define(id, Md::Node(Node { kind: NodeKind::Expression, distinct: false, references: &[], numbers }));
+    }
+}
+
+fn drop_assignment_ids(cx: &mut Context<'_>) {
+    module_flags::remove(cx.module, "debug-info-assignment-tracking");
+    let is_id = |attachment: &Attachment| attachment.kind == KindId::ASSIGN_ID;
+    let mut kept = Vec::new();
+    for function in cx.module.defined_functions() {
+        edit_instructions(cx.module, function, |_, body, id| {
+            if body.attachments(id).iter().any(is_id) {
+                kept.clear();
+                kept.extend(body.attachments(id).iter().filter(|attachment| !is_id(attachment)));
+                body.set_attachments(id, &kept);
+            }
+        });
+    }
+}
+
+struct Rewriter {
+    source: Release,
+    target: Release,
+    inexpressible: Arena<MdId, bool>,
+    derived: HashMap<Vec<u64>, Value>,
+}
+
+impl Rewriter {
+    fn expression(&mut self, module: &mut Module, elements: Vec<u64>) -> Value {
+        *self.derived.entry(elements).or_insert_with_key(|elements| module.metadata.add_expression(elements).into())
+    }
+
+    fn can_express(&self, module: &Module, expression: Value) -> bool {
+        match expression.as_metadata().and_then(|id| self.inexpressible.get(id)) {
+            Some(&inexpressible) => !inexpressible,
+            None => expressions::for_target(elements(&module.metadata, expression), self.target).is_some(),
+        }
+    }
+
+    /// Returns whether the record stays.
+    fn record(&mut self, module: &mut Module, body: &mut Body, id: InstId, losses: &mut u64) -> bool {
+        match body[id].op {
+            Op::Debug(DebugRecord::Label) => {
+                *losses += u64::from(self.target < Release::V7);
+                return self.target >= Release::V7;
+            }
+            Op::Debug(DebugRecord::Assign) => self.assignment(module, body, id),
+            Op::Debug(record @ DebugRecord::DeclareValue) if !self.target.has(record) => {
+                body[id].op = Op::Debug(DebugRecord::Value)
+            }
+            Op::Debug(DebugRecord::Declare) if self.source < Release::V5 => self.old_declaration(module, body, id),
+            _ => {}
+        }
+        let is_list = |body: &Body| matches!(body.operands(id)[0].kind(), ValueKind::List(_));
+        let lacks_lists = !self.target.has(Feature::ArgLists);
+        if lacks_lists && is_list(body) {
+            self.unwrap_list(module, body, id);
+        }
+        if (lacks_lists && is_list(body)) || !self.can_express(module, body.operands(id)[2]) {
+            *losses += 1;
+            let fragment = expressions::split_fragment(elements(&module.metadata, body.operands(id)[2])).1.to_vec();
+            body.operands_mut(id)[0] = module.undef(TypeId::I32);
+            body.operands_mut(id)[2] = self.expression(module, fragment);
+            return body[id].op != Op::Debug(DebugRecord::Declare);
+        }
+        true
+    }
+
+    /// An assignment whose value is not known still says where in memory the variable is.
+    fn assignment(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
+        let &[mut location, variable, mut expression, _, address, offset] = body.operands(id) else { return };
+        if self.target >= Release::V16 && self.can_express(module, offset) {
+            return;
+        }
+        let is_known = |value: Value| match value.kind() {
+            ValueKind::Const(id) => {
+                !matches!(module.constants[id].kind, llconv_ir::ConstantKind::Undef | llconv_ir::ConstantKind::Poison)
+            }
+            kind => !matches!(kind, ValueKind::Metadata(_)),
+        };
+        if !is_known(location) && is_known(address) {
+            let fragment = expressions::split_fragment(elements(&module.metadata, expression)).1;
+            let in_memory = [elements(&module.metadata, offset), &[DEREF], fragment].concat();
+            (location, expression) = (address, self.expression(module, in_memory));
+        }
+        body[id].op = Op::Debug(DebugRecord::Value);
+        body.set_operands(id, &[location, variable, expression]);
+    }
+
+    /// Up to 4, the declaration of an argument that is passed by address started with a `DW_OP_deref` of no effect.
+    fn old_declaration(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
+        if let &[location, _, expression] = body.operands(id)
+            && let (ValueKind::Param(_), [DEREF, rest @ ..]) = (location.kind(), elements(&module.metadata, expression))
+            && self.target >= Release::V5
+        {
+            body.operands_mut(id)[2] = self.expression(module, rest.to_vec());
+        }
+    }
+
+    /// A list of one value, which the expression starts from, needs no list.
+    fn unwrap_list(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
+        if let &[location, _, expression] = body.operands(id)
+            && let ValueKind::List(group) = location.kind()
+            && let (&[only], [ARG, 0, rest @ ..]) = (body.group_operands(group), elements(&module.metadata, expression))
+        {
+            let rest = rest.to_vec();
+            body.operands_mut(id)[0] = only;
+            body.operands_mut(id)[2] = self.expression(module, rest);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Removes debug info of any schema.
+
+use hashbrown::HashSet;
+use llconv_ir::{Attachment, GlobalId, KindId, Md, MdId, Metadata, Module, Node, NodeKind, Op, Release, TypeId, Value};
+
+use super::{Fields, records};
+use crate::Context;
+use crate::passes::metadata::module_flags;
+use crate::walk::retain_instructions;
+
+pub(super) fn strip(cx: &mut Context<'_>) {
+    let module = &mut *cx.module;
+    // Up to 2.9 LLVM knew `llvm.dbg.stoppoint`, its kin and the globals that they refer to.
+    let is_ours = |name: &[u8]| match cx.source <= Release::V2_9 {
+        true => name.starts_with(b"llvm.dbg."),
+        false => records::INTRINSICS.iter().any(|row| row.0.as_bytes() == name),
+    };
+    let globals: HashSet<GlobalId> =
+        module.globals.iter().filter(|(_, g)| is_ours(g.name())).map(|(id, _)| id).collect();
+    let named_count = module.metadata.named.len();
+    module.metadata.named.retain(|named| !named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.gcov");
+    let mut found = named_count != module.metadata.named.len();
+    for function in module.defined_functions() {
+        found |= strip_body(module, function, &globals);
+    }
+    for global in module.globals.all_mut() {
+        found |= global.attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).count() > 0;
+    }
+    remove_globals(module, &globals);
+    if found {
+        for key in ["Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking"] {
+            module_flags::remove(module, key);
+        }
+        if !cx.options.strip_debug {
+            cx.log.dropped("debug info");
+        }
+    }
+}
+
+/// Returns whether there was any.
+fn strip_body(module: &mut Module, function: GlobalId, intrinsics: &HashSet<GlobalId>) -> bool {
+    let (mut found, heap_site) = (false, module.metadata.find_kind(b"heapallocsite"));
+    let is_debug = |attachment: &Attachment| attachment.kind == KindId::ASSIGN_ID || Some(attachment.kind) == heap_site;
+    retain_instructions(module, function, |module, body, id| {
+        found |= body[id].location.take().is_some();
+        if body.attachments(id).iter().any(is_debug) {
+            let kept: Vec<Attachment> = body.attachments(id).iter().copied().filter(|a| !is_debug(a)).collect();
+            body.set_attachments(id, &kept);
+        }
+        for attachment in body.attachments(id).iter().filter(|attachment| attachment.kind == KindId::LOOP) {
+            strip_loop(&mut module.metadata, attachment.node);
+        }
+        let is_ours = match body[id].op {
+            Op::Debug(_) => true,
+            Op::Call(_) if body[id].ty == TypeId::VOID => {
+                body.operands(id)[0].as_global().is_some_and(|callee| intrinsics.contains(&callee))
+            }
+            _ => false,
+        };
+        found |= is_ours;
+        !is_ours
+    });
+    found
+}
+
+fn strip_loop(metadata: &mut Metadata, id: MdId) {
+    let is_location = |element: &Option<MdId>| element.is_some_and(|id| metadata.is(id, NodeKind::Location));
+    if let Some(node) = metadata.node(id).filter(|_| metadata.elements(id).iter().any(is_location)) {
+        let mut draft = node.to_draft();
+        draft.references.retain(|element| !is_location(element));
+        metadata.define(id, Md::Node(draft.node()));
+    }
+}
+
+fn remove_globals(module: &mut Module, globals: &HashSet<GlobalId>) {
+    let mut removed: Vec<GlobalId> = globals.iter().copied().collect();
+    removed.sort_unstable();
+    if module.release <= Release::V2_9 && !removed.is_empty() {
+        let undefined: Vec<Value> = removed.iter().map(|&id| module.undef(module.globals[id].ty)).collect();
+        let stand_in = |id: GlobalId| removed.binary_search(&id).map_or(id.into(), |position| undefined[position]);
+        module.rebuild_constants(stand_in, |module, _, constant| module.constants.intern(constant));
+    }
+    module.globals.remove(&removed);
+}
+
+/// Turns the debug nodes that other metadata may still refer to into empty tuples.
+pub(super) fn blank_nodes(metadata: &mut Metadata) {
+    for id in metadata.ids() {
+        if metadata.node_kind(id).is_some_and(|kind| kind != NodeKind::Tuple) {
+            blank(metadata, id);
+        }
+    }
+}
+
+pub(super) fn blank(metadata: &mut Metadata, id: MdId) {
+    metadata.define(id, Md::Node(Node { kind: NodeKind::Tuple, distinct: false, references: &[], numbers: &[] }));
+}

@@ -1,0 +1,85 @@
+//! The flags on instructions and constant expressions, which are all promises.
+
+use llconv_ir::{ConstantKind, Flags, Op, Release, Type, TypeId, Types};
+
+use crate::walk::edit_instructions;
+use crate::{Context, EntryKind, Pass, Refusal, rules};
+
+pub(super) const PASS: Pass = Pass {
+    run,
+    rules: rules! {
+        "`nuw`, `nneg`, `disjoint`, `samesign`, fast-math and other flags, where the target lacks them" [..=V22] Dropped "",
+    },
+};
+
+/// How often each of [`Flags::KEYWORDS`] was dropped.
+#[derive(Default)]
+struct Losses([u64; Flags::KEYWORDS.len()]);
+
+impl Losses {
+    fn count(&mut self, lost: Flags) {
+        for (count, &(flag, _)) in self.0.iter_mut().zip(Flags::KEYWORDS) {
+            *count += u64::from(lost.contains(flag));
+        }
+    }
+
+    fn report(self, cx: &mut Context<'_>, function: Option<llconv_ir::GlobalId>) {
+        for (count, (_, keyword)) in self.0.into_iter().zip(Flags::KEYWORDS).filter(|&(count, _)| count > 0) {
+            cx.log.add(EntryKind::Dropped, &format!("`{keyword}` flag"), count, function);
+        }
+    }
+}
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let target = cx.target;
+    if target == Release::LATEST {
+        return Ok(());
+    }
+    for function in cx.module.defined_functions() {
+        let mut losses = Losses::default();
+        edit_instructions(cx.module, function, |module, body, id| {
+            let inst = &mut body[id];
+            if inst.flags.is_empty() {
+                return;
+            }
+            let mut kept = inst.flags.allowed(&inst.op, target);
+            if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(&module.types, inst.ty, target)
+            {
+                kept = kept - Flags::FAST;
+            }
+            if kept != inst.flags {
+                losses.count(inst.flags - kept);
+                inst.flags = kept;
+            }
+        });
+        losses.report(cx, Some(function));
+    }
+    round_constants(cx);
+    Ok(())
+}
+
+fn takes_fast_math(types: &Types, ty: TypeId, target: Release) -> bool {
+    match types[ty] {
+        Type::Array { .. } => target >= Release::V10,
+        Type::Struct(_) | Type::Named { .. } => target >= Release::V20,
+        _ => types.float_kind(types.scalar(ty)).is_some(),
+    }
+}
+
+fn round_constants(cx: &mut Context<'_>) {
+    let target = cx.target;
+    if !cx
+        .has_constant(|c| matches!(c.kind, ConstantKind::Expr { op, flags, .. } if flags.allowed(&op, target) != flags))
+    {
+        return;
+    }
+    let mut losses = Losses::default();
+    cx.module.rebuild_constants(Into::into, |module, _, mut constant| {
+        if let ConstantKind::Expr { op, flags, .. } = &mut constant.kind {
+            losses.count(*flags - flags.allowed(op, target));
+            *flags = flags.allowed(op, target);
+        }
+        module.constants.intern(constant)
+    });
+    losses.report(cx, None);
+}
