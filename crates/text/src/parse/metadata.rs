@@ -27,6 +27,8 @@ pub(super) struct MetadataState<'a> {
     kinds: HashMap<&'a [u8], KindId>,
     /// By kind, its rank among the kinds that the release does not build in, or else zero.
     kind_ranks: Vec<usize>,
+    /// Set when a node holds a constant that may depend on the rest of the module.
+    pub holds_more_than_numbers: bool,
     /// Allocations to reuse.
     pub spare_drafts: Vec<Draft>,
     elements: Vec<Option<MdId>>,
@@ -42,12 +44,16 @@ impl<'a> Parser<'a> {
 
     /// `!0 = ...` or `!name = !{...}`
     pub fn metadata_definition(&mut self) -> Parse<()> {
+        let is_numbered = self.byte_at(self.token_start(self.position + 1)).is_ascii_digit();
+        if is_numbered { self.node_definition().map(drop) } else { self.named_metadata() }
+    }
+
+    /// `!0 = ...`. Gives the number and the node.
+    pub fn node_definition(&mut self) -> Parse<(u32, MdId)> {
         let at = self.position;
-        if !self.byte_at(self.token_start(at + 1)).is_ascii_digit() {
-            return self.named_metadata();
-        }
         self.advance(1);
-        let label = Label::Number(self.unsigned()?);
+        let number = self.unsigned()?;
+        let label = Label::Number(number);
         self.expect(b'=')?;
         if !self.eat_feature("metadata", Accepted::TypedMetadata)? {
             self.require_form(Feature::MetadataApartFromValues, at, "a node without `metadata` before it")?;
@@ -62,7 +68,7 @@ impl<'a> Parser<'a> {
             }
         };
         self.note_definition(Site::Metadata(id), at);
-        self.node(id)
+        self.node(id).map(|()| (number, id))
     }
 
     fn named_metadata(&mut self) -> Parse<()> {
@@ -140,16 +146,18 @@ impl<'a> Parser<'a> {
 
     /// Takes the elements from `start` on off the stack, and appends them to `references`.
     pub fn pop_elements(&mut self, start: usize, references: &mut Vec<Option<MdId>>, at: usize) -> Parse<()> {
-        for element in self.stack.drain(start..) {
+        for position in start..self.stack.len() {
+let element = self.stack[position];
             references.push(match element.kind() {
                 ValueKind::Absent => None,
                 ValueKind::Metadata(id) => Some(id),
-                ValueKind::Const(_) | ValueKind::Global(_) => Some(self.module.metadata.wrap(element)),
+                ValueKind::Const(_) | ValueKind::Global(_) => Some(self.wrap(element)),
                 // Before 3.6 an attachment could hold one. Null is what LLVM leaves when the value goes away.
                 _ if self.dialect.release.has(Accepted::TypedMetadata) => None,
                 _ => return Err(invalid(at, "this node cannot hold a local value")),
             });
         }
+        self.stack.truncate(start);
         Ok(())
     }
 
@@ -186,12 +194,25 @@ impl<'a> Parser<'a> {
             return self.inline_node();
         }
         self.advance(1);
-        let label = Label::Number(self.unsigned()?);
-        Ok(self.metadata.nodes.get(&label).unwrap_or_else(|| {
+        self.unsigned().map(|number| self.numbered_node(number, at))
+    }
+
+    /// The node of that number, which is used at `at`.
+    #[inline]
+    pub fn numbered_node(&mut self, number: u32, at: usize) -> MdId {
+        self.metadata.nodes.get(&Label::Number(number)).unwrap_or_else(|| {
             let id = self.module.metadata.reserve();
-            self.metadata.nodes.add_use(label, id, at);
+            self.metadata.nodes.add_use(Label::Number(number), id, at);
             id
-        }))
+        })
+    }
+
+    /// A constant or global as metadata.
+    fn wrap(&mut self, value: Value) -> MdId {
+        let (types, constant) = (&self.module.types, self.module.constants.get(value));
+        let is_number = constant.is_some_and(|constant| constant.operands.is_empty() && types.number_bits(constant.ty).is_some());
+        self.metadata.holds_more_than_numbers |= !is_number;
+        self.module.metadata.wrap(value)
     }
 
     fn inline_node(&mut self) -> Parse<MdId> {
@@ -229,7 +250,7 @@ impl<'a> Parser<'a> {
         } else if self.eat_keyword("null") {
             Ok(None)
         } else {
-            self.typed_constant().map(|constant| Some(self.module.metadata.wrap(constant)))
+            self.typed_constant().map(|constant| Some(self.wrap(constant)))
         }
     }
 

@@ -19,6 +19,7 @@ mod metadata;
 mod parser;
 mod structural;
 mod symbols;
+mod tail;
 mod top_level;
 mod types;
 

@@ -142,6 +142,18 @@ impl<'a, T: Copy> Symbols<'a, T> {
         undefined
     }
 
+    /// Each number with its value, and the offset of its first use if it is not defined. The order is always the same.
+    pub fn numbers(&self) -> impl Iterator<Item = (u32, T, Option<usize>)> {
+        let sparse = self.others.iter().filter_map(|(label, symbol)| match label {
+            Label::Number(number) => Some((*number, *symbol)),
+            Label::Name(_) => None,
+        });
+        let mut sparse: Vec<_> = sparse.collect();
+        sparse.sort_by_key(|&(number, _)| number);
+        let dense = (0..).zip(&self.dense).filter_map(|(number, symbol)| Some((number, (*symbol)?)));
+        dense.chain(sparse).map(|(number, symbol)| (number, symbol.value, (symbol.used_at != DEFINED).then_some(symbol.used_at as usize)))
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.dense.iter_mut().flatten().chain(self.others.values_mut()).map(|symbol| &mut symbol.value)
     }

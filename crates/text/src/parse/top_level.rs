@@ -5,6 +5,7 @@ use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Rel
 use super::error::Parse;
 use super::parser::Parser;
 use super::symbols::{Earlier, Label};
+use super::tail::Tail;
 use crate::dialect::{Accepted, Syntax};
 
 /// The first release that understands a specification in a data layout.
@@ -27,11 +28,25 @@ impl<'a> Parser<'a> {
         if self.has(Feature::StructuralTypes) {
             self.structural_definitions()?;
         }
-        while self.position < self.text.len() {
+        let (text, dialect) = (self.text, self.dialect);
+        if let Some(start) = Tail::start(text, dialect) {
+            let (head, tail) = rayon::join(|| self.entities(start), || Tail::read(text, dialect, start));
+            head?;
+            if self.position == start {
+                self.join_tail(tail)?;
+            }
+        }
+        self.entities(text.len())?;
+        self.finish()
+    }
+
+    /// The entities that start before `end`.
+    fn entities(&mut self, end: usize) -> Parse<()> {
+        while self.position < end {
             self.entity()?;
             self.check_up_references()?;
         }
-        self.finish()
+        Ok(())
     }
 
     fn entity(&mut self) -> Parse<()> {

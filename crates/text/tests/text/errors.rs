@@ -58,3 +58,20 @@ fn definitions_can_be_found_again() {
         assert_eq!(parsed.locator.offset(text.as_bytes(), site), text.find(start));
     }
 }
+
+#[test]
+fn errors_and_definitions_are_found_among_nodes_that_another_thread_reads() {
+    let padding = format!(";{}\n", "-".repeat(300_000));
+    let text = |nodes: &str| format!("!n = !{{!1}}\n!9 = !{{}}\n{padding}!0 = !{{}}\n{nodes}\n{padding}");
+    assert_eq!(error(&text("!1 = !{!2}"), None), "5:8: `!2` is used but never defined");
+    assert_eq!(error(&text("!1 = !{}\n!9 = !{}"), None), "6:1: `!9` is defined twice");
+    assert_eq!(error(&text("!1 = !{i8* @g}"), None), "5:12: `@g` is used but never defined");
+    assert_eq!(error(&text("!1 = !{i8 oops}"), None), "5:11: expected a constant of type `i8`, found `oops`");
+
+    let text = text("!1 = !{!DIFile(filename: \"a\", directory: \"\"), i7 1}");
+    let parsed = llconv_text::parse(text.as_bytes(), None).unwrap();
+    let node = parsed.module.metadata.named[0].operands[0].unwrap();
+    assert_eq!(parsed.module.release, V3_7);
+    assert_eq!(parsed.locator.offset(text.as_bytes(), Site::Metadata(node)), text.find("!1 ="));
+    assert!(crate::printed(&parsed.module).ends_with("!0 = !{!1, i7 1}\n!1 = !DIFile(filename: \"a\", directory: \"\")\n"));
+}
