@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
     /// Takes the elements from `start` on off the stack, and appends them to `references`.
     pub fn pop_elements(&mut self, start: usize, references: &mut Vec<Option<MdId>>, at: usize) -> Parse<()> {
         for position in start..self.stack.len() {
-let element = self.stack[position];
+            let element = self.stack[position];
             references.push(match element.kind() {
                 ValueKind::Absent => None,
                 ValueKind::Metadata(id) => Some(id),
@@ -210,7 +210,8 @@ let element = self.stack[position];
     /// A constant or global as metadata.
     fn wrap(&mut self, value: Value) -> MdId {
         let (types, constant) = (&self.module.types, self.module.constants.get(value));
-        let is_number = constant.is_some_and(|constant| constant.operands.is_empty() && types.number_bits(constant.ty).is_some());
+        let is_number =
+            constant.is_some_and(|constant| constant.operands.is_empty() && types.number_bits(constant.ty).is_some());
         self.metadata.holds_more_than_numbers |= !is_number;
         self.module.metadata.wrap(value)
     }

@@ -151,7 +151,9 @@ impl<'a, T: Copy> Symbols<'a, T> {
         let mut sparse: Vec<_> = sparse.collect();
         sparse.sort_by_key(|&(number, _)| number);
         let dense = (0..).zip(&self.dense).filter_map(|(number, symbol)| Some((number, (*symbol)?)));
-        dense.chain(sparse).map(|(number, symbol)| (number, symbol.value, (symbol.used_at != DEFINED).then_some(symbol.used_at as usize)))
+        dense.chain(sparse).map(|(number, symbol)| {
+            (number, symbol.value, (symbol.used_at != DEFINED).then_some(symbol.used_at as usize))
+        })
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

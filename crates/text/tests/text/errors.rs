@@ -73,5 +73,7 @@ fn errors_and_definitions_are_found_among_nodes_that_another_thread_reads() {
     let node = parsed.module.metadata.named[0].operands[0].unwrap();
     assert_eq!(parsed.module.release, V3_7);
     assert_eq!(parsed.locator.offset(text.as_bytes(), Site::Metadata(node)), text.find("!1 ="));
-    assert!(crate::printed(&parsed.module).ends_with("!0 = !{!1, i7 1}\n!1 = !DIFile(filename: \"a\", directory: \"\")\n"));
+    assert!(
+        crate::printed(&parsed.module).ends_with("!0 = !{!1, i7 1}\n!1 = !DIFile(filename: \"a\", directory: \"\")\n")
+    );
 }

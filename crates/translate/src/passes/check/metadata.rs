@@ -1,6 +1,6 @@
 //! The last check, for metadata.
 
-use llconv_ir::{FieldSpec, Md, MdId, NodeKind, Release};
+use llconv_ir::{FieldSpec, Md, MdId, NodeKind, Presence, Release};
 
 use super::{Checked, Checker};
 use crate::Refusal;
@@ -30,8 +30,10 @@ impl Checker<'_> {
                 Md::Value(value) => self.value(value)?,
                 Md::Node(node) => {
                     self.keyword(node.kind.name(), node.kind.releases())?;
-                    let is_set =
-                        |spec: &&FieldSpec| node.reference(spec.field).is_some() || node.number(spec.field) != 0;
+                    let is_set = |spec: &&FieldSpec| {
+                        node.reference(spec.field).is_some()
+                            || (node.number(spec.field) != 0 && spec.presence != Presence::False)
+                    };
                     if let Some(spec) = self.missing_fields[node.kind as usize].iter().find(is_set) {
                         return Err(Refusal::new(format!("`{}` in `{}`", spec.label, node.kind.name()), spec.releases));
                     }
