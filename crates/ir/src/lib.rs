@@ -30,6 +30,7 @@ mod release;
 mod storage;
 mod types;
 mod value;
+mod verify;
 
 pub use attribute_kinds::{Argument, AttributeKind};
 pub use attributes::{
@@ -57,3 +58,4 @@ pub use release::{Release, Releases};
 pub use storage::{Arena, Id, Span};
 pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
 pub use value::{Value, ValueKind};
+pub use verify::{Fault, Site, verify};

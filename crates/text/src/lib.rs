@@ -8,5 +8,5 @@ mod float;
 mod parse;
 mod print;
 
-pub use parse::{Locator, ParseError, Parsed, Site, parse};
+pub use parse::{Locator, ParseError, Parsed, parse};
 pub use print::print;

@@ -7,7 +7,7 @@ use llconv_ir::{
     Attachment, Block, BlockId, Body, Definition, Flags, GlobalId, Id, InstId, KindId, Op, TypeId, Value, limits,
 };
 
-use super::Site;
+use llconv_ir::Site;
 use super::cursor::unescape;
 use super::error::{Parse, invalid};
 use super::globals::WrittenParam;

@@ -6,7 +6,7 @@ use llconv_ir::{
     Value, Variable, Visibility, limits,
 };
 
-use super::Site;
+use llconv_ir::Site;
 use super::error::{Parse, invalid};
 use super::parser::Parser;
 use super::symbols::{Earlier, Label};

@@ -8,7 +8,7 @@ use llconv_ir::{
     Value, ValueKind,
 };
 
-use super::Site;
+use llconv_ir::Site;
 use super::cursor::{is_name_byte, unescape};
 use super::error::{Parse, invalid};
 use super::parser::Parser;

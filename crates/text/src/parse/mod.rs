@@ -23,7 +23,7 @@ mod tail;
 mod top_level;
 mod types;
 
-use llconv_ir::{Feature, GlobalId, InstId, MdId, Module, Release, Releases};
+use llconv_ir::{Feature, Module, Release, Releases, Site};
 
 pub use error::ParseError;
 use error::{Fault, Parse};
@@ -38,14 +38,6 @@ pub struct Parsed {
     /// Whether neither the caller nor `!llvm.ident` named the module's release.
     pub guessed: bool,
     pub locator: Locator,
-}
-
-/// Something that a module's text defines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Site {
-    Global(GlobalId),
-    Instruction(GlobalId, InstId),
-    Metadata(MdId),
 }
 
 /// Finds the definitions of a parsed module in its text, by parsing that again.

@@ -7,7 +7,7 @@ use llconv_ir::{
     Attribute, Attributes, ComdatId, DataLayout, GlobalId, Module, Release, Releases, TypeId, Value, limits,
 };
 
-use super::Site;
+use llconv_ir::Site;
 use super::error::{BYTE_ORDER_MARK, Parse, invalid};
 use super::function::{BlockAddresses, Scope};
 use super::metadata::MetadataState;

@@ -1,7 +1,7 @@
 //! What errors say, and where.
 
 use llconv_ir::Release::{self, *};
-use llconv_text::Site;
+use llconv_ir::Site;
 
 fn error(text: &str, from: Option<Release>) -> String {
     llconv_text::parse(text.as_bytes(), from).unwrap_err().to_string()

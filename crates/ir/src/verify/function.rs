@@ -1,0 +1,205 @@
+//! A function's body: its blocks, its control flow, and that each value is defined before it is used.
+
+use hashbrown::HashSet;
+
+use super::dominators::Graph;
+use super::types::is_data;
+use super::{Broken, Check, Fault, Site, Verifier, require};
+use crate::{
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, InstId, NodeKind, Op, TypeId,
+    Value, ValueKind,
+};
+
+/// Where an instruction stands.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub(super) block: BlockId,
+    index: u32,
+}
+
+pub(super) struct FunctionVerifier<'v> {
+    pub(super) verifier: &'v Verifier<'v>,
+    pub(super) global: &'v Global,
+    pub(super) body: &'v Body,
+    pub(super) graph: Graph,
+    positions: Arena<InstId, Option<Position>>,
+    /// Those of the instruction being checked.
+    pub(super) operand_types: Vec<TypeId>,
+    /// The attributes that were found to suit a function type.
+    pub(super) checked_calls: HashSet<(AttributeListId, TypeId)>,
+    incoming: Vec<(BlockId, Value)>,
+    predecessors: Vec<BlockId>,
+}
+
+pub(super) fn verify(verifier: &Verifier<'_>, id: GlobalId, body: &Body) -> Result<(), Fault> {
+    let of_function = |rule: Broken| verifier.fault(Site::Global(id), rule);
+    let mut positions = Arena::filled(body.insts.len(), None);
+    for &block in &body.layout {
+        let insts = &body.blocks[block].insts;
+        let &last = insts.last().ok_or_else(|| of_function("a block cannot be empty"))?;
+        for (index, &inst) in (0..).zip(insts) {
+            positions[inst] = Some(Position { block, index });
+            let checked = require(body[inst].op.is_terminator() == (inst == last), "a block must end with its only terminator");
+            checked.map_err(|rule| verifier.fault(Site::Instruction(id, inst), rule))?;
+        }
+    }
+    let &entry = body.layout.first().ok_or_else(|| of_function("a body must have a block"))?;
+    let mut function = FunctionVerifier {
+        verifier,
+        global: &verifier.module.globals[id],
+        body,
+        graph: Graph::new(body),
+        positions,
+        operand_types: Vec::new(),
+        checked_calls: HashSet::new(),
+        incoming: Vec::new(),
+        predecessors: Vec::new(),
+    };
+    require(function.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block").map_err(of_function)?;
+    for &block in &body.layout {
+        let mut follows_only_phis = true;
+        for (index, &inst) in (0..).zip(&body.blocks[block].insts) {
+            let checked = function.instruction(inst, Position { block, index }, follows_only_phis);
+            checked.map_err(|rule| verifier.fault(Site::Instruction(id, inst), rule))?;
+            follows_only_phis &= matches!(body[inst].op, Op::Phi | Op::Debug(_));
+        }
+    }
+    Ok(())
+}
+
+impl FunctionVerifier<'_> {
+    #[inline]
+    fn instruction(&mut self, id: InstId, position: Position, follows_only_phis: bool) -> Check {
+        let (verifier, inst, operands) = (self.verifier, &self.body[id], self.body.operands(id));
+        inst.location.map_or(Ok(()), |location| verifier.location(location))?;
+        if let Op::Debug(kind) = inst.op {
+            require(inst.location.is_some(), "a debug record needs a location")?;
+            return self.debug_record(kind, operands);
+        }
+        verifier.ty(inst.ty)?;
+        require(inst.ty == TypeId::VOID || is_data(&verifier.module.types, inst.ty), "a result cannot be a label, metadata or a function")?;
+        for attachment in self.body.attachments(id) {
+            verifier.instruction_attachment(attachment.kind, attachment.node, &inst.op, inst.ty)?;
+        }
+        self.operand_types.clear();
+        self.operand_types.extend(operands.iter().map(|&operand| verifier.module.type_in(self.body, operand)));
+        require(follows_only_phis || !(inst.op == Op::Phi || inst.op.is_exception_pad()), "it must come first in its block, or after phis")?;
+        match inst.op {
+            Op::Phi => return self.phi(inst.ty, operands, position.block),
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => return self.call(id, position),
+            _ => operands.iter().try_for_each(|&operand| self.plain_use(operand, position))?,
+        }
+        let typed = verifier.memory_operation(&inst.op, inst.ty, &self.operand_types);
+        match typed.or_else(|| self.exception_operation(id, position.block)) {
+            Some(checked) => checked,
+            None if inst.op.is_terminator() => self.terminator(&inst.op, operands),
+            None => verifier.computation(&inst.op, inst.ty, operands, &self.operand_types),
+        }
+    }
+
+    /// Checks an operand that is neither metadata nor a callee.
+    #[inline]
+    pub(super) fn plain_use(&self, value: Value, user: Position) -> Check {
+        let module = self.verifier.module;
+        match value.kind() {
+            ValueKind::Inst(id) => self.dominance(id, user),
+            ValueKind::Const(id) => {
+                require(!matches!(module.constants[id].kind, ConstantKind::InlineAsm(_)), "inline assembly can only be called")?;
+                self.verifier.value(value)
+            }
+            ValueKind::Param(_) | ValueKind::Global(_) | ValueKind::Block(_) | ValueKind::Index(_) => Ok(()),
+            _ => Err("only a call can take metadata"),
+        }
+    }
+
+    /// Checks an operand that stands for metadata, which may mention a value anywhere.
+    #[inline]
+    pub(super) fn metadata_use(&self, value: Value) -> Check {
+        match value.kind() {
+            ValueKind::List(group) => self.body.group_operands(group).iter().try_for_each(|&element| self.metadata_use(element)),
+            ValueKind::Inst(id) => require(self.positions[id].is_some(), "a value must be defined in the function"),
+            _ => self.verifier.value(value),
+        }
+    }
+
+    #[inline]
+    fn dominance(&self, id: InstId, user: Position) -> Check {
+        const RULE: &str = "a value must be defined on every path to its use";
+        let definition = self.positions[id].ok_or("a value must be defined in the function")?;
+        require(self.body[id].ty != TypeId::VOID, "an instruction without a result cannot be used")?;
+        if !self.graph.is_reachable(user.block) {
+            return Ok(());
+        }
+        if let Op::Invoke(_) = self.body[id].op {
+            let normal = self.body.successors(definition.block).next().ok_or(RULE)?;
+            let enters_elsewhere = |&source: &BlockId| {
+                source != definition.block && self.graph.is_reachable(source) && !self.graph.dominates(normal, source)
+            };
+            return require(self.graph.dominates(normal, user.block) && !self.graph.predecessors(normal).iter().any(enters_elsewhere), RULE);
+        }
+        let in_order = definition.block != user.block || definition.index < user.index;
+        require(in_order && self.graph.dominates(definition.block, user.block), RULE)
+    }
+
+    fn phi(&mut self, ty: TypeId, operands: &[Value], block: BlockId) -> Check {
+        require(ty != TypeId::TOKEN && ty != TypeId::VOID, "a phi cannot be a token or void")?;
+        require(self.operand_types.iter().step_by(2).all(|&incoming| incoming == ty), "each incoming value must have the phi's type")?;
+        self.incoming.clear();
+        for &[value, source] in operands.as_chunks::<2>().0 {
+            let source = source.as_block().ok_or("each incoming value needs a block")?;
+            let ends_source = value.as_inst().is_some_and(|id| self.body.terminator(source) == Some(id));
+            if !(ends_source && self.body.successors(source).next() == Some(block)) {
+                self.plain_use(value, Position { block: source, index: u32::MAX })?;
+            }
+            self.incoming.push((source, value));
+        }
+        self.incoming.sort_unstable();
+        self.predecessors.clear();
+        self.predecessors.extend(self.graph.predecessors(block));
+        self.predecessors.sort_unstable();
+        require(self.incoming.iter().map(|entry| &entry.0).eq(&self.predecessors), "a phi must have one entry for each edge into its block")?;
+        require(self.incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1), "a phi's entries for one block must agree")
+    }
+
+    fn terminator(&self, op: &Op, operands: &[Value]) -> Check {
+        let module = self.verifier.module;
+        let result = module.types.signature(self.global.value_type).map_or(TypeId::VOID, |signature| signature.0);
+        let are_blocks = |targets: &[Value]| require(targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block");
+        match (op, &self.operand_types[..]) {
+            (Op::Ret, returned) => {
+                require(returned.first().copied().unwrap_or(TypeId::VOID) == result, "the returned value must have the function's result type")
+            }
+            (Op::Br, [_]) => are_blocks(operands),
+            (Op::Br, &[condition, _, _]) => require(condition == TypeId::I1, "the condition must be i1").and(are_blocks(&operands[1..])),
+            (Op::IndirectBr, &[address, ..]) => {
+                require(module.types.address_space(address).is_some(), "the address must be a pointer").and(are_blocks(&operands[1..]))
+            }
+            (Op::Switch, &[ty, _, ..]) => {
+                require(matches!(module.types[ty], crate::Type::Int(_) | crate::Type::Byte(_)), "a switch needs an integer")?;
+                operands[1..].iter().step_by(2).try_for_each(|&target| are_blocks(&[target]))?;
+                let mut cases: Vec<Value> = operands[2..].iter().copied().step_by(2).collect();
+                let is_number = |&case: &Value| {
+                    module.constants.get(case).is_some_and(|c| c.ty == ty && matches!(c.kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_)))
+                };
+                require(cases.iter().all(is_number), "each case must be a number of the switched value's type")?;
+                cases.sort_unstable();
+                require(cases.windows(2).all(|pair| pair[0] != pair[1]), "a switch cannot have the same case twice")
+            }
+            (Op::Unreachable | Op::Unwind, []) => Ok(()),
+            _ => Err("the terminator has the wrong number of operands"),
+        }
+    }
+
+    fn debug_record(&self, kind: DebugRecord, operands: &[Value]) -> Check {
+        use NodeKind::{AssignId, Expression, Label, LocalVariable};
+        let expected: &[Option<NodeKind>] = match kind {
+            DebugRecord::Label => &[Some(Label)],
+            DebugRecord::Assign => &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)],
+            _ => &[None, Some(LocalVariable), Some(Expression)],
+        };
+        let node_kind = |operand: Value| self.verifier.module.metadata.node_kind(operand.as_metadata()?);
+        let fits = operands.len() == expected.len() && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind);
+        require(fits, "a debug record's operands must be nodes of the right kinds")?;
+        operands.iter().try_for_each(|&operand| self.metadata_use(operand))
+    }
+}

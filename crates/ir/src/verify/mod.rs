@@ -1,0 +1,117 @@
+//! The verifier. It holds a module to the rules that translation and LLVM's own tools rely on.
+//! Whether the module's release has each construct is not its concern.
+
+mod attributes;
+mod calls;
+mod constants;
+mod dominators;
+mod exceptions;
+mod function;
+mod globals;
+mod metadata;
+mod operations;
+mod types;
+
+use std::fmt;
+
+use rayon::prelude::*;
+
+use crate::{Arena, Body, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value};
+
+/// Below this many instructions, threads cost more than they save.
+const PARALLEL_THRESHOLD: usize = 20_000;
+
+/// Something that a module defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    Global(GlobalId),
+    Instruction(GlobalId, InstId),
+    Metadata(MdId),
+}
+
+/// The first rule that a module breaks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// A sentence that names the function or other global, if there is one.
+    pub message: String,
+    pub site: Option<Site>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// The rule that was broken, as a sentence.
+type Broken = &'static str;
+type Check = Result<(), Broken>;
+
+#[inline]
+fn require(condition: bool, rule: Broken) -> Check {
+    if condition { Ok(()) } else { Err(rule) }
+}
+
+/// What is known of the module's shared entities. Unused ones may be invalid, so each use looks here.
+struct Verifier<'m> {
+    module: &'m Module,
+    types: Arena<TypeId, types::TypeFacts>,
+    constants: Arena<ConstId, Check>,
+    /// What is wrong with calling each global.
+    callees: Arena<GlobalId, Check>,
+}
+
+/// Checks a module. Functions whose bodies are not decoded count as valid.
+pub fn verify(module: &Module) -> Result<(), Fault> {
+    let mut verifier =
+        Verifier { module, types: types::survey(module), constants: Arena::default(), callees: calls::survey(module) };
+    for id in module.constants.ids() {
+        let checked = verifier.constant(&module.constants[id]);
+        verifier.constants.push(checked);
+    }
+    let mut aliases = Arena::filled(module.globals.count(), globals::AliasState::Unseen);
+    for (id, global) in module.globals.iter() {
+        verifier.global(id, global, &mut aliases).map_err(|rule| verifier.fault(Site::Global(id), rule))?;
+    }
+    verifier.module_metadata()?;
+
+    let bodies: Vec<(GlobalId, &Body)> = module.globals.bodies().collect();
+    let fault_in = |&(id, body): &(GlobalId, &Body)| function::verify(&verifier, id, body).err();
+    let first = match bodies.iter().map(|(_, body)| body.insts.len()).sum::<usize>() {
+        ..PARALLEL_THRESHOLD => bodies.iter().find_map(fault_in),
+        _ => bodies.par_iter().find_map_first(fault_in),
+    };
+    first.map_or(Ok(()), Err)
+}
+
+impl Verifier<'_> {
+    #[cold]
+    fn fault(&self, site: Site, rule: Broken) -> Fault {
+        let name = |id: GlobalId| match self.module.globals[id].name() {
+            b"" => "an unnamed global".to_owned(),
+            name => format!("@{}", String::from_utf8_lossy(name)),
+        };
+        let message = match site {
+            Site::Global(id) => format!("{rule}, in {}", name(id)),
+            Site::Instruction(id, inst) => {
+                let keyword = self.module.globals[id].body().map_or("", |body| body[inst].op.keyword());
+                format!("{rule}: `{keyword}` in {}", name(id))
+            }
+            Site::Metadata(_) => rule.to_owned(),
+        };
+        Fault { message, site: Some(site) }
+    }
+
+    #[inline]
+    fn ty(&self, id: TypeId) -> Check {
+        self.types[id].validity
+    }
+
+    /// Whether a constant is valid. Other values pass.
+    #[inline]
+    fn value(&self, value: Value) -> Check {
+        value.as_const().map_or(Ok(()), |id| self.constants[id])
+    }
+}
