@@ -12,7 +12,7 @@ mod write;
 pub use dump::dump;
 pub use error::Error;
 pub use read::{RawModule, Reader, split};
-pub use write::write;
+pub use write::{write, write_for_android};
 
 /// How raw bitcode starts.
 const MAGIC: [u8; 4] = *b"BC\xc0\xde";

@@ -44,9 +44,11 @@ impl Module {
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<llconv_ir::Release>) -> Result<Module, Error> {
         let parsed = llconv_text::parse(text, release).map_err(Error::syntax)?;
-        llconv_ir::verify(&parsed.module).map_err(|fault| match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
-            Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
-            None => Error::input(fault),
+        llconv_ir::verify(&parsed.module).map_err(|fault| {
+            match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
+                Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
+                None => Error::input(fault),
+            }
         })?;
         Ok(Module { ir: parsed.module, release_is_guessed: parsed.guessed, is_verified: true })
     }

@@ -56,7 +56,7 @@ pub(super) fn write(
     let owned = context.numbering.metadata.owned_by(Owner::function(index));
     let mut writer = BodyWriter {
         context,
-        release: context.module.release,
+        release: context.instructions,
         body,
         out: Writer::detached(FUNCTION_WIDTH, &context.inherited.function),
         scratch,

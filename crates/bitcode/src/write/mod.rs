@@ -13,7 +13,7 @@ mod old_forms;
 mod types;
 
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
-use llconv_ir::{Body, Feature, GlobalId, Module};
+use llconv_ir::{Body, Feature, GlobalId, Module, Release};
 use rayon::prelude::*;
 
 use crate::codes::{block, identification, module as code, table};
@@ -29,10 +29,21 @@ struct Context<'m> {
     module: &'m Module,
     numbering: &'m Numbering,
     inherited: &'m Inherited,
+    /// The release whose instruction records are written.
+    instructions: Release,
 }
 
 /// The module as raw bitcode of its own release.
 pub fn write(module: &Module) -> Result<Vec<u8>> {
+    write_with(module, module.release)
+}
+
+/// As Android's writers do. Their fork of 3.2 keeps the absolute operands and the plain `switch` of 3.1.
+pub fn write_for_android(module: &Module) -> Result<Vec<u8>> {
+    write_with(module, if module.release == Release::V3_2 { Release::V3_1 } else { module.release })
+}
+
+fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
     let module = &*old_forms::lower(module);
     let (release, numbering) = (module.release, Numbering::new(module)?);
     let mut out = Writer::new(MAGIC);
@@ -45,11 +56,11 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     }
 
     out.enter(block::MODULE, 3, &[]);
-    if release.has(Format::RelativeOperands) {
+    if instructions.has(Format::RelativeOperands) {
         out.record(code::VERSION, &[1 + u64::from(release.has(Format::StringTable))]);
     }
     let inherited = Inherited::write(&mut out, numbering.type_encoding());
-    let context = Context { module, numbering: &numbering, inherited: &inherited };
+    let context = Context { module, numbering: &numbering, inherited: &inherited, instructions };
     types::write(&mut out, &context);
     attributes::write(&mut out, &context)?;
     let string_table = globals::write(&mut out, &context);

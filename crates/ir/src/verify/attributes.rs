@@ -6,15 +6,59 @@ use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place
 
 /// Those that describe a value. Of these, only the ones in [`ANYWHERE`] may also describe a function.
 const ON_VALUES: &[AttributeKind] = &[
-    AllocAlign, AllocPtr, ByRef, ByVal, Captures, DeadOnReturn, DeadOnUnwind, Dereferenceable, DereferenceableOrNull,
-    ElementType, ImmArg, InAlloca, InReg, Initializes, Nest, NoAlias, NoCapture, NoExt, NoFpClass, NoUndef, NonNull, Range,
-    Returned, SignExt, StructRet, SwiftAsync, SwiftError, SwiftSelf, Writable, ZeroExt,
+    AllocAlign,
+    AllocPtr,
+    ByRef,
+    ByVal,
+    Captures,
+    DeadOnReturn,
+    DeadOnUnwind,
+    Dereferenceable,
+    DereferenceableOrNull,
+    ElementType,
+    ImmArg,
+    InAlloca,
+    InReg,
+    Initializes,
+    Nest,
+    NoAlias,
+    NoCapture,
+    NoExt,
+    NoFpClass,
+    NoUndef,
+    NonNull,
+    Range,
+    Returned,
+    SignExt,
+    StructRet,
+    SwiftAsync,
+    SwiftError,
+    SwiftSelf,
+    Writable,
+    ZeroExt,
 ];
 const ANYWHERE: &[AttributeKind] = &[Align, AlignStack, NoFree, Preallocated, ReadNone, ReadOnly, WriteOnly];
 
 const ON_POINTERS: &[AttributeKind] = &[
-    AllocPtr, ByRef, ByVal, Captures, DeadOnReturn, DeadOnUnwind, Dereferenceable, DereferenceableOrNull, ElementType, InAlloca,
-    Initializes, Nest, NoAlias, NoCapture, NonNull, Preallocated, StructRet, SwiftError, Writable,
+    AllocPtr,
+    ByRef,
+    ByVal,
+    Captures,
+    DeadOnReturn,
+    DeadOnUnwind,
+    Dereferenceable,
+    DereferenceableOrNull,
+    ElementType,
+    InAlloca,
+    Initializes,
+    Nest,
+    NoAlias,
+    NoCapture,
+    NonNull,
+    Preallocated,
+    StructRet,
+    SwiftError,
+    Writable,
 ];
 const NOT_ON_RESULTS: &[AttributeKind] =
     &[ByRef, ByVal, InAlloca, Nest, NoCapture, Preallocated, Returned, StructRet, SwiftError, SwiftSelf];
@@ -32,7 +76,10 @@ impl Verifier<'_> {
     pub(super) fn attribute_list(&self, id: AttributeListId, result: TypeId, params: &[TypeId]) -> Check {
         let list = &self.module.attributes[id];
         // The oldest verifiers let such attributes through, and their readers' successors drop them.
-        require(list.params.len() <= params.len() || self.module.release < Release::V3_3, "there are attributes after the last parameter")?;
+        require(
+            list.params.len() <= params.len() || self.module.release < Release::V3_3,
+            "there are attributes after the last parameter",
+        )?;
         for (place, set) in list.sets() {
             let ty = match place {
                 Place::Function => None,
@@ -44,7 +91,10 @@ impl Verifier<'_> {
         }
         for kind in [StructRet, Nest, Returned, SwiftSelf, SwiftError].into_iter().filter(|_| list.params.len() > 1) {
             let holders = list.params.iter().filter(|&&set| self.module.attributes.find(set, kind).is_some());
-            require(holders.count() <= 1, "only one parameter can be `sret`, `nest`, `returned`, `swiftself` or `swifterror`")?;
+            require(
+                holders.count() <= 1,
+                "only one parameter can be `sret`, `nest`, `returned`, `swiftself` or `swifterror`",
+            )?;
         }
         Ok(())
     }
@@ -67,8 +117,14 @@ impl Verifier<'_> {
     fn on_value(&self, kind: AttributeKind, place: Place, ty: TypeId) -> Check {
         let types = &self.module.types;
         let scalar = &types[types.scalar(ty)];
-        require(ON_VALUES.contains(&kind) || ANYWHERE.contains(&kind), "an attribute of functions cannot describe a value")?;
-        require(place != Place::Result || !NOT_ON_RESULTS.contains(&kind), "an attribute of parameters cannot describe a result")?;
+        require(
+            ON_VALUES.contains(&kind) || ANYWHERE.contains(&kind),
+            "an attribute of functions cannot describe a value",
+        )?;
+        require(
+            place != Place::Result || !NOT_ON_RESULTS.contains(&kind),
+            "an attribute of parameters cannot describe a result",
+        )?;
         let fits = match kind {
             ZeroExt | SignExt => matches!(scalar, Type::Int(_) | Type::Byte(_)),
             _ => !ON_POINTERS.contains(&kind) || matches!(scalar, Type::Pointer { .. }),
@@ -80,14 +136,18 @@ impl Verifier<'_> {
         let types = &self.module.types;
         let fits = match (payload, kind.argument(Release::LATEST)) {
             (Payload::None, argument) => argument == Argument::None || kind.argument(Release::OLDEST) == Argument::None,
-            (Payload::Int(bytes), _) if matches!(kind, Align | AlignStack) => bytes.is_power_of_two() && *bytes <= 1 << 32,
+            (Payload::Int(bytes), _) if matches!(kind, Align | AlignStack) => {
+                bytes.is_power_of_two() && *bytes <= 1 << 32
+            }
             (Payload::Int(_), argument) => argument == Argument::Int,
             (Payload::Type(named), argument) => {
                 self.ty(*named)?;
                 let agrees = ty.and_then(|ty| types.pointee(ty)).is_none_or(|pointee| pointee == *named);
                 argument == Argument::Type && agrees && (kind != ByVal || self.types[*named].is_sized)
             }
-            (Payload::Ranges(ranges), Argument::Range) => ty.and_then(|ty| types.int_bits(types.scalar(ty))) == Some(ranges.bits),
+            (Payload::Ranges(ranges), Argument::Range) => {
+                ty.and_then(|ty| types.int_bits(types.scalar(ty))) == Some(ranges.bits)
+            }
             (Payload::Ranges(_), argument) => argument == Argument::Ranges,
         };
         require(fits, "an attribute has an argument that does not suit it")

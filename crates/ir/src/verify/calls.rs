@@ -12,11 +12,17 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Check> {
     let mut callees = Arena::filled(module.globals.count(), Ok(()));
     for (id, global) in module.globals.iter().filter(|(_, global)| global.name().starts_with(b"llvm.")) {
         let fits_in = |release: Release| {
-            intrinsics::lookup(global.name(), release).map(|intrinsic| intrinsic.overloads_ignoring_pointees(&module.types, global.value_type).is_some())
+            intrinsics::lookup(global.name(), release)
+                .map(|intrinsic| intrinsic.overloads_ignoring_pointees(&module.types, global.value_type).is_some())
         };
         // An older form is fine: assemblers upgrade those, and so does translation.
-        let fits = global.function().is_none() || fits_in(module.release) != Some(false) || Release::ALL.iter().any(|&release| fits_in(release) == Some(true));
-        callees[id] = require(fits || intrinsics::target(global.name()).is_some(), "an intrinsic must be declared with its own signature");
+        let fits = global.function().is_none()
+            || fits_in(module.release) != Some(false)
+            || Release::ALL.iter().any(|&release| fits_in(release) == Some(true));
+        callees[id] = require(
+            fits || intrinsics::target(global.name()).is_some(),
+            "an intrinsic must be declared with its own signature",
+        );
     }
     callees
 }
@@ -25,16 +31,24 @@ impl FunctionVerifier<'_> {
     pub(super) fn call(&mut self, id: InstId, position: Position) -> Check {
         let (verifier, inst) = (self.verifier, &self.body[id]);
         let types = &verifier.module.types;
-        let (Some(info), Some(parts)) = (inst.op.call(), self.body.call_parts(id, types)) else { return Err("a call needs a callee") };
+        let (Some(info), Some(parts)) = (inst.op.call(), self.body.call_parts(id, types)) else {
+            return Err("a call needs a callee");
+        };
         let (result, params, vararg) = types.signature(info.function_type).ok_or("a call needs a function type")?;
         verifier.ty(info.function_type)?;
         require(result == inst.ty, "a call's result must have its function type's result type")?;
-        require(parts.arguments.len() == params.len() || (vararg && parts.arguments.len() > params.len()), "a call must have as many arguments as its function type")?;
+        require(
+            parts.arguments.len() == params.len() || (vararg && parts.arguments.len() > params.len()),
+            "a call must have as many arguments as its function type",
+        )?;
         for (index, &argument) in parts.arguments.iter().enumerate() {
             match params.get(index) {
                 Some(&TypeId::METADATA) => self.metadata_use(argument)?,
                 expected => {
-                    require(expected.is_none_or(|&ty| ty == self.operand_types[1 + index]), "each argument must have its parameter's type")?;
+                    require(
+                        expected.is_none_or(|&ty| ty == self.operand_types[1 + index]),
+                        "each argument must have its parameter's type",
+                    )?;
                     self.plain_use(argument, position)?;
                 }
             }
@@ -69,28 +83,40 @@ impl FunctionVerifier<'_> {
             return inline_asm(module, asm);
         }
         let Some(id) = parts.callee.as_global() else { return self.plain_use(parts.callee, position) };
-        let Some(function) = module.globals[id].function().filter(|_| module.globals[id].name().starts_with(b"llvm.")) else {
+        let Some(function) = module.globals[id].function().filter(|_| module.globals[id].name().starts_with(b"llvm."))
+        else {
             return Ok(());
         };
         self.verifier.callees[id]?;
         let is_known = || intrinsics::lookup(module.globals[id].name(), module.release).is_some();
-        require(module.globals[id].value_type == info.function_type || !is_known(), "an intrinsic must be called with its own type")?;
-        let immediate = |index: usize| module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg);
-        let all_constant = parts.arguments.iter().enumerate().all(|(index, argument)| argument.as_const().is_some() || !immediate(index));
+        require(
+            module.globals[id].value_type == info.function_type || !is_known(),
+            "an intrinsic must be called with its own type",
+        )?;
+        let immediate =
+            |index: usize| module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg);
+        let all_constant = parts
+            .arguments
+            .iter()
+            .enumerate()
+            .all(|(index, argument)| argument.as_const().is_some() || !immediate(index));
         require(all_constant, "an `immarg` argument must be a constant")
     }
 
     /// Only a cast of its result may stand between a `musttail` call and the return.
     fn must_tail(&self, id: InstId, position: Position) -> Check {
         let after = self.body.blocks[position.block].insts.iter().rev().take_while(|&&other| other != id);
-        let mut ops = after.map(|&other| self.body[other].op).filter(|op| !matches!(op, Op::Debug(_) | Op::Cast(CastOp::BitCast)));
+        let mut ops = after
+            .map(|&other| self.body[other].op)
+            .filter(|op| !matches!(op, Op::Debug(_) | Op::Cast(CastOp::BitCast)));
         require(ops.next() == Some(Op::Ret) && ops.next().is_none(), "a `musttail` call must precede a `ret`")
     }
 }
 
 /// The constraints must list as many results and inputs as the type has.
 fn inline_asm(module: &Module, asm: &InlineAsm) -> Check {
-    let (result, params, _) = module.types.signature(asm.function_type).ok_or("inline assembly needs a function type")?;
+    let (result, params, _) =
+        module.types.signature(asm.function_type).ok_or("inline assembly needs a function type")?;
     let (mut results, mut inputs) = (0, 0);
     for constraint in asm.constraints.split(|&byte| byte == b',') {
         match constraint {

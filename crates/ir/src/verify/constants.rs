@@ -11,7 +11,9 @@ impl Verifier<'_> {
         let types = &module.types;
         self.ty(ty)?;
         constant.operands.iter().try_for_each(|&operand| self.value(operand))?;
-        let is_asm = |&operand: &Value| module.constants.get(operand).is_some_and(|c| matches!(c.kind, ConstantKind::InlineAsm(_)));
+        let is_asm = |&operand: &Value| {
+            module.constants.get(operand).is_some_and(|c| matches!(c.kind, ConstantKind::InlineAsm(_)))
+        };
         require(!constant.operands.iter().any(is_asm), "inline assembly can only be called")?;
         let is_pointer = types.address_space(ty).is_some();
         match (&constant.kind, &constant.operands[..]) {
@@ -19,7 +21,10 @@ impl Verifier<'_> {
                 require(is_data(types, ty), "a constant cannot be void, a label, metadata or a function")
             }
             (ConstantKind::Bits(_) | ConstantKind::WideBits(_) | ConstantKind::Data(_), _) => Ok(()),
-            (ConstantKind::Aggregate, members) => require(self.members_fit(ty, members), "a constant's members must have the types that its own type lists"),
+            (ConstantKind::Aggregate, members) => require(
+                self.members_fit(ty, members),
+                "a constant's members must have the types that its own type lists",
+            ),
             (ConstantKind::Expr { op, .. }, operands) => {
                 let operand_types: Vec<TypeId> = operands.iter().map(|&operand| module.type_of(operand)).collect();
                 self.computation(op, ty, operands, &operand_types)
@@ -29,12 +34,14 @@ impl Verifier<'_> {
                 let body = function.as_global().and_then(|id| module.globals[id].body());
                 require(body.is_none_or(|body| body.layout.first() != Some(block)), "the entry block has no address")
             }
-            (ConstantKind::DsoLocalEquivalent | ConstantKind::NoCfi, &[global]) => {
-                require(global.as_global().is_some() && module.type_of(global) == ty, "`dso_local_equivalent` and `no_cfi` must name a global of their own type")
-            }
+            (ConstantKind::DsoLocalEquivalent | ConstantKind::NoCfi, &[global]) => require(
+                global.as_global().is_some() && module.type_of(global) == ty,
+                "`dso_local_equivalent` and `no_cfi` must name a global of their own type",
+            ),
             (ConstantKind::PtrAuth, &[pointer, key, discriminator, ..]) => {
                 let numbers = [key, discriminator].map(|value| module.as_u64(value).map(|_| module.type_of(value)));
-                let fits = is_pointer && module.type_of(pointer) == ty && numbers == [Some(TypeId::I32), Some(TypeId::I64)];
+                let fits =
+                    is_pointer && module.type_of(pointer) == ty && numbers == [Some(TypeId::I32), Some(TypeId::I64)];
                 require(fits, "`ptrauth` takes a pointer, an i32 key and an i64 discriminator")
             }
             (ConstantKind::InlineAsm(asm), _) => {

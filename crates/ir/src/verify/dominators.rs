@@ -59,11 +59,17 @@ impl Graph {
             }
         }
 
-        let mut forest = Forest { ancestors: parents.clone(), least: (0..blocks.len() as u32).collect(), path: Vec::new() };
+        let mut forest =
+            Forest { ancestors: parents.clone(), least: (0..blocks.len() as u32).collect(), path: Vec::new() };
         let mut semis = forest.least.clone();
         for number in (1..blocks.len()).rev() {
-            let reached = self.predecessors(blocks[number]).iter().map(|&source| numbers[source]).filter(|&source| source != NONE);
-            semis[number] = reached.map(|source| forest.least_above(source, number as u32)).fold(parents[number], u32::min);
+            let reached = self
+                .predecessors(blocks[number])
+                .iter()
+                .map(|&source| numbers[source])
+                .filter(|&source| source != NONE);
+            semis[number] =
+                reached.map(|source| forest.least_above(source, number as u32)).fold(parents[number], u32::min);
             forest.least[number] = semis[number];
         }
         let mut dominators = parents;

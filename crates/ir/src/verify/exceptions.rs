@@ -19,16 +19,30 @@ impl FunctionVerifier<'_> {
         let pad = targets.last().and_then(|&target| self.pad_of(target));
         // 3.0 still reads the intrinsics that landing pads replaced.
         let needs_pad = self.verifier.module.release > crate::Releases::from(Feature::LandingPads).first;
-        require(pad.map_or(!needs_pad, |pad| pad != Op::CatchPad), "an invoke must unwind to a landing pad, a cleanup pad or a catchswitch")
+        require(
+            pad.map_or(!needs_pad, |pad| pad != Op::CatchPad),
+            "an invoke must unwind to a landing pad, a cleanup pad or a catchswitch",
+        )
     }
 
     fn unwinds_to_funclet(&self, target: Value) -> Check {
-        require(matches!(self.pad_of(target), Some(Op::CleanupPad | Op::CatchSwitch { .. })), "a funclet must unwind to a cleanup pad or a catchswitch")
+        require(
+            matches!(self.pad_of(target), Some(Op::CleanupPad | Op::CatchSwitch { .. })),
+            "a funclet must unwind to a cleanup pad or a catchswitch",
+        )
     }
 
     fn parent_pad(&self, parent: Value) -> Check {
-        let is_none = self.verifier.module.constants.get(parent).is_some_and(|c| c.ty == TypeId::TOKEN && c.kind == ConstantKind::Null);
-        require(is_none || matches!(self.op_of(parent), Some(Op::CleanupPad | Op::CatchPad)), "a pad must be within `none` or another pad")
+        let is_none = self
+            .verifier
+            .module
+            .constants
+            .get(parent)
+            .is_some_and(|c| c.ty == TypeId::TOKEN && c.kind == ConstantKind::Null);
+        require(
+            is_none || matches!(self.op_of(parent), Some(Op::CleanupPad | Op::CatchPad)),
+            "a pad must be within `none` or another pad",
+        )
     }
 
     /// Only unwinding may enter a pad's block.
@@ -41,9 +55,15 @@ impl FunctionVerifier<'_> {
                 (op, _) => matches!(op, Op::CatchSwitch { .. } | Op::CleanupRet),
             }
         };
-        require(self.graph.predecessors(block).iter().all(unwinds_here), "a pad's block can only be entered by unwinding")?;
+        require(
+            self.graph.predecessors(block).iter().all(unwinds_here),
+            "a pad's block can only be entered by unwinding",
+        )?;
         let has_personality = self.global.function().is_some_and(|function| function.personality.is_some());
-        require(has_personality || matches!(pad, Op::LandingPad { personality: true, .. }), "a function with a pad needs a personality")
+        require(
+            has_personality || matches!(pad, Op::LandingPad { personality: true, .. }),
+            "a function with a pad needs a personality",
+        )
     }
 
     /// Checks an instruction that handles exceptions. None for any other.
@@ -52,25 +72,36 @@ impl FunctionVerifier<'_> {
         let op = self.body[id].op;
         let checked = match (op, self.body.operands(id)) {
             (Op::Resume, [_]) => Ok(()),
-            (Op::LandingPad { cleanup, personality }, operands) => {
-                require(cleanup || operands.len() > usize::from(personality), "a landing pad must be a cleanup or have a clause")
-                    .and(require(operands.iter().all(|clause| clause.is_constant()), "a landing pad's clauses must be constants"))
-            }
+            (Op::LandingPad { cleanup, personality }, operands) => require(
+                cleanup || operands.len() > usize::from(personality),
+                "a landing pad must be a cleanup or have a clause",
+            )
+            .and(require(
+                operands.iter().all(|clause| clause.is_constant()),
+                "a landing pad's clauses must be constants",
+            )),
             (Op::CleanupPad, &[parent, ..]) => self.parent_pad(parent),
-            (Op::CatchPad, &[parent, ..]) => {
-                require(matches!(self.op_of(parent), Some(Op::CatchSwitch { .. })), "a catch pad must be within a catchswitch")
-            }
+            (Op::CatchPad, &[parent, ..]) => require(
+                matches!(self.op_of(parent), Some(Op::CatchSwitch { .. })),
+                "a catch pad must be within a catchswitch",
+            ),
             (Op::CatchSwitch { unwinds }, &[parent, ref targets @ ..]) if targets.len() > usize::from(unwinds) => {
                 let (handlers, unwind) = targets.split_at(targets.len() - usize::from(unwinds));
-                require(handlers.iter().all(|&handler| self.pad_of(handler) == Some(Op::CatchPad)), "each handler must be a catch pad")
+                require(
+                    handlers.iter().all(|&handler| self.pad_of(handler) == Some(Op::CatchPad)),
+                    "each handler must be a catch pad",
+                )
+                .and(unwind.iter().try_for_each(|&target| self.unwinds_to_funclet(target)))
+                .and(self.parent_pad(parent))
+            }
+            (Op::CatchRet, &[pad, target]) => require(
+                self.op_of(pad) == Some(Op::CatchPad) && target.as_block().is_some(),
+                "it must leave a catch pad for a block",
+            ),
+            (Op::CleanupRet, &[pad, ref unwind @ ..]) => {
+                require(self.op_of(pad) == Some(Op::CleanupPad), "it must leave a cleanup pad")
                     .and(unwind.iter().try_for_each(|&target| self.unwinds_to_funclet(target)))
-                    .and(self.parent_pad(parent))
             }
-            (Op::CatchRet, &[pad, target]) => {
-                require(self.op_of(pad) == Some(Op::CatchPad) && target.as_block().is_some(), "it must leave a catch pad for a block")
-            }
-            (Op::CleanupRet, &[pad, ref unwind @ ..]) => require(self.op_of(pad) == Some(Op::CleanupPad), "it must leave a cleanup pad")
-                .and(unwind.iter().try_for_each(|&target| self.unwinds_to_funclet(target))),
             _ => return None,
         };
         Some(if op.is_exception_pad() { checked.and(self.pad_edges(block, op)) } else { checked })

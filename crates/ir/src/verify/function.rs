@@ -39,7 +39,8 @@ pub(super) fn verify(verifier: &Verifier<'_>, id: GlobalId, body: &Body) -> Resu
         let &last = insts.last().ok_or_else(|| of_function("a block cannot be empty"))?;
         for (index, &inst) in (0..).zip(insts) {
             positions[inst] = Some(Position { block, index });
-            let checked = require(body[inst].op.is_terminator() == (inst == last), "a block must end with its only terminator");
+            let checked =
+                require(body[inst].op.is_terminator() == (inst == last), "a block must end with its only terminator");
             checked.map_err(|rule| verifier.fault(Site::Instruction(id, inst), rule))?;
         }
     }
@@ -55,7 +56,8 @@ pub(super) fn verify(verifier: &Verifier<'_>, id: GlobalId, body: &Body) -> Resu
         incoming: Vec::new(),
         predecessors: Vec::new(),
     };
-    require(function.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block").map_err(of_function)?;
+    require(function.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block")
+        .map_err(of_function)?;
     for &block in &body.layout {
         let mut follows_only_phis = true;
         for (index, &inst) in (0..).zip(&body.blocks[block].insts) {
@@ -77,13 +79,19 @@ impl FunctionVerifier<'_> {
             return self.debug_record(kind, operands);
         }
         verifier.ty(inst.ty)?;
-        require(inst.ty == TypeId::VOID || is_data(&verifier.module.types, inst.ty), "a result cannot be a label, metadata or a function")?;
+        require(
+            inst.ty == TypeId::VOID || is_data(&verifier.module.types, inst.ty),
+            "a result cannot be a label, metadata or a function",
+        )?;
         for attachment in self.body.attachments(id) {
             verifier.instruction_attachment(attachment.kind, attachment.node, &inst.op, inst.ty)?;
         }
         self.operand_types.clear();
         self.operand_types.extend(operands.iter().map(|&operand| verifier.module.type_in(self.body, operand)));
-        require(follows_only_phis || !(inst.op == Op::Phi || inst.op.is_exception_pad()), "it must come first in its block, or after phis")?;
+        require(
+            follows_only_phis || !(inst.op == Op::Phi || inst.op.is_exception_pad()),
+            "it must come first in its block, or after phis",
+        )?;
         match inst.op {
             Op::Phi => return self.phi(inst.ty, operands, position.block),
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => return self.call(id, position),
@@ -104,7 +112,10 @@ impl FunctionVerifier<'_> {
         match value.kind() {
             ValueKind::Inst(id) => self.dominance(id, user),
             ValueKind::Const(id) => {
-                require(!matches!(module.constants[id].kind, ConstantKind::InlineAsm(_)), "inline assembly can only be called")?;
+                require(
+                    !matches!(module.constants[id].kind, ConstantKind::InlineAsm(_)),
+                    "inline assembly can only be called",
+                )?;
                 self.verifier.value(value)
             }
             ValueKind::Param(_) | ValueKind::Global(_) | ValueKind::Block(_) | ValueKind::Index(_) => Ok(()),
@@ -116,7 +127,9 @@ impl FunctionVerifier<'_> {
     #[inline]
     pub(super) fn metadata_use(&self, value: Value) -> Check {
         match value.kind() {
-            ValueKind::List(group) => self.body.group_operands(group).iter().try_for_each(|&element| self.metadata_use(element)),
+            ValueKind::List(group) => {
+                self.body.group_operands(group).iter().try_for_each(|&element| self.metadata_use(element))
+            }
             ValueKind::Inst(id) => require(self.positions[id].is_some(), "a value must be defined in the function"),
             _ => self.verifier.value(value),
         }
@@ -135,7 +148,11 @@ impl FunctionVerifier<'_> {
             let enters_elsewhere = |&source: &BlockId| {
                 source != definition.block && self.graph.is_reachable(source) && !self.graph.dominates(normal, source)
             };
-            return require(self.graph.dominates(normal, user.block) && !self.graph.predecessors(normal).iter().any(enters_elsewhere), RULE);
+            return require(
+                self.graph.dominates(normal, user.block)
+                    && !self.graph.predecessors(normal).iter().any(enters_elsewhere),
+                RULE,
+            );
         }
         let in_order = definition.block != user.block || definition.index < user.index;
         require(in_order && self.graph.dominates(definition.block, user.block), RULE)
@@ -143,7 +160,10 @@ impl FunctionVerifier<'_> {
 
     fn phi(&mut self, ty: TypeId, operands: &[Value], block: BlockId) -> Check {
         require(ty != TypeId::TOKEN && ty != TypeId::VOID, "a phi cannot be a token or void")?;
-        require(self.operand_types.iter().step_by(2).all(|&incoming| incoming == ty), "each incoming value must have the phi's type")?;
+        require(
+            self.operand_types.iter().step_by(2).all(|&incoming| incoming == ty),
+            "each incoming value must have the phi's type",
+        )?;
         self.incoming.clear();
         for &[value, source] in operands.as_chunks::<2>().0 {
             let source = source.as_block().ok_or("each incoming value needs a block")?;
@@ -157,29 +177,46 @@ impl FunctionVerifier<'_> {
         self.predecessors.clear();
         self.predecessors.extend(self.graph.predecessors(block));
         self.predecessors.sort_unstable();
-        require(self.incoming.iter().map(|entry| &entry.0).eq(&self.predecessors), "a phi must have one entry for each edge into its block")?;
-        require(self.incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1), "a phi's entries for one block must agree")
+        require(
+            self.incoming.iter().map(|entry| &entry.0).eq(&self.predecessors),
+            "a phi must have one entry for each edge into its block",
+        )?;
+        require(
+            self.incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1),
+            "a phi's entries for one block must agree",
+        )
     }
 
     fn terminator(&self, op: &Op, operands: &[Value]) -> Check {
         let module = self.verifier.module;
         let result = module.types.signature(self.global.value_type).map_or(TypeId::VOID, |signature| signature.0);
-        let are_blocks = |targets: &[Value]| require(targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block");
+        let are_blocks = |targets: &[Value]| {
+            require(targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")
+        };
         match (op, &self.operand_types[..]) {
-            (Op::Ret, returned) => {
-                require(returned.first().copied().unwrap_or(TypeId::VOID) == result, "the returned value must have the function's result type")
-            }
+            (Op::Ret, returned) => require(
+                returned.first().copied().unwrap_or(TypeId::VOID) == result,
+                "the returned value must have the function's result type",
+            ),
             (Op::Br, [_]) => are_blocks(operands),
-            (Op::Br, &[condition, _, _]) => require(condition == TypeId::I1, "the condition must be i1").and(are_blocks(&operands[1..])),
+            (Op::Br, &[condition, _, _]) => {
+                require(condition == TypeId::I1, "the condition must be i1").and(are_blocks(&operands[1..]))
+            }
             (Op::IndirectBr, &[address, ..]) => {
-                require(module.types.address_space(address).is_some(), "the address must be a pointer").and(are_blocks(&operands[1..]))
+                require(module.types.address_space(address).is_some(), "the address must be a pointer")
+                    .and(are_blocks(&operands[1..]))
             }
             (Op::Switch, &[ty, _, ..]) => {
-                require(matches!(module.types[ty], crate::Type::Int(_) | crate::Type::Byte(_)), "a switch needs an integer")?;
+                require(
+                    matches!(module.types[ty], crate::Type::Int(_) | crate::Type::Byte(_)),
+                    "a switch needs an integer",
+                )?;
                 operands[1..].iter().step_by(2).try_for_each(|&target| are_blocks(&[target]))?;
                 let mut cases: Vec<Value> = operands[2..].iter().copied().step_by(2).collect();
                 let is_number = |&case: &Value| {
-                    module.constants.get(case).is_some_and(|c| c.ty == ty && matches!(c.kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_)))
+                    module.constants.get(case).is_some_and(|c| {
+                        c.ty == ty && matches!(c.kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_))
+                    })
                 };
                 require(cases.iter().all(is_number), "each case must be a number of the switched value's type")?;
                 cases.sort_unstable();
@@ -194,11 +231,14 @@ impl FunctionVerifier<'_> {
         use NodeKind::{AssignId, Expression, Label, LocalVariable};
         let expected: &[Option<NodeKind>] = match kind {
             DebugRecord::Label => &[Some(Label)],
-            DebugRecord::Assign => &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)],
+            DebugRecord::Assign => {
+                &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)]
+            }
             _ => &[None, Some(LocalVariable), Some(Expression)],
         };
         let node_kind = |operand: Value| self.verifier.module.metadata.node_kind(operand.as_metadata()?);
-        let fits = operands.len() == expected.len() && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind);
+        let fits = operands.len() == expected.len()
+            && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind);
         require(fits, "a debug record's operands must be nodes of the right kinds")?;
         operands.iter().try_for_each(|&operand| self.metadata_use(operand))
     }

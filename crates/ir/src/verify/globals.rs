@@ -46,11 +46,21 @@ impl Verifier<'_> {
 
     fn variable(&self, global: &Global, variable: &Variable) -> Check {
         let module = self.module;
-        require(is_data(&module.types, global.value_type), "a variable cannot be void, a label, metadata or a function")?;
+        require(
+            is_data(&module.types, global.value_type),
+            "a variable cannot be void, a label, metadata or a function",
+        )?;
         let Some(initializer) = variable.initializer else { return Ok(()) };
         require(module.type_of(initializer) == global.value_type, "the initializer must have the variable's type")?;
-        let is_zero = module.is_zero(initializer) || module.constants.get(initializer).is_some_and(|c| c.operands.iter().all(|&m| module.is_zero(m)) && c.kind == ConstantKind::Aggregate);
-        require(global.linkage != Linkage::Common || (is_zero && !variable.constant), "a common variable must be zero and not constant")?;
+        let is_zero = module.is_zero(initializer)
+            || module
+                .constants
+                .get(initializer)
+                .is_some_and(|c| c.operands.iter().all(|&m| module.is_zero(m)) && c.kind == ConstantKind::Aggregate);
+        require(
+            global.linkage != Linkage::Common || (is_zero && !variable.constant),
+            "a common variable must be zero and not constant",
+        )?;
         if matches!(global.name(), b"llvm.global_ctors" | b"llvm.global_dtors") && module.release >= Release::V3_0 {
             let entry = module.types.member(global.value_type, 0).and_then(|entry| module.types.struct_body(entry));
             let fits = entry.is_some_and(|entry| matches!(*entry.fields, [TypeId::I32, function] | [TypeId::I32, function, _] if module.types.address_space(function).is_some()));
@@ -60,13 +70,17 @@ impl Verifier<'_> {
     }
 
     fn signature(&self, global: &Global, function: &Function) -> Check {
-        let (result, params, _) = self.module.types.signature(global.value_type).ok_or("a function must have a function type")?;
+        let (result, params, _) =
+            self.module.types.signature(global.value_type).ok_or("a function must have a function type")?;
         require(global.linkage != Linkage::Common, "a function cannot have common linkage")?;
         if global.name().starts_with(b"llvm.") {
             require(global.is_declaration(), "an intrinsic cannot have a body")?;
         } else {
             require(!params.contains(&TypeId::METADATA), "only an intrinsic can take metadata")?;
-            require(result != TypeId::TOKEN && !params.contains(&TypeId::TOKEN), "only an intrinsic can take or return a token")?;
+            require(
+                result != TypeId::TOKEN && !params.contains(&TypeId::TOKEN),
+                "only an intrinsic can take or return a token",
+            )?;
         }
         self.attribute_list(function.attributes, result, params)
     }

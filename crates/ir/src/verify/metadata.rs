@@ -28,7 +28,8 @@ impl Verifier<'_> {
     /// All metadata in use, each with a node that holds it.
     fn reachable_metadata(&self) -> Vec<(MdId, MdId)> {
         let module = self.module;
-        let mut pending: Vec<MdId> = module.metadata.named.iter().flat_map(|named| &named.operands).flatten().copied().collect();
+        let mut pending: Vec<MdId> =
+            module.metadata.named.iter().flat_map(|named| &named.operands).flatten().copied().collect();
         for (_, global) in module.globals.iter() {
             pending.extend(global.attachments.iter().map(|attachment| attachment.node));
             for (body, id) in global.body().into_iter().flat_map(|body| body.instructions().map(move |id| (body, id))) {
@@ -66,7 +67,10 @@ impl Verifier<'_> {
     pub(super) fn location(&self, id: MdId) -> Check {
         let node = self.module.metadata.node(id).ok_or("a source location must be a node")?;
         let is_location = node.kind == NodeKind::Location && node.reference(Field::Scope).is_some();
-        require(is_location || !self.module.release.has(Feature::DebugNodes), "a source location must be a `DILocation` with a scope")
+        require(
+            is_location || !self.module.release.has(Feature::DebugNodes),
+            "a source location must be a `DILocation` with a scope",
+        )
     }
 
     /// Checks an attachment of an instruction whose result has the type `ty`.
@@ -80,7 +84,9 @@ impl Verifier<'_> {
         require(matches!(op, Op::Load(_)) || op.call().is_some(), "only loads and calls can have a range")?;
         let is_bound = |bound: &Option<MdId>| {
             let constant = bound.and_then(|bound| module.constants.get(module.metadata.value(bound)?));
-            constant.is_some_and(|c| c.ty == module.types.scalar(ty) && matches!(c.kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_)))
+            constant.is_some_and(|c| {
+                c.ty == module.types.scalar(ty) && matches!(c.kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_))
+            })
         };
         let fits = !bounds.is_empty() && bounds.len() % 2 == 0 && bounds.iter().all(is_bound);
         require(fits, "a range must list pairs of integers of the result's type")

@@ -48,35 +48,55 @@ impl Verifier<'_> {
                 require(left == right, "both operands must have the same type")?;
                 match predicate.is_float() {
                     true => require(self.holds_floats(left), "the operands must be floats")?,
-                    false => require(self.holds_ints(left) || self.holds_pointers(left), "the operands must be integers or pointers")?,
+                    false => require(
+                        self.holds_ints(left) || self.holds_pointers(left),
+                        "the operands must be integers or pointers",
+                    )?,
                 }
                 require(self.is_mask_for(ty, left), WRONG_RESULT)
             }
-            (Op::Cast(op), &[source]) => require(self.is_valid_cast(op, source, ty), "this cast cannot turn the one type into the other"),
+            (Op::Cast(op), &[source]) => {
+                require(self.is_valid_cast(op, source, ty), "this cast cannot turn the one type into the other")
+            }
             (Op::Gep { source }, _) => self.gep(source, ty, operands, operand_types),
             (Op::FNeg, &[value]) => require(value == ty && self.holds_floats(ty), "the operand must be a float"),
             (Op::Freeze, &[value]) => require(value == ty, WRONG_RESULT),
             (Op::Select, &[condition, if_true, if_false]) => {
-                require(if_true == ty && if_false == ty && ty != TypeId::TOKEN, "both choices must have the result's type, which is no token")?;
-                require(condition == TypeId::I1 || self.is_mask_for(condition, ty), "the condition must be i1, or an i1 for each lane")
+                require(
+                    if_true == ty && if_false == ty && ty != TypeId::TOKEN,
+                    "both choices must have the result's type, which is no token",
+                )?;
+                require(
+                    condition == TypeId::I1 || self.is_mask_for(condition, ty),
+                    "the condition must be i1, or an i1 for each lane",
+                )
             }
             (Op::ExtractElement, &[vector, index]) => {
-                require(types.lanes(vector).is_some() && types.int_bits(index).is_some(), "it takes a vector and an integer")?;
+                require(
+                    types.lanes(vector).is_some() && types.int_bits(index).is_some(),
+                    "it takes a vector and an integer",
+                )?;
                 require(types.scalar(vector) == ty, WRONG_RESULT)
             }
             (Op::InsertElement, &[vector, element, index]) => {
-                let fits = types.lanes(vector).is_some() && types.scalar(vector) == element && types.int_bits(index).is_some();
+                let fits =
+                    types.lanes(vector).is_some() && types.scalar(vector) == element && types.int_bits(index).is_some();
                 require(fits && vector == ty, "it takes a vector, an element of that and an integer")
             }
             (Op::ShuffleVector, &[first, second, mask]) => {
                 let lanes = types.lanes(first).filter(|_| first == second).ok_or("it takes two vectors of one type")?;
-                let is_mask = types.scalar(mask) == TypeId::I32 && types.lanes(mask).is_some_and(|own| own.scalable == lanes.scalable);
-                require(is_mask && self.picks_below(operands[2], 2 * u64::from(lanes.count)), "the mask must be a constant vector of i32 that picks lanes which exist")?;
+                let is_mask = types.scalar(mask) == TypeId::I32
+                    && types.lanes(mask).is_some_and(|own| own.scalable == lanes.scalable);
+                require(
+                    is_mask && self.picks_below(operands[2], 2 * u64::from(lanes.count)),
+                    "the mask must be a constant vector of i32 that picks lanes which exist",
+                )?;
                 require(types.lanes(ty) == types.lanes(mask) && types.scalar(ty) == types.scalar(first), WRONG_RESULT)
             }
-            (Op::ExtractValue, &[aggregate, _, ..]) => {
-                require(module.extracted_type(aggregate, &operands[1..]) == Some(ty), "the indices must pick a member of the result's type")
-            }
+            (Op::ExtractValue, &[aggregate, _, ..]) => require(
+                module.extracted_type(aggregate, &operands[1..]) == Some(ty),
+                "the indices must pick a member of the result's type",
+            ),
             (Op::InsertValue, &[aggregate, member, _, ..]) => {
                 let fits = module.extracted_type(aggregate, &operands[2..]) == Some(member) && aggregate == ty;
                 require(fits, "the indices must pick a member of the inserted value's type")
@@ -111,7 +131,9 @@ impl Verifier<'_> {
                 (CastOp::UiToFp | CastOp::SiToFp, Type::Int(_), Type::Float(_)) => true,
                 (CastOp::PtrToInt | CastOp::PtrToAddr, Type::Pointer { .. }, Type::Int(_)) => true,
                 (CastOp::IntToPtr, Type::Int(_), Type::Pointer { .. }) => true,
-                (CastOp::AddrSpaceCast, Type::Pointer { space: from, .. }, Type::Pointer { space: to, .. }) => from != to,
+                (CastOp::AddrSpaceCast, Type::Pointer { space: from, .. }, Type::Pointer { space: to, .. }) => {
+                    from != to
+                }
                 _ => false,
             }
     }
@@ -142,7 +164,10 @@ impl Verifier<'_> {
         let (&pointer, indices) = operand_types.split_first().ok_or("an address needs a pointer")?;
         self.ty(source)?;
         require(self.holds_pointers(pointer), "the base must be a pointer")?;
-        require(types.pointee(types.scalar(pointer)).is_none_or(|pointee| pointee == source), "the base must point to the indexed type")?;
+        require(
+            types.pointee(types.scalar(pointer)).is_none_or(|pointee| pointee == source),
+            "the base must point to the indexed type",
+        )?;
         let needs_size = !indices.is_empty() && module.release >= Release::V3_1;
         require(!needs_size || self.types[source].is_sized, "the indexed type must have a size")?;
         require(indices.iter().all(|&index| self.holds_ints(index)), "each index must be an integer")?;
@@ -158,7 +183,10 @@ impl Verifier<'_> {
     fn access(&self, access: Access, pointer: TypeId, ty: TypeId) -> Check {
         let types = &self.module.types;
         require(types.address_space(pointer).is_some(), "memory is accessed through a pointer")?;
-        require(types.pointee(pointer).is_none_or(|pointee| pointee == ty), "the pointer must point to the accessed type")?;
+        require(
+            types.pointee(pointer).is_none_or(|pointee| pointee == ty),
+            "the pointer must point to the accessed type",
+        )?;
         require(self.types[ty].is_sized || self.module.release < Release::V4, "the accessed type must have a size")?;
         if access.ordering == Ordering::NotAtomic {
             return Ok(());
@@ -176,29 +204,42 @@ impl Verifier<'_> {
         let types = &self.module.types;
         let is_aligned = |access: Access| access.ordering == NotAtomic || access.align.is_some();
         Some(match (*op, operand_types) {
-            (Op::Load(access), &[pointer]) => require(!matches!(access.ordering, Release | AcqRel), "a load cannot release")
-                .and(require(is_aligned(access), "an atomic load must state its alignment"))
-                .and(self.access(access, pointer, ty)),
-            (Op::Store(access), &[value, pointer]) => require(!matches!(access.ordering, Acquire | AcqRel), "a store cannot acquire")
-                .and(require(is_aligned(access), "an atomic store must state its alignment"))
-                .and(self.access(access, pointer, value)),
+            (Op::Load(access), &[pointer]) => {
+                require(!matches!(access.ordering, Release | AcqRel), "a load cannot release")
+                    .and(require(is_aligned(access), "an atomic load must state its alignment"))
+                    .and(self.access(access, pointer, ty))
+            }
+            (Op::Store(access), &[value, pointer]) => {
+                require(!matches!(access.ordering, Acquire | AcqRel), "a store cannot acquire")
+                    .and(require(is_aligned(access), "an atomic store must state its alignment"))
+                    .and(self.access(access, pointer, value))
+            }
             (Op::Alloca { allocated, .. } | Op::Malloc { allocated }, &[count]) => self
                 .ty(allocated)
                 .and(require(self.types[allocated].is_sized, "the allocated type must have a size"))
                 .and(require(types.int_bits(count).is_some(), "the count must be an integer"))
-                .and(require(types.address_space(ty).is_some() && types.pointee(ty).is_none_or(|to| to == allocated), WRONG_RESULT)),
-            (Op::Free | Op::VaArg, &[pointer]) => require(types.address_space(pointer).is_some(), "the operand must be a pointer"),
+                .and(require(
+                    types.address_space(ty).is_some() && types.pointee(ty).is_none_or(|to| to == allocated),
+                    WRONG_RESULT,
+                )),
+            (Op::Free | Op::VaArg, &[pointer]) => {
+                require(types.address_space(pointer).is_some(), "the operand must be a pointer")
+            }
             (Op::Fence { ordering, .. }, []) => require(ordering > Monotonic, "a fence must acquire or release"),
             (Op::CmpXchg { access, failure, .. }, &[pointer, expected, new]) => {
                 let is_pair = types.struct_body(ty).is_some_and(|pair| *pair.fields == [new, TypeId::I1]);
                 require(access.ordering > Unordered && failure > Unordered, "both orderings must be at least monotonic")
                     .and(require(!matches!(failure, Release | AcqRel), "a failed exchange cannot release"))
-                    .and(require(expected == new && !self.holds_floats(new), "it compares and stores integers or pointers of one type"))
+                    .and(require(
+                        expected == new && !self.holds_floats(new),
+                        "it compares and stores integers or pointers of one type",
+                    ))
                     .and(require(is_pair || ty == new, WRONG_RESULT))
                     .and(self.access(access, pointer, new))
             }
             (Op::AtomicRmw { op, access, .. }, &[pointer, value]) => {
-                let fits = op == RmwOp::Xchg || if op.keyword().starts_with('f') { self.holds_floats(value) } else { self.holds_ints(value) };
+                let fits = op == RmwOp::Xchg
+                    || if op.keyword().starts_with('f') { self.holds_floats(value) } else { self.holds_ints(value) };
                 require(access.ordering > Unordered, "the ordering must be at least monotonic")
                     .and(require(fits && value == ty, "the value's type must suit the operation"))
                     .and(self.access(access, pointer, value))

@@ -62,9 +62,13 @@ fn check(module: &Module, ty: &Type) -> Check {
             "nothing can point to void, a label, metadata or a token",
         ),
         Type::Vector { element, .. } => {
-            let is_opaque = module.release.has(Feature::StructuralTypes) && matches!(types[*element], Type::Named { .. });
+            let is_opaque =
+                module.release.has(Feature::StructuralTypes) && matches!(types[*element], Type::Named { .. });
             let is_scalar = matches!(types[*element], Type::Pointer { .. } | Type::Target { .. });
-            require(is_opaque || is_scalar || types.number_bits(*element).is_some(), "a vector must hold numbers or pointers")
+            require(
+                is_opaque || is_scalar || types.number_bits(*element).is_some(),
+                "a vector must hold numbers or pointers",
+            )
         }
         Type::Function { result, params, .. } => {
             let is_result = *result == TypeId::VOID || is_data(types, *result);

@@ -7,13 +7,13 @@ use llconv_ir::{
     Attachment, Block, BlockId, Body, Definition, Flags, GlobalId, Id, InstId, KindId, Op, TypeId, Value, limits,
 };
 
-use llconv_ir::Site;
 use super::cursor::unescape;
 use super::error::{Parse, invalid};
 use super::globals::WrittenParam;
 use super::parser::Parser;
 use super::symbols::{Earlier, Label, Symbols};
 use crate::dialect::{Accepted, Syntax};
+use llconv_ir::Site;
 
 /// The function being parsed.
 #[derive(Default)]

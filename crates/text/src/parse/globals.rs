@@ -6,11 +6,11 @@ use llconv_ir::{
     Value, Variable, Visibility, limits,
 };
 
-use llconv_ir::Site;
 use super::error::{Parse, invalid};
 use super::parser::Parser;
 use super::symbols::{Earlier, Label};
 use crate::dialect::{Accepted, Syntax};
+use llconv_ir::Site;
 
 /// The label of a parameter, if it has one, and its offset.
 pub(super) type WrittenParam<'a> = (Option<Label<'a>>, usize);

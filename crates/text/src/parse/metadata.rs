@@ -8,12 +8,12 @@ use llconv_ir::{
     Value, ValueKind,
 };
 
-use llconv_ir::Site;
 use super::cursor::{is_name_byte, unescape};
 use super::error::{Parse, invalid};
 use super::parser::Parser;
 use super::symbols::{Earlier, Label, Symbols};
 use crate::dialect::{Accepted, Syntax};
+use llconv_ir::Site;
 
 #[derive(Default)]
 pub(super) struct MetadataState<'a> {

@@ -7,12 +7,12 @@ use llconv_ir::{
     Attribute, Attributes, ComdatId, DataLayout, GlobalId, Module, Release, Releases, TypeId, Value, limits,
 };
 
-use llconv_ir::Site;
 use super::error::{BYTE_ORDER_MARK, Parse, invalid};
 use super::function::{BlockAddresses, Scope};
 use super::metadata::MetadataState;
 use super::structural::Structural;
 use super::symbols::Symbols;
+use llconv_ir::Site;
 
 /// How a pass reads the text.
 #[derive(Clone, Copy, Debug)]
