@@ -5,14 +5,17 @@ use llconv_ir::{Align, Body, Feature, InstId, Module, Op, Release, TypeId, TypeL
 use super::Change;
 use crate::Context;
 
-pub(super) fn state(cx: &mut Context<'_>, change: &mut Change) {
+pub(super) fn state_on_instructions(cx: &mut Context<'_>, change: &mut Change) {
     let target = cx.target;
     for function in cx.module.defined_functions() {
         cx.module.edit_body(function, |module, body| {
             body.insts.ids().for_each(|id| state_on_instruction(module, body, id, change, target));
         });
     }
-    let Module { globals, types, .. } = &mut *cx.module;
+}
+
+pub(super) fn state_on_variables(module: &mut Module, change: &mut Change) {
+    let Module { globals, types, .. } = module;
     for global in globals.all_mut().iter_mut().filter(|global| global.variable().is_some() && global.align.is_none()) {
         let Some((old, new)) = change.both(types, global.value_type) else { continue };
         // Code relies on the old alignment, and what is defined elsewhere may have no more than that.

@@ -6,7 +6,7 @@ mod padding;
 mod spelling;
 mod triples;
 
-use llconv_ir::{Layouts, Release, Type, releases_in};
+use llconv_ir::{Feature, Layouts, Release, Type, releases_in};
 
 pub(super) use spelling::as_loaded;
 
@@ -62,7 +62,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         cx.log.warn("a data layout with other pointer sizes or another byte order");
         change.old = change.new.clone();
     }
-    alignment::state(cx, &mut change);
+    if !cx.source.has(Feature::AlignedAtomics) {
+        alignment::state_on_instructions(cx, &mut change);
+    }
+    alignment::state_on_variables(cx.module, &mut change);
     padding::keep_offsets(cx, change)
 }
 
@@ -70,7 +73,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 pub(super) const ALIGNMENTS: Pass = Pass {
     run: |cx| {
         let layouts = Layouts::new(&cx.module.data_layout, cx.target);
-        alignment::state(cx, &mut Change { old: layouts.clone(), new: layouts });
+        alignment::state_on_instructions(cx, &mut Change { old: layouts.clone(), new: layouts });
         Ok(())
     },
     rules: rules! {
