@@ -61,7 +61,8 @@ fn drop_properties(global: &mut Global, target: Release, log: &mut Log) {
         global.thread_local = Some(ThreadLocal::GeneralDynamic);
         log.dropped("thread-local model");
     }
-    if reset(&mut global.dso_local, lacks(Feature::DsoLocal)) && !global.is_implicitly_dso_local() {
+    let is_early_ifunc = matches!(global.kind, GlobalKind::IFunc(_)) && target < Release::V7;
+    if reset(&mut global.dso_local, lacks(Feature::DsoLocal) || is_early_ifunc) && !global.is_implicitly_dso_local() {
         log.dropped("`dso_local`");
     }
     if reset(&mut global.partition, lacks(Feature::Partitions)) {

@@ -5,7 +5,7 @@ use llconv_ir::{
     releases_in,
 };
 
-use crate::{Context, Ops, Pass, Refusal, rules};
+use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {
     run,
@@ -14,15 +14,16 @@ pub(super) const PASS: Pass = Pass {
         "a `phi` in a block that nothing leads to" [..=V15] Rewritten "`undef`.",
         "a `bitcast` after `musttail`" [V15..] Rewritten "Left out, as it changes nothing.",
         "an `invoke` that returns to its own landing pad" [V3_3..] Refused "",
+        "a landing pad in the entry block" [V3_9..] Refused "",
         "a call of a GPU kernel or shader" [V21..] Refused "",
-        "a definition of an opaque type" [V21..] Refused "",
+        "a definition of an opaque type" [V21..] PassedOn "It has no size.",
     },
 };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (source, target) = (cx.source, cx.target);
     let crosses = |release: Release| source < release && release <= target;
-    if source == Release::V2_7 {
+    if source <= Release::V2_8 && source < target {
         cx.rewrite(Ops::RET, |b, _, id| {
             let result = b.module.types.signature(b.module.globals[b.function].value_type).map(|signature| signature.0);
             if let (Some(ty), &[member]) = (result, b.body.operands(id))
@@ -42,12 +43,32 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             drop_casts_before_return(cx, function)?;
         }
     }
-    for (id, global) in cx.module.globals.iter().filter(|_| crosses(Release::V21)) {
-        if !global.is_declaration() && matches!(cx.module.types[global.value_type], Type::Named { body: None, .. }) {
-            return Err(Refusal::new("a definition of an opaque type", releases_in!([..=V20])).within(cx.module, id));
+    if crosses(Release::V21) {
+        size_opaque_definitions(cx);
+    }
+    if crosses(Release::V3_9) {
+        for (id, body) in cx.module.globals.bodies() {
+            if body.instructions().next().is_some_and(|first| body[first].op.is_exception_pad()) {
+                let refusal = Refusal::new("a landing pad in the entry block", releases_in!([..=V3_8]));
+                return Err(refusal.within(cx.module, id));
+            }
         }
     }
     Ok(())
+}
+
+fn size_opaque_definitions(cx: &mut Context<'_>) {
+    let module = &mut *cx.module;
+    for id in module.globals.order.clone() {
+        let is_opaque = matches!(module.types[module.globals[id].value_type], Type::Named { body: None, .. });
+        if is_opaque && module.globals[id].variable().is_some_and(|variable| variable.initializer.is_some()) {
+            let empty = module.types.tuple(&[]);
+            let (undefined, global) = (module.undef(empty), &mut module.globals[id]);
+            global.value_type = empty;
+            global.operands_mut().for_each(|initializer| *initializer = undefined);
+            cx.log.add(EntryKind::Warning, "a definition of an opaque type, given no size", 1, Some(id));
+        }
+    }
 }
 
 fn drop_empty_phis(cx: &mut Context<'_>) -> Result<(), Refusal> {

@@ -82,7 +82,13 @@ impl Checker<'_> {
                 self.keyword(op.keyword(), op)?;
                 return self.access(access);
             }
-            Op::ShuffleVector => return self.shuffle(body[id].ty),
+            Op::ShuffleVector => {
+                return self.need(
+                    self.is_scalable(body[id].ty),
+                    "`shufflevector` on scalable vectors",
+                    releases_in!([V10..]),
+                );
+            }
             Op::Gep { source } => return self.ty(source),
             Op::Alloca { allocated, inalloca, swifterror, align } => {
                 let has_space = types.address_space(body[id].ty) != Some(0);
@@ -108,11 +114,7 @@ impl Checker<'_> {
         self.keyword(op.keyword(), releases)
     }
 
-    pub(super) fn shuffle(&self, ty: TypeId) -> Checked {
-        self.need(self.is_scalable(ty), "`shufflevector` on scalable vectors", releases_in!([V10..]))
-    }
-
-    fn is_scalable(&self, ty: TypeId) -> bool {
+    pub(super) fn is_scalable(&self, ty: TypeId) -> bool {
         self.module.types.lanes(ty).is_some_and(|lanes| lanes.scalable)
     }
 

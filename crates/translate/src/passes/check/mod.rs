@@ -138,9 +138,9 @@ impl Checker<'_> {
                     return Err(Refusal::anywhere(format!("`{}` as a constant expression", op.keyword())));
                 }
                 self.flags(*flags, op)?;
-                if *op == llconv_ir::Op::ShuffleVector {
-                    self.shuffle(constant.ty)?;
-                }
+                // LLVM 10 writes it, but cannot read it back.
+                let is_splat = *op == llconv_ir::Op::ShuffleVector && self.is_scalable(constant.ty);
+                self.need(is_splat, "a constant scalable vector", releases_in!([V11..]))?;
                 op.explicit_type().map_or(Ok(()), |ty| self.ty(ty))?;
             }
             ConstantKind::PtrAuth => {

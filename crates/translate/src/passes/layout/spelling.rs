@@ -186,6 +186,7 @@ impl Specs {
 /// A specification as `release` parses it, or None if it has no such thing.
 fn in_syntax_of(spec: &str, release: Release) -> Option<String> {
     let since = match spec.as_bytes() {
+        b"S0" if release >= Release::V20 => return None,
         b"ve" => Release::V23,
         b"m:l" => Release::V14,
         b"m:a" => Release::V11,
