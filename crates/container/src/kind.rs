@@ -71,9 +71,9 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Bitcode => "bitcode",
             Self::WrappedBitcode => "wrapped bitcode",
             Self::Archive => "archive",
@@ -86,6 +86,12 @@ impl fmt::Display for Kind {
             Self::Zip => "zip file",
             Self::Dxbc => "DXBC file",
             Self::Metallib => "Metal library",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
     }
 }

@@ -57,6 +57,11 @@ impl Error {
         Error { position, ..self }
     }
 
+    /// Names the member of a container that the error is about.
+    pub(crate) fn within(self, member: &str) -> Error {
+        Error { message: format!("member {}: {}", printable(member), self.message), ..self }
+    }
+
     pub(crate) fn bitcode(error: llconv_bitcode::Error) -> Error {
         Error::input(format_args!("the bitcode has {}", error.message())).at(error.bit().map(Position::Bit))
     }

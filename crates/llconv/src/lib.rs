@@ -17,18 +17,30 @@
 
 #![deny(missing_docs)]
 
+pub mod android;
+mod archive;
+mod container;
+mod contents;
 mod dump;
 mod error;
+mod lazy;
 mod module;
 mod options;
 mod release;
 mod report;
+mod symbols;
 mod target;
+mod wrapper;
 
+pub use archive::translate_archive;
+pub use container::{Container, Format, Member};
+pub use contents::{Contents, Counts, Function, Instruction};
 pub use dump::dump;
 pub use error::{Error, ErrorKind, Position};
+pub use lazy::{LazyModule, read_triple};
 pub use module::Module;
 pub use options::{Options, Pointers};
 pub use release::Release;
 pub use report::{Loss, LossKind, Report};
 pub use target::Target;
+pub use wrapper::Wrapper;

@@ -2,60 +2,62 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
-use llconv_bitcode::Reader;
-use llconv_container::{Kind, Wrapper};
+use llconv_container::AndroidHeader;
 use llconv_text::ParseError;
+use llconv_translate::Profile;
 
-use crate::{Error, ErrorKind, Options, Release, Report};
+use crate::{Contents, Error, ErrorKind, Format, LazyModule, Options, Release, Report, Wrapper};
+
+/// What the input said of a module, beside its IR.
+#[derive(Clone, Default)]
+pub(crate) struct Origin {
+    pub(crate) producer: Option<Vec<u8>>,
+    pub(crate) wrapper: Option<Wrapper>,
+    release_is_guessed: bool,
+    fits: Option<llconv_ir::Releases>,
+}
+
+impl Origin {
+    pub(crate) fn of_bitcode(producer: Option<&[u8]>, wrapper: Option<Wrapper>) -> Origin {
+        Origin { producer: producer.map(<[u8]>::to_vec), wrapper, ..Origin::default() }
+    }
+}
 
 /// A module of any release.
 #[derive(Clone)]
 pub struct Module {
     pub(crate) ir: llconv_ir::Module,
-    release_is_guessed: bool,
-    is_verified: bool,
+    pub(crate) origin: Origin,
+    pub(crate) is_verified: bool,
 }
 
 impl Module {
     /// Reads bitcode, wrapped or not, or text, and tells the release from it.
+    ///
+    /// For a [`Container`](crate::Container), or bitcode that holds several modules, read one of its members.
     pub fn read(bytes: &[u8]) -> Result<Module, Error> {
         Module::read_as(bytes, None)
     }
 
     /// As [`Module::read`], but with a release takes the input to be of that one.
     pub fn read_as(bytes: &[u8], release: Option<Release>) -> Result<Module, Error> {
-        let release = release.map(|release| release.0);
-        match Kind::of(bytes) {
-            None => Module::parse(bytes, release),
-            Some(kind) if kind.is_bitcode() => {
-                let (_, raw) = llconv_container::unwrap(bytes).map_err(Error::input)?;
-                let [raw] = &llconv_bitcode::split(raw).map_err(Error::bitcode)?[..] else {
-                    return Err(Error::input("the bitcode holds several modules"));
-                };
-                let mut ir = Reader::new(raw, release).and_then(Reader::finish).map_err(Error::bitcode)?;
-                llconv_translate::finish_loading(&mut ir);
-                Ok(Module { ir, release_is_guessed: false, is_verified: false })
-            }
-            Some(kind) => Err(Error::input(format_args!("the input is a container ({kind}), not a module"))),
+        match Format::of(bytes) {
+            Format::Text => Module::parse(bytes, release),
+            _ => LazyModule::open_as(bytes, release)?.finish(),
         }
     }
 
     /// Text is verified at once, while a fault can still be found in it.
-    fn parse(text: &[u8], release: Option<llconv_ir::Release>) -> Result<Module, Error> {
-        let parsed = llconv_text::parse(text, release).map_err(Error::syntax)?;
-        llconv_ir::verify(&parsed.module).map_err(|fault| {
-            match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
-                Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
-                None => Error::input(fault),
-            }
+    fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
+        let parsed = llconv_text::parse(text, release.map(|release| release.0)).map_err(Error::syntax)?;
+        llconv_ir::verify(&parsed.module).map_err(|fault| match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
+            Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
+            None => Error::input(fault),
         })?;
-        Ok(Module { ir: parsed.module, release_is_guessed: parsed.guessed, is_verified: true })
-    }
-
-    /// Checks the module as LLVM's verifier would. Translating it and writing it as bitcode do this too.
-    pub fn verify(&self) -> Result<(), Error> {
-        if self.is_verified { Ok(()) } else { llconv_ir::verify(&self.ir).map_err(Error::input) }
+        let origin = Origin { release_is_guessed: parsed.guessed, fits: parsed.fits, ..Origin::default() };
+        Ok(Module { ir: parsed.module, origin, is_verified: true })
     }
 
     /// The release that the module was read as or translated for.
@@ -65,29 +67,73 @@ impl Module {
 
     /// Whether the module is text that named no release, so that its release is the oldest that fits.
     pub fn release_is_guessed(&self) -> bool {
-        self.release_is_guessed
+        self.origin.release_is_guessed
+    }
+
+    /// For text, the releases that have all of its syntax. None for bitcode, and for text that mixes dialects.
+    pub fn releases_that_fit(&self) -> Option<RangeInclusive<Release>> {
+        self.origin.fits.map(|releases| Release(releases.first)..=Release(releases.last))
+    }
+
+    /// What the module holds.
+    pub fn contents(&self) -> Contents<'_> {
+        Contents { ir: &self.ir, origin: &self.origin }
+    }
+
+    /// Checks the module as LLVM's verifier would. Translating it and writing it as bitcode do this too.
+    pub fn verify(&self) -> Result<(), Error> {
+        if self.is_verified { Ok(()) } else { llconv_ir::verify(&self.ir).map_err(Error::input) }
     }
 
     /// Translates the module, and says what that lost.
+    ///
+    /// Text may hold forms that its release's assembler would upgrade, so translate it for its own release
+    /// before writing it as bitcode.
     pub fn translate(mut self, options: &Options) -> Result<(Module, Report), Error> {
+        options.check()?;
         self.verify()?;
-        self.is_verified = true;
+        let source = self.ir.release;
         let report = llconv_translate::translate(&mut self.ir, &options.to_internal()).map_err(Error::refusal)?;
-        debug_assert_eq!(llconv_ir::verify(&self.ir), Ok(()), "translation broke the module");
-        Ok((self, Report::new(report)))
+        if source != self.ir.release {
+            self.check_translation()?;
+        }
+        let wrapper = match options.target.profile {
+            Some(Profile::Android(target_api)) => {
+                let header = self.origin.wrapper.and_then(Wrapper::into_android).unwrap_or(AndroidHeader::new(target_api));
+                Some(Wrapper(llconv_container::Wrapper::Android(AndroidHeader { target_api, ..header })))
+            }
+            _ => None,
+        };
+        Ok((Module { ir: self.ir, origin: Origin { wrapper, ..Origin::default() }, is_verified: true }, Report::new(report)))
     }
 
-    /// The module as bitcode of its release, in the wrapper that its target calls for.
+    /// A fault in a pass must end in a refusal, never in output that crashes the next tool.
+    fn check_translation(&self) -> Result<(), Error> {
+        let checked = llconv_ir::verify(&self.ir);
+        debug_assert_eq!(checked, Ok(()), "translation broke the module");
+        checked.map_err(|fault| {
+            Error::new(ErrorKind::Refused, format_args!("llconv found no valid translation for LLVM {}: {fault}", self.release()))
+        })
+    }
+
+    /// The module as bitcode of its release.
+    ///
+    /// It has Android's wrapper if it was read with one or translated for an Android profile,
+    /// and Apple's if its triple is Apple's, as LLVM's own output does.
     pub fn to_bitcode(&self) -> Result<Vec<u8>, Error> {
-        self.verify()?;
-        let refused = |error: llconv_bitcode::Error| {
-            Error::new(ErrorKind::Refused, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
-        };
-        let raw = llconv_bitcode::write(&self.ir).map_err(refused)?;
-        match Wrapper::for_triple(&String::from_utf8_lossy(&self.ir.triple)) {
-            Some(wrapper) => wrapper.wrap(&raw).map_err(Error::input),
+        let wrapper = self.origin.wrapper.as_ref().filter(|wrapper| wrapper.target_api().is_some());
+        let by_triple = || llconv_container::Wrapper::for_triple(&self.contents().triple()).map(Wrapper);
+        let raw = self.to_raw_bitcode(wrapper.is_some())?;
+        match wrapper.cloned().or_else(by_triple) {
+            Some(wrapper) => wrapper.wrap(&raw),
             None => Ok(raw),
         }
+    }
+
+    pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<u8>, Error> {
+        self.verify()?;
+        let written = if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };
+        written.map_err(|error| Error::new(ErrorKind::Refused, format_args!("bitcode of LLVM {} cannot hold {error}", self.release())))
     }
 
     /// Prints the module as its release's `llvm-dis` would, with `name` as its `ModuleID`.

@@ -1,6 +1,8 @@
 //! What a translation is asked for.
 
-use crate::{Module, Target};
+use llconv_ir::{Feature, Release};
+
+use crate::{Error, ErrorKind, Module, Target};
 
 /// The two kinds of pointer type. Releases 14 to 16 have both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,16 @@ impl Options {
             data_layout: None,
             declarations: None,
         }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let release = self.target.release();
+        let lacking = match self.pointers {
+            Some(Pointers::Typed) if !release.0.has(Feature::TypedPointers) => "typed",
+            Some(Pointers::Opaque) if release.0 < Release::V14 => "opaque",
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Usage, format_args!("LLVM {release} has no {lacking} pointers; only 14 to 16 have both kinds")))
     }
 
     pub(crate) fn to_internal(&self) -> llconv_translate::Options {

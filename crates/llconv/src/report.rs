@@ -45,6 +45,22 @@ impl Report {
         Report { losses: report.entries.into_iter().map(loss).collect() }
     }
 
+    /// Sums up the losses of several translations.
+    pub(crate) fn merged(losses: impl IntoIterator<Item = Loss>) -> Report {
+        let mut losses: Vec<Loss> = losses.into_iter().collect();
+        losses.sort_by(|a, b| (a.kind as u8, &a.construct).cmp(&(b.kind as u8, &b.construct)));
+        losses.dedup_by(|later, first| {
+            let is_same = (later.kind, &later.construct) == (first.kind, &first.construct);
+            first.count += if is_same { later.count } else { 0 };
+            is_same
+        });
+        Report { losses }
+    }
+
+    pub(crate) fn into_losses(self) -> Vec<Loss> {
+        self.losses
+    }
+
     /// What was dropped, and then the warnings.
     pub fn losses(&self) -> &[Loss] {
         &self.losses

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use llconv::{Release, Target};
 
 const EXAMPLES: &str = "\
@@ -38,8 +38,20 @@ pub enum Command {
     Dis(Rewrite),
     /// Text to bitcode, in the text's own release
     As(Rewrite),
+    /// Verify; with --to, say what translating would lose or refuse
+    Check(Box<Check>),
+    /// Show container, producer, release, triple, counts and RenderScript exports
+    Info(Info),
     /// List blocks and records, with bit offsets
     Dump(Source),
+    /// Write each module inside a container as a .bc file
+    Extract(Extract),
+    /// Put Android's or Apple's wrapper around bitcode
+    Wrap(Wrap),
+    /// Take the wrapper off bitcode
+    Unwrap(Files),
+    /// Print a script that completes llconv's arguments in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -55,6 +67,9 @@ pub struct Reading {
     /// The input's release [default: told from the input]
     #[arg(long, value_name = "RELEASE")]
     pub from: Option<Release>,
+    /// Which module of a container, by the name that `info` shows
+    #[arg(long, value_name = "NAME")]
+    pub member: Option<String>,
 }
 
 #[derive(Args)]
@@ -67,20 +82,82 @@ pub struct Rewrite {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("destination").required(true).args(["output", "out_dir"]))]
 pub struct Convert {
+    /// Bitcode, text or a container; - for standard input. With --out-dir, any number of files and folders
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     #[command(flatten)]
-    pub source: Source,
+    pub reading: Reading,
     /// A release (2.7 … 3.9, 4 … 23) or a profile (nvvm, android-11 … android-24)
     #[arg(long, value_name = "TARGET", default_value = "latest")]
     pub to: Target,
     /// Where to write; - for standard output
     #[arg(short, long, value_name = "OUT")]
-    pub output: PathBuf,
+    pub output: Option<PathBuf>,
+    /// Write each input's translation into this folder, going on past bad files
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
     /// Write text, as a name that ends in .ll does
     #[arg(short = 'S')]
     pub text: bool,
     #[command(flatten)]
     pub translation: Translation,
+}
+
+#[derive(Args)]
+#[command(mut_group("Translation", |group| group.requires("to")))]
+pub struct Check {
+    #[command(flatten)]
+    pub source: Source,
+    /// Translate for this release or profile, and write nothing
+    #[arg(long, value_name = "TARGET")]
+    pub to: Option<Target>,
+    #[command(flatten)]
+    pub translation: Translation,
+}
+
+#[derive(Args)]
+pub struct Info {
+    #[command(flatten)]
+    pub source: Source,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// An archive, object, APK or other zip file, DXBC file or Metal library; - for standard input
+    pub input: PathBuf,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Only this module, by the name that `info` shows
+    #[arg(long, value_name = "NAME")]
+    pub member: Option<String>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("wrapper").required(true).args(["android_api", "apple"]))]
+pub struct Wrap {
+    #[command(flatten)]
+    pub files: Files,
+    /// Android's wrapper, for this API level
+    #[arg(long, value_name = "N")]
+    pub android_api: Option<u32>,
+    /// Apple's wrapper, for the module's triple
+    #[arg(long)]
+    pub apple: bool,
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// Bitcode; - for standard input
+    pub input: PathBuf,
+    /// Where to write; - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
 }
 
 #[derive(Args)]

@@ -1,12 +1,14 @@
-//! `convert`, `dis` and `as`.
+//! `convert`, `dis` and `as`, on one input.
 
 use std::path::{Path, PathBuf};
 
-use llconv::{LossKind, Module, Options, Report, Target};
+use llconv::{Format, Module, Options, Target};
 
 use crate::arguments::{Convert, Pointers, Reading, Rewrite, Translation};
-use crate::failure::Failure;
-use crate::files::{self, Input};
+use crate::failure::{Failure, USAGE};
+use crate::input::{Input, Part};
+use crate::losses::{self, Outcome};
+use crate::{batch, output};
 
 pub fn options(target: Target, flags: &Translation) -> Result<Options, Failure> {
     let mut options = Options::new(target);
@@ -19,68 +21,100 @@ pub fn options(target: Target, flags: &Translation) -> Result<Options, Failure> 
     options.expand = flags.expand.clone();
     options.triple = flags.triple.clone();
     options.data_layout = flags.datalayout.clone();
-    options.declarations =
-        flags.declare.as_deref().map(|path| Input::open(path)?.module(&Reading::default())).transpose()?;
+    if let Some(path) = &flags.declare {
+        options.declarations = Some(Input::open(path)?.part(&Reading::default())?.read(&Reading::default())?);
+    }
     Ok(options)
 }
 
-fn write_module(input: &Input, module: Module, path: &Path, as_text: bool) -> Result<(), Failure> {
-    if as_text {
-        files::write(path, |out| module.write_text(&input.name, out))?;
-    } else {
-        files::write_bitcode(path, &module.to_bitcode().map_err(|error| input.failure(&error))?)?;
-    }
-    // The process is about to end, and freeing a large module takes a while.
-    std::mem::forget(module);
-    Ok(())
+/// A translation that is not written yet.
+pub enum Translated {
+    Module(Box<Module>),
+    Archive(Vec<u8>),
 }
 
-fn summary(report: &Report) -> String {
-    let list = |kind: LossKind| {
-        let losses = report.losses().iter().filter(|loss| loss.kind == kind);
-        losses.map(|loss| format!("{} ({})", loss.construct, loss.count)).collect::<Vec<_>>().join(", ")
-    };
-    format!("dropped {}; warnings {}", list(LossKind::Dropped), list(LossKind::Warning))
+impl Translated {
+    pub fn write(&self, name: &str, path: &Path, as_text: bool) -> Result<(), Failure> {
+        match self {
+            Translated::Module(module) if as_text => output::write(path, |out| module.write_text(name, out)),
+            Translated::Module(module) => {
+                output::write_bitcode(path, &module.to_bitcode().map_err(|error| Failure::about(name, &[], &error))?)
+            }
+            Translated::Archive(bytes) => output::write_bitcode(path, bytes),
+        }
+    }
+}
+
+pub fn translate_module(part: &Part<'_>, module: Module, options: &Options) -> Result<(Translated, Outcome), Failure> {
+    let guess = module.release_is_guessed().then(|| module.release());
+    let (module, report) = module.translate(options).map_err(|error| part.failure(&error))?;
+    Ok((Translated::Module(Box::new(module)), Outcome { name: part.label.clone(), guess, report }))
+}
+
+/// Whether the input is translated as a whole archive, and not as one module.
+pub fn is_whole_archive(input: &Input, reading: &Reading, as_text: bool) -> bool {
+    Format::is_archive(&input.bytes) && reading.member.is_none() && !as_text
+}
+
+pub fn translate(input: &Input, reading: &Reading, options: &Options, as_text: bool) -> Result<(Translated, Outcome), Failure> {
+    if is_whole_archive(input, reading, as_text) {
+        let translated = llconv::translate_archive(&input.bytes, reading.from, options, |member| input.load_member(member));
+        let (bytes, report) = translated.map_err(|error| input.failure(&error))?;
+        return Ok((Translated::Archive(bytes), Outcome { name: input.name.clone(), guess: None, report }));
+    }
+    let part = input.part(reading)?;
+    translate_module(&part, part.read(reading)?, options)
+}
+
+/// Writes the only output of this process. Freeing a large module takes a while, so that is left to the exit.
+fn finish(translated: Translated, input: Input, path: &Path, as_text: bool) -> Result<(), Failure> {
+    drop(input.bytes);
+    std::mem::ManuallyDrop::new(translated).write(&input.name, path, as_text)
+}
+
+fn tell_summary(outcome: &Outcome, quiet: bool) {
+    outcome.summary().filter(|_| !quiet).into_iter().for_each(output::tell);
 }
 
 pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
-    let input = Input::open(&command.source.input)?;
     let options = options(command.to, &command.translation)?;
-    let (module, report) =
-        input.module(&command.source.reading)?.translate(&options).map_err(|error| input.failure(&error))?;
-    let as_text = command.text || command.output.extension().is_some_and(|extension| extension == "ll");
-    write_module(&input, module, &command.output, as_text)?;
-    if !quiet && !report.losses().is_empty() {
-        eprintln!("{}: {}", input.name, summary(&report));
-    }
+    let (input, path) = match (&command.inputs[..], &command.output, &command.out_dir) {
+        (_, _, Some(folder)) => return batch::convert(command, &options, folder, quiet),
+        ([input], Some(path), _) if !input.is_dir() => (Input::open(input)?, path),
+        _ => return Err(Failure::new(USAGE, "several inputs, or a folder, need --out-dir in place of -o")),
+    };
+    let as_text = command.text || path.extension().is_some_and(|extension| extension == "ll");
+    let (translated, outcome) = translate(&input, &command.reading, &options, as_text)?;
+    // The report goes first, so that the output stays untouched if either cannot be written.
+    losses::write_report(command.translation.report.as_deref(), command.to, [&outcome])?;
+    finish(translated, input, path, as_text)?;
+    tell_summary(&outcome, quiet);
     Ok(())
 }
 
-/// The output that `llvm-dis` or `llvm-as` would choose.
-fn default_output(input: &Path, old: &str, new: &str) -> PathBuf {
-    if files::is_standard(input) {
-        return input.to_owned();
-    }
-    let mut name = if input.extension().is_some_and(|extension| extension == old) {
-        input.with_extension("")
-    } else {
-        input.to_owned()
-    };
-    name.as_mut_os_string().push(format!(".{new}"));
-    name
+/// The output that is named, or else the one that `llvm-dis` or `llvm-as` would choose.
+fn output_path(command: &Rewrite, old: &str, new: &str) -> PathBuf {
+    let input = &command.source.input;
+    command.output.clone().or(output::is_standard(input).then(|| input.clone())).unwrap_or_else(|| {
+        let mut name = if input.extension().is_some_and(|extension| extension == old) { input.with_extension("") } else { input.clone() };
+        name.as_mut_os_string().push(format!(".{new}"));
+        name
+    })
 }
 
 pub fn disassemble(command: &Rewrite) -> Result<(), Failure> {
-    let input = Input::open(&command.source.input)?;
-    let output = command.output.clone().unwrap_or_else(|| default_output(&command.source.input, "bc", "ll"));
-    write_module(&input, input.module(&command.source.reading)?, &output, true)
+    let (input, reading) = (Input::open(&command.source.input)?, &command.source.reading);
+    let module = input.part(reading)?.read(reading)?;
+    finish(Translated::Module(Box::new(module)), input, &output_path(command, "bc", "ll"), true)
 }
 
-pub fn assemble(command: &Rewrite) -> Result<(), Failure> {
-    let input = Input::open(&command.source.input)?;
-    let output = command.output.clone().unwrap_or_else(|| default_output(&command.source.input, "ll", "bc"));
-    let module = input.module(&command.source.reading)?;
+pub fn assemble(command: &Rewrite, quiet: bool) -> Result<(), Failure> {
+    let (input, reading) = (Input::open(&command.source.input)?, &command.source.reading);
+    let part = input.part(reading)?;
+    let module = part.read(reading)?;
     let options = Options::new(module.release().into());
-    let (module, _) = module.translate(&options).map_err(|error| input.failure(&error))?;
-    write_module(&input, module, &output, false)
+    let (translated, outcome) = translate_module(&part, module, &options)?;
+    finish(translated, input, &output_path(command, "ll", "bc"), false)?;
+    tell_summary(&outcome, quiet);
+    Ok(())
 }

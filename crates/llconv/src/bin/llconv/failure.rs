@@ -31,6 +31,11 @@ impl Failure {
         }
     }
 
+    /// The end of a command that has told of each failure. Invalid input outranks a refusal.
+    pub fn worst_of(statuses: impl IntoIterator<Item = u8>) -> Result<(), Failure> {
+        statuses.into_iter().min().map_or(Ok(()), |status| Err(Failure { status, message: String::new() }))
+    }
+
     /// An error about the input `name`, whose contents are `bytes`.
     pub fn about(name: &str, bytes: &[u8], error: &llconv::Error) -> Failure {
         let status = match error.kind() {

@@ -1,18 +1,35 @@
 //! The `llconv` command.
 
 mod arguments;
+mod batch;
+mod check;
 mod convert;
 mod failure;
-mod files;
+mod info;
+mod input;
+mod losses;
+mod output;
+mod packing;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Source};
 use failure::{Failure, INVALID};
-use files::Input;
+use input::Input;
+
+fn dump(source: &Source) -> Result<(), Failure> {
+    let input = Input::open(&source.input)?;
+    let is_bare = !matches!(llconv::Format::of(&input.bytes), llconv::Format::Container(_)) && source.reading.member.is_none();
+    let bytes = if is_bare { input.bytes.as_slice().into() } else { input.part(&source.reading)?.bytes };
+    let mut damage = Ok(());
+    output::write(Path::new("-"), |out| {
+        llconv::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.failure(&error))))
+    })?;
+    damage
+}
 
 fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(jobs) = arguments.jobs {
@@ -22,10 +39,17 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     match &arguments.command {
         Command::Convert(command) => convert::convert(command, arguments.quiet),
         Command::Dis(command) => convert::disassemble(command),
-        Command::As(command) => convert::assemble(command),
-        Command::Dump(source) => {
-            let input = Input::open(&source.input)?;
-            files::write(Path::new("-"), |out| llconv::dump(&input.bytes, out))
+        Command::As(command) => convert::assemble(command, arguments.quiet),
+        Command::Check(command) => check::check(command, arguments.quiet),
+        Command::Info(command) => info::info(command),
+        Command::Dump(source) => dump(source),
+        Command::Extract(command) => packing::extract(command, arguments.quiet),
+        Command::Wrap(command) => packing::wrap(command),
+        Command::Unwrap(command) => packing::unwrap(command),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "llconv", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
         }
     }
 }
@@ -33,7 +57,7 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn main() -> ExitCode {
     let Err(failure) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
     if !failure.message.is_empty() {
-        eprintln!("{}", failure.message);
+        output::tell(failure.message);
     }
     ExitCode::from(failure.status)
 }

@@ -1,12 +1,9 @@
-//! Input and output, where `-` is a standard stream.
+//! Output files, where `-` is a standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use llconv::Module;
-
-use crate::arguments::Reading;
 use crate::failure::{Failure, USAGE};
 
 pub fn is_standard(path: &Path) -> bool {
@@ -18,31 +15,22 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-pub struct Input {
-    /// For messages, and as the `ModuleID` of text.
-    pub name: String,
-    pub bytes: Vec<u8>,
+/// A path as messages show it.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
-impl Input {
-    pub fn open(path: &Path) -> Result<Input, Failure> {
-        let name = if is_standard(path) { "<stdin>".to_owned() } else { printable(&path.to_string_lossy()) };
-        let mut bytes = Vec::new();
-        let read = match is_standard(path) {
-            true => io::stdin().read_to_end(&mut bytes),
-            false => File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-        };
-        read.map_err(|error| Failure::io(&name, &error))?;
-        Ok(Input { name, bytes })
-    }
+pub fn print(text: &str) -> Result<(), Failure> {
+    write(Path::new("-"), |out| out.write_all(text.as_bytes()))
+}
 
-    pub fn failure(&self, error: &llconv::Error) -> Failure {
-        Failure::about(&self.name, &self.bytes, error)
-    }
+/// Writes a line to standard error, which may be closed.
+pub fn tell(line: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{line}");
+}
 
-    pub fn module(&self, reading: &Reading) -> Result<Module, Failure> {
-        Module::read_as(&self.bytes, reading.from).map_err(|error| self.failure(&error))
-    }
+pub fn create_folder(path: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(path).map_err(|error| Failure::io(shown(path), &error))
 }
 
 pub fn write_bitcode(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
@@ -67,7 +55,7 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()
         Ok(existing) => fs::canonicalize(path).and_then(|target| replace(&target, Some(existing.permissions()), fill)),
         Err(_) => replace(path, None, fill),
     };
-    written.map_err(|error| Failure::io(printable(&path.to_string_lossy()), &error))
+    written.map_err(|error| Failure::io(shown(path), &error))
 }
 
 fn replace(

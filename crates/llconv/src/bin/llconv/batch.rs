@@ -1,0 +1,105 @@
+//! `convert` on many inputs.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressDrawTarget};
+use llconv::{Format, Options};
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use crate::arguments::Convert;
+use crate::convert;
+use crate::failure::{Failure, INVALID, USAGE};
+use crate::input::Input;
+use crate::losses::{self, Outcome};
+use crate::output;
+
+struct Job {
+    input: PathBuf,
+    output: PathBuf,
+}
+
+/// Enough of a file to tell its format.
+fn head(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut bytes));
+    bytes
+}
+
+/// Whether a file that was found in a folder, and not named, is one to translate.
+fn looks_like_ir(path: &Path) -> bool {
+    let head = head(path);
+    path.extension().is_some_and(|extension| extension == "ll" || extension == "bc")
+        || matches!(Format::of(&head), Format::Bitcode | Format::WrappedBitcode)
+        || Format::is_archive(&head)
+}
+
+/// A job for each input and each file of IR within a folder, and a failure for each that cannot be one.
+fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
+    let (mut jobs, mut taken, own_folder) = (Vec::new(), HashSet::new(), folder.canonicalize().ok());
+    for root in &command.inputs {
+        // Outputs of an earlier run are no inputs, unless they are converted in place.
+        let is_input = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_type().is_dir() || entry.path().canonicalize().ok() != own_folder;
+        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_input) {
+            let input = match entry {
+                Ok(entry) if entry.path().is_dir() => continue,
+                Ok(entry) if entry.depth() > 0 && !(entry.path().is_file() && looks_like_ir(entry.path())) => continue,
+                Ok(entry) => entry.into_path(),
+                Err(error) => {
+                    jobs.push(Err(Failure::new(INVALID, output::printable(&error.to_string()))));
+                    continue;
+                }
+            };
+            let within = input.strip_prefix(root).ok().filter(|_| input != *root).or(input.file_name().map(Path::new));
+            let mut output = folder.join(within.unwrap_or(&input));
+            if command.text || !Format::is_archive(&head(&input)) {
+                output.set_extension(if command.text { "ll" } else { "bc" });
+            }
+            jobs.push(match taken.insert(output.clone()) {
+                true => Ok(Job { input, output }),
+                false => Err(Failure::new(INVALID, format_args!("{}: an earlier input goes to {} too", output::shown(&input), output::shown(&output)))),
+            });
+        }
+    }
+    jobs
+}
+
+fn run(job: &Job, command: &Convert, options: &Options) -> Result<Outcome, Failure> {
+    let input = Input::open(&job.input)?;
+    let (translated, outcome) = convert::translate(&input, &command.reading, options, command.text)?;
+    job.output.parent().map_or(Ok(()), output::create_folder)?;
+    translated.write(&input.name, &job.output, command.text).map(|()| outcome)
+}
+
+pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool) -> Result<(), Failure> {
+    if command.inputs.iter().any(|input| output::is_standard(input)) {
+        return Err(Failure::new(USAGE, "standard input has no name to give a file in --out-dir; use -o"));
+    }
+    let jobs = plan(command, folder);
+    if jobs.is_empty() {
+        return Err(Failure::new(INVALID, "the folder holds no bitcode, .ll files or archives"));
+    }
+    let shown_on = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+    let progress = ProgressBar::with_draw_target(Some(jobs.len() as u64), shown_on);
+    let work = |job: Result<Job, Failure>| job.and_then(|job| run(&job, command, options));
+    let results: Vec<Result<Outcome, Failure>> = jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| progress.inc(1)).collect();
+    progress.finish_and_clear();
+
+    for result in &results {
+        match result {
+            Ok(outcome) => outcome.summary().filter(|_| !quiet).into_iter().for_each(output::tell),
+            Err(failure) => output::tell(&failure.message),
+        }
+    }
+    losses::write_report(command.translation.report.as_deref(), command.to, results.iter().flatten())?;
+    let statuses: Vec<u8> = results.iter().filter_map(|result| Some(result.as_ref().err()?.status)).collect();
+    if !quiet {
+        let lossy = results.iter().flatten().filter(|outcome| !outcome.report.losses().is_empty()).count();
+        let (total, failed) = (results.len(), statuses.len());
+        output::tell(format_args!("translated {} of {total} files, {lossy} with losses; {failed} failed", total - failed));
+    }
+    Failure::worst_of(statuses)
+}

@@ -1,0 +1,93 @@
+//! Bitcode that is read only as far as it is asked about.
+
+use std::fmt;
+
+use llconv_bitcode::{RawModule, Reader};
+use llconv_ir::GlobalId;
+
+use crate::module::Origin;
+use crate::{Contents, Error, ErrorKind, Format, Module, Release, Wrapper};
+
+/// A bitcode module whose function bodies are decoded one at a time, on request.
+///
+/// ```
+/// # let bitcode = llconv::Module::read(b"define void @f() {\n  ret void\n}")?.to_bitcode()?;
+/// let mut module = llconv::LazyModule::open(&bitcode)?;
+/// for index in 0..module.contents().counts().functions {
+///     let function = module.decode_function(index)?;
+///     assert_eq!(function.instructions().count(), 1);
+///     module.release_function(index);
+/// }
+/// # Ok::<(), llconv::Error>(())
+/// ```
+pub struct LazyModule<'a> {
+    reader: Reader<'a>,
+    origin: Origin,
+    functions: Vec<GlobalId>,
+}
+
+/// The wrapper and the only module of bitcode.
+fn only_module(bytes: &[u8]) -> Result<(Option<Wrapper>, RawModule<'_>), Error> {
+    if let Format::Container(kind) = Format::of(bytes) {
+        return Err(Error::input(format_args!("the input is no module but a container of them: {kind}")));
+    }
+    let (wrapper, raw) = Wrapper::split(bytes)?;
+    let mut modules = llconv_bitcode::split(raw).map_err(Error::bitcode)?;
+    let several = Error::input(format_args!("the bitcode holds {} modules, not one", modules.len()));
+    Ok((wrapper, modules.pop().filter(|_| modules.is_empty()).ok_or(several)?))
+}
+
+/// The target triple of bitcode, without reading the rest. Empty if the module has none.
+pub fn read_triple(bytes: &[u8]) -> Result<String, Error> {
+    let triple = only_module(bytes)?.1.triple().map_err(Error::bitcode)?;
+    Ok(String::from_utf8_lossy(&triple).into_owned())
+}
+
+impl<'a> LazyModule<'a> {
+    /// Reads bitcode, wrapped or not, but for its function bodies.
+    pub fn open(bytes: &'a [u8]) -> Result<LazyModule<'a>, Error> {
+        LazyModule::open_as(bytes, None)
+    }
+
+    /// As [`LazyModule::open`], but with a release takes the bitcode to be of that one.
+    pub fn open_as(bytes: &'a [u8], release: Option<Release>) -> Result<LazyModule<'a>, Error> {
+        let (wrapper, raw) = only_module(bytes)?;
+        let reader = Reader::new(&raw, release.map(|release| release.0)).map_err(Error::bitcode)?;
+        let functions = reader.module().globals.iter().filter(|(_, global)| global.function().is_some());
+        let functions = functions.map(|(id, _)| id).collect();
+        Ok(LazyModule { reader, origin: Origin::of_bitcode(raw.producer(), wrapper), functions })
+    }
+
+    /// What the module holds. A function that is not decoded shows no instructions.
+    pub fn contents(&self) -> Contents<'_> {
+        Contents { ir: self.reader.module(), origin: &self.origin }
+    }
+
+    /// Decodes the function at this position of [`Contents::functions`].
+    pub fn decode_function(&mut self, index: usize) -> Result<crate::Function<'_>, Error> {
+        let missing = || Error::new(ErrorKind::Usage, format_args!("the module has no function {index}"));
+        let &id = self.functions.get(index).ok_or_else(missing)?;
+        self.reader.decode_function(id).map_err(Error::bitcode)?;
+        Ok(crate::Function { ir: self.reader.module(), id })
+    }
+
+    /// Frees the instructions of the function at this position. It can be decoded again.
+    pub fn release_function(&mut self, index: usize) {
+        if let Some(&id) = self.functions.get(index) {
+            self.reader.release_function(id);
+        }
+    }
+
+    /// Decodes all that is left.
+    pub fn finish(self) -> Result<Module, Error> {
+        let mut ir = self.reader.finish().map_err(Error::bitcode)?;
+        llconv_translate::finish_loading(&mut ir);
+        Ok(Module { ir, origin: self.origin, is_verified: false })
+    }
+}
+
+impl fmt::Debug for LazyModule<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LazyModule").field("release", &self.contents().release()).finish_non_exhaustive()
+    }
+}
