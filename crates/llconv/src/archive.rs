@@ -22,18 +22,27 @@ pub fn translate_archive(
 ) -> Result<(Vec<u8>, Report), Error> {
     let mut archive = Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::input)?;
     let translate = |member: &mut llconv_container::Member<'_>| {
-        let translated = translate_member(member.bytes(), from, options).map_err(|error| error.within(member.name()))?;
+        let translated =
+            translate_member(member.bytes(), from, options).map_err(|error| error.within(member.name()))?;
         member.replace(translated.bitcode, translated.symbols);
         Ok(translated.losses)
     };
-    let outcomes: Vec<Result<Vec<Loss>, Error>> = archive.members.par_iter_mut().filter(|member| member.is_bitcode()).map(translate).collect();
+    let outcomes: Vec<Result<Vec<Loss>, Error>> =
+        archive.members.par_iter_mut().filter(|member| member.is_bitcode()).map(translate).collect();
     let mut losses = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     let rewritten = archive.write().map_err(Error::input)?;
     if let Some(first) = rewritten.hidden.first() {
         if options.strict {
-            return Err(Error::new(ErrorKind::Refused, format_args!("a strict translation cannot keep {HIDDEN}")).within(first));
+            return Err(
+                Error::new(ErrorKind::Refused, format_args!("a strict translation cannot keep {HIDDEN}")).within(first)
+            );
         }
-        losses.push(Loss { kind: LossKind::Dropped, construct: HIDDEN.to_owned(), count: rewritten.hidden.len() as u64, function: None });
+        losses.push(Loss {
+            kind: LossKind::Dropped,
+            construct: HIDDEN.to_owned(),
+            count: rewritten.hidden.len() as u64,
+            function: None,
+        });
     }
     Ok((rewritten.bytes, Report::merged(losses)))
 }

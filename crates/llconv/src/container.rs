@@ -67,7 +67,9 @@ impl<'a> Container<'a> {
     ///
     /// A thin archive only names its members, and needs [`Container::open_with`].
     pub fn open(bytes: &'a [u8], name: &str) -> Result<Container<'a>, Error> {
-        Container::open_with(bytes, name, |_| Err(io::Error::other("the members of a thin archive are files of their own")))
+        Container::open_with(bytes, name, |_| {
+            Err(io::Error::other("the members of a thin archive are files of their own"))
+        })
     }
 
     /// As [`Container::open`], with a function that reads a thin archive's member by its path.

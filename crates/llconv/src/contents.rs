@@ -44,7 +44,8 @@ impl<'m> Contents<'m> {
     pub fn compilers(self) -> Vec<Cow<'m, str>> {
         let metadata = &self.ir.metadata;
         let nodes = metadata.find_named(b"llvm.ident").into_iter().flat_map(|named| &named.operands).flatten();
-        let mut names: Vec<&[u8]> = nodes.filter_map(|&node| metadata.string((*metadata.elements(node).first()?)?)).collect();
+        let mut names: Vec<&[u8]> =
+            nodes.filter_map(|&node| metadata.string((*metadata.elements(node).first()?)?)).collect();
         names.dedup();
         names.into_iter().map(String::from_utf8_lossy).collect()
     }
@@ -128,7 +129,10 @@ impl<'m> Function<'m> {
     /// The instructions of all its blocks, in order. Debug records are no instructions.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
         let ir = self.ir;
-        let all = ir.globals[self.id].body().into_iter().flat_map(move |body| body.instructions().map(move |id| Instruction { ir, body, id }));
+        let all = ir.globals[self.id]
+            .body()
+            .into_iter()
+            .flat_map(move |body| body.instructions().map(move |id| Instruction { ir, body, id }));
         all.filter(|instruction| !matches!(instruction.body[instruction.id].op, Op::Debug(_)))
     }
 }

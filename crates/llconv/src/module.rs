@@ -52,9 +52,11 @@ impl Module {
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
         let parsed = llconv_text::parse(text, release.map(|release| release.0)).map_err(Error::syntax)?;
-        llconv_ir::verify(&parsed.module).map_err(|fault| match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
-            Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
-            None => Error::input(fault),
+        llconv_ir::verify(&parsed.module).map_err(|fault| {
+            match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
+                Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
+                None => Error::input(fault),
+            }
         })?;
         let origin = Origin { release_is_guessed: parsed.guessed, fits: parsed.fits, ..Origin::default() };
         Ok(Module { ir: parsed.module, origin, is_verified: true })
@@ -99,12 +101,16 @@ impl Module {
         }
         let wrapper = match options.target.profile {
             Some(Profile::Android(target_api)) => {
-                let header = self.origin.wrapper.and_then(Wrapper::into_android).unwrap_or(AndroidHeader::new(target_api));
+                let header =
+                    self.origin.wrapper.and_then(Wrapper::into_android).unwrap_or(AndroidHeader::new(target_api));
                 Some(Wrapper(llconv_container::Wrapper::Android(AndroidHeader { target_api, ..header })))
             }
             _ => None,
         };
-        Ok((Module { ir: self.ir, origin: Origin { wrapper, ..Origin::default() }, is_verified: true }, Report::new(report)))
+        Ok((
+            Module { ir: self.ir, origin: Origin { wrapper, ..Origin::default() }, is_verified: true },
+            Report::new(report),
+        ))
     }
 
     /// A fault in a pass must end in a refusal, never in output that crashes the next tool.
@@ -112,7 +118,10 @@ impl Module {
         let checked = llconv_ir::verify(&self.ir);
         debug_assert_eq!(checked, Ok(()), "translation broke the module");
         checked.map_err(|fault| {
-            Error::new(ErrorKind::Refused, format_args!("llconv found no valid translation for LLVM {}: {fault}", self.release()))
+            Error::new(
+                ErrorKind::Refused,
+                format_args!("llconv found no valid translation for LLVM {}: {fault}", self.release()),
+            )
         })
     }
 
@@ -132,8 +141,11 @@ impl Module {
 
     pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<u8>, Error> {
         self.verify()?;
-        let written = if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };
-        written.map_err(|error| Error::new(ErrorKind::Refused, format_args!("bitcode of LLVM {} cannot hold {error}", self.release())))
+        let written =
+            if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };
+        written.map_err(|error| {
+            Error::new(ErrorKind::Refused, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
+        })
     }
 
     /// Prints the module as its release's `llvm-dis` would, with `name` as its `ModuleID`.

@@ -58,7 +58,10 @@ impl Options {
             Some(Pointers::Opaque) if release.0 < Release::V14 => "opaque",
             _ => return Ok(()),
         };
-        Err(Error::new(ErrorKind::Usage, format_args!("LLVM {release} has no {lacking} pointers; only 14 to 16 have both kinds")))
+        Err(Error::new(
+            ErrorKind::Usage,
+            format_args!("LLVM {release} has no {lacking} pointers; only 14 to 16 have both kinds"),
+        ))
     }
 
     pub(crate) fn to_internal(&self) -> llconv_translate::Options {

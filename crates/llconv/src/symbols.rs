@@ -5,8 +5,12 @@ use llconv_ir::{AttributeKind, Global, Layouts, Linkage, Module, Place};
 /// The names for an archive's symbol table.
 pub(crate) fn defined(module: &Module) -> Vec<Vec<u8>> {
     let is_visible = |global: &&Global| {
-        let is_special = global.name().is_empty() || global.name().starts_with(b"llvm.") || global.section == b"llvm.metadata";
-        !(is_special || global.is_declaration() || global.linkage.is_local() || global.linkage == Linkage::AvailableExternally)
+        let is_special =
+            global.name().is_empty() || global.name().starts_with(b"llvm.") || global.section == b"llvm.metadata";
+        !(is_special
+            || global.is_declaration()
+            || global.linkage.is_local()
+            || global.linkage == Linkage::AvailableExternally)
     };
     let globals = module.globals.iter().map(|(_, global)| global).filter(is_visible);
     let mut symbols: Vec<Vec<u8>> = globals.map(|global| mangled(module, global)).collect();
@@ -16,7 +20,8 @@ pub(crate) fn defined(module: &Module) -> Vec<Vec<u8>> {
 
 /// The data layout's `m:` letter. Before 3.5 the triple implied it.
 fn mangling(module: &Module) -> u8 {
-    let named = module.data_layout.split(|&byte| byte == b'-').find_map(|part| part.strip_prefix(b"m:")?.first().copied());
+    let named =
+        module.data_layout.split(|&byte| byte == b'-').find_map(|part| part.strip_prefix(b"m:")?.first().copied());
     named.unwrap_or(if module.triple.split(|&byte| byte == b'-').any(|part| part == b"apple") { b'o' } else { b'e' })
 }
 
@@ -35,25 +40,31 @@ fn mangled(module: &Module, global: &Global) -> Vec<u8> {
         (_, b'o' | b'x', _) => ("_", None),
         _ => ("", None),
     };
-    let suffix = separator.map(|separator| format!("{separator}{}", argument_bytes(module, global))).unwrap_or_default();
+    let suffix =
+        separator.map(|separator| format!("{separator}{}", argument_bytes(module, global))).unwrap_or_default();
     [prefix.as_bytes(), name, suffix.as_bytes()].concat()
 }
 
 /// The stack that a function's arguments take, which Windows conventions append to its name.
 fn argument_bytes(module: &Module, global: &Global) -> u64 {
-    let (Some(function), Some((_, params, _))) = (global.function(), module.types.signature(global.value_type)) else { return 0 };
+    let (Some(function), Some((_, params, _))) = (global.function(), module.types.signature(global.value_type)) else {
+        return 0;
+    };
     let mut layouts = Layouts::new(&module.data_layout, module.release);
     let word = u64::from(layouts.data_layout.pointer_bits(0)).div_ceil(8);
     let mut total: u64 = 0;
     for (position, &param) in params.iter().enumerate() {
-        let find = |kind| module.attributes.find(module.attributes[function.attributes].get(Place::Param(position)), kind);
+        let find =
+            |kind| module.attributes.find(module.attributes[function.attributes].get(Place::Param(position)), kind);
         let passed = match find(AttributeKind::ByVal).or(find(AttributeKind::InAlloca)) {
             _ if find(AttributeKind::StructRet).is_some() => continue,
             Some(llconv_ir::Payload::Type(copied)) => *copied,
             Some(_) => module.types.pointee(param).unwrap_or(param),
             None => param,
         };
-        total = total.saturating_add(layouts.of(&module.types, passed).map_or(0, |layout| layout.size.div_ceil(word).saturating_mul(word)));
+        total = total.saturating_add(
+            layouts.of(&module.types, passed).map_or(0, |layout| layout.size.div_ceil(word).saturating_mul(word)),
+        );
     }
     total
 }
@@ -68,6 +79,12 @@ fn exported_by_assembly(text: &[u8]) -> Vec<Vec<u8>> {
             Some(unquoted(&assigned[..assigned.iter().position(|byte| b":=,".contains(byte))?]))
         })
         .collect();
-    let exported = statements().filter_map(|statement| [&b".global"[..], b".globl", b".weak"].iter().find_map(|directive| statement.strip_prefix(*directive)));
-    exported.flat_map(|names| names.split(|&byte| byte == b',')).map(unquoted).filter(|name| defined.contains(name)).collect()
+    let exported = statements().filter_map(|statement| {
+        [&b".global"[..], b".globl", b".weak"].iter().find_map(|directive| statement.strip_prefix(*directive))
+    });
+    exported
+        .flat_map(|names| names.split(|&byte| byte == b','))
+        .map(unquoted)
+        .filter(|name| defined.contains(name))
+        .collect()
 }

@@ -123,7 +123,9 @@ fn each<T>(module: &Module, name: &str, read: impl Fn(Entry<'_>) -> Result<T, Er
 impl Script {
     pub(crate) fn read(module: &Module, compiler_version: u32) -> Result<Script, Error> {
         let first_string = |name: &str| list(module, name)?.first()?.optional(0);
-        let pragmas = each(module, "#pragma", |entry| Ok((entry.string(0, "a pragma's key")?, entry.optional(1).unwrap_or_default())))?;
+        let pragmas = each(module, "#pragma", |entry| {
+            Ok((entry.string(0, "a pragma's key")?, entry.optional(1).unwrap_or_default()))
+        })?;
         Ok(Script {
             variables: each(module, "#rs_export_var", |entry| entry.string(0, "a variable's name"))?,
             functions: each(module, "#rs_export_func", |entry| entry.string(0, "a function's name"))?,
@@ -150,7 +152,9 @@ fn precision(pragmas: &[(String, String)]) -> Result<Precision, Error> {
 /// The parameters of a kernel's function that its signature does not account for.
 fn input_count(module: &Module, function: &str, bits: u32) -> u32 {
     let global = module.globals.find(function.as_bytes()).filter(|_| bits & signature::INPUT != 0);
-    let Some((result, params, _)) = global.and_then(|id| module.types.signature(module.globals[id].value_type)) else { return 0 };
+    let Some((result, params, _)) = global.and_then(|id| module.types.signature(module.globals[id].value_type)) else {
+        return 0;
+    };
     let writes_through_param = bits & signature::OUTPUT != 0 && result == TypeId::VOID;
     (params.len() as u32).saturating_sub((bits & signature::SPECIAL).count_ones() + u32::from(writes_through_param))
 }
@@ -158,7 +162,9 @@ fn input_count(module: &Module, function: &str, bits: u32) -> u32 {
 fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEach>, Error> {
     let names = list(module, "#rs_export_foreach_name");
     let signatures = match list(module, "#rs_export_foreach") {
-        Some(entries) => entries.iter().map(|entry| entry.number(0, "a kernel's signature")).collect::<Result<_, _>>()?,
+        Some(entries) => {
+            entries.iter().map(|entry| entry.number(0, "a kernel's signature")).collect::<Result<_, _>>()?
+        }
         None if names.is_none() && compiler_version == 0 => vec![signature::FIRST_ROOT],
         None => Vec::new(),
     };
@@ -166,7 +172,11 @@ fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEac
         // Before kernels had names there was only one.
         let name = match &names {
             None if slot == 0 => "root".to_owned(),
-            _ => names.as_ref().and_then(|names| names.get(slot)).unwrap_or(&Entry::new(module, None)).string(0, "a kernel's name")?,
+            _ => names
+                .as_ref()
+                .and_then(|names| names.get(slot))
+                .unwrap_or(&Entry::new(module, None))
+                .string(0, "a kernel's name")?,
         };
         Ok(ForEach { input_count: input_count(module, &name, signature), name, signature })
     };
@@ -175,7 +185,8 @@ fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEac
 
 fn reduce_kernel(entry: Entry<'_>) -> Result<Reduce, Error> {
     let step = Entry::new(entry.module, entry.elements.get(2).copied().flatten());
-    let (accumulator, signature) = (step.string(0, "an accumulator's name")?, step.number(1, "an accumulator's signature")?);
+    let (accumulator, signature) =
+        (step.string(0, "an accumulator's name")?, step.number(1, "an accumulator's signature")?);
     Ok(Reduce {
         name: entry.string(0, "a reduction's name")?,
         signature,

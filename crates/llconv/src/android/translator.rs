@@ -32,7 +32,9 @@ pub fn translate(bitcode: &[u8], api: u32) -> Result<Translation<'_>, Error> {
         let (first, last) = ANDROID_APIS.into_inner();
         return Err(Error::new(ErrorKind::Usage, format_args!("API level {api} is outside {first} to {last}")));
     }
-    let warning = wrapped_api.filter(|&other| other != api).map(|other| format!("the wrapper names API level {other}, not {api}"));
+    let warning = wrapped_api
+        .filter(|&other| other != api)
+        .map(|other| format!("the wrapper names API level {other}, not {api}"));
     if api >= FIRST_STABLE_API {
         return Ok(Translation { bitcode: bitcode.into(), warning });
     }

@@ -60,7 +60,8 @@ fn parse_arguments() -> Result<Arguments, Failure> {
 }
 
 fn beside(file: &Path, extension: &str) -> PathBuf {
-    let mut name = if file.extension().is_some_and(|old| old == "bc") { file.with_extension("") } else { file.to_owned() };
+    let mut name =
+        if file.extension().is_some_and(|old| old == "bc") { file.with_extension("") } else { file.to_owned() };
     name.as_mut_os_string().push(format!(".{extension}"));
     name
 }
@@ -83,18 +84,29 @@ fn reduce_functions(kernel: &Reduce) -> String {
 }
 
 fn listing(script: &Script) -> String {
-    let mut out = format!("RSFloatPrecision: {}\n", if script.precision == Precision::Full { "Full" } else { "Relaxed" });
+    let mut out =
+        format!("RSFloatPrecision: {}\n", if script.precision == Precision::Full { "Full" } else { "Relaxed" });
     section(&mut out, "\nexportVarCount", &script.variables, |index, name| format!("var[{index}]: {name}"));
     section(&mut out, "\nexportFuncCount", &script.functions, |index, name| format!("func[{index}]: {name}"));
     section(&mut out, "\nexportForEachSignatureCount", &script.for_each, |index, kernel| {
-        format!("exportForEachSignatureList[{index}]: {} - {:#010x} - {}", kernel.name, kernel.signature, kernel.input_count)
+        format!(
+            "exportForEachSignatureList[{index}]: {} - {:#010x} - {}",
+            kernel.name, kernel.signature, kernel.input_count
+        )
     });
     section(&mut out, "\nexportReduceCount", &script.reduce, |index, kernel| {
         let Reduce { name, signature, input_count, accumulator_size, .. } = kernel;
-        format!("exportReduceList[{index}]: {name} - {signature:#010x} - {input_count} - {accumulator_size}{}", reduce_functions(kernel))
+        format!(
+            "exportReduceList[{index}]: {name} - {signature:#010x} - {input_count} - {accumulator_size}{}",
+            reduce_functions(kernel)
+        )
     });
-    section(&mut out, "\npragmaCount", &script.pragmas, |index, (key, value)| format!("pragma[{index}]: {key} - {value}"));
-    section(&mut out, "\nobjectSlotCount", &script.object_slots, |index, slot| format!("objectSlotList[{index}]: {slot}"));
+    section(&mut out, "\npragmaCount", &script.pragmas, |index, (key, value)| {
+        format!("pragma[{index}]: {key} - {value}")
+    });
+    section(&mut out, "\nobjectSlotCount", &script.object_slots, |index, slot| {
+        format!("objectSlotList[{index}]: {slot}")
+    });
     out + "\n"
 }
 
@@ -139,7 +151,8 @@ fn run() -> Result<(), Failure> {
     }
 
     // Bitcode that names no API level needs none here: its records tell its format.
-    let translated = api.map(|api| android::translate(&bytes, api)).transpose().map_err(failure(TRANSLATING, NOT_TRANSLATED))?;
+    let translated =
+        api.map(|api| android::translate(&bytes, api)).transpose().map_err(failure(TRANSLATING, NOT_TRANSLATED))?;
     let module = LazyModule::open(translated.as_ref().map_or(&bytes, |translation| &translation.bitcode));
     let module = module.and_then(LazyModule::finish).map_err(failure(EXTRACTING, NO_METADATA))?;
     let script = module.contents().render_script().map_err(failure(EXTRACTING, NO_METADATA))?;
@@ -148,7 +161,8 @@ fn run() -> Result<(), Failure> {
         write_text(module, &arguments.file).map_err(failure(PRINTING, "error"))?;
     }
     if arguments.writes_info {
-        fs::write(beside(&arguments.file, "bcinfo"), info_file(&script)).map_err(failure(WRITING_INFO, "error dumping info file"))?;
+        fs::write(beside(&arguments.file, "bcinfo"), info_file(&script))
+            .map_err(failure(WRITING_INFO, "error dumping info file"))?;
     }
     Ok(())
 }

@@ -42,7 +42,9 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
     let (mut jobs, mut taken, own_folder) = (Vec::new(), HashSet::new(), folder.canonicalize().ok());
     for root in &command.inputs {
         // Outputs of an earlier run are no inputs, unless they are converted in place.
-        let is_input = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_type().is_dir() || entry.path().canonicalize().ok() != own_folder;
+        let is_input = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_type().is_dir() || entry.path().canonicalize().ok() != own_folder
+        };
         for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_input) {
             let input = match entry {
                 Ok(entry) if entry.path().is_dir() => continue,
@@ -60,7 +62,10 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
             }
             jobs.push(match taken.insert(output.clone()) {
                 true => Ok(Job { input, output }),
-                false => Err(Failure::new(INVALID, format_args!("{}: an earlier input goes to {} too", output::shown(&input), output::shown(&output)))),
+                false => Err(Failure::new(
+                    INVALID,
+                    format_args!("{}: an earlier input goes to {} too", output::shown(&input), output::shown(&output)),
+                )),
             });
         }
     }
@@ -85,7 +90,8 @@ pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool)
     let shown_on = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
     let progress = ProgressBar::with_draw_target(Some(jobs.len() as u64), shown_on);
     let work = |job: Result<Job, Failure>| job.and_then(|job| run(&job, command, options));
-    let results: Vec<Result<Outcome, Failure>> = jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| progress.inc(1)).collect();
+    let results: Vec<Result<Outcome, Failure>> =
+        jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
 
     for result in &results {
@@ -99,7 +105,10 @@ pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool)
     if !quiet {
         let lossy = results.iter().flatten().filter(|outcome| !outcome.report.losses().is_empty()).count();
         let (total, failed) = (results.len(), statuses.len());
-        output::tell(format_args!("translated {} of {total} files, {lossy} with losses; {failed} failed", total - failed));
+        output::tell(format_args!(
+            "translated {} of {total} files, {lossy} with losses; {failed} failed",
+            total - failed
+        ));
     }
     Failure::worst_of(statuses)
 }

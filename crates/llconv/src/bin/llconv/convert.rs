@@ -56,9 +56,15 @@ pub fn is_whole_archive(input: &Input, reading: &Reading, as_text: bool) -> bool
     Format::is_archive(&input.bytes) && reading.member.is_none() && !as_text
 }
 
-pub fn translate(input: &Input, reading: &Reading, options: &Options, as_text: bool) -> Result<(Translated, Outcome), Failure> {
+pub fn translate(
+    input: &Input,
+    reading: &Reading,
+    options: &Options,
+    as_text: bool,
+) -> Result<(Translated, Outcome), Failure> {
     if is_whole_archive(input, reading, as_text) {
-        let translated = llconv::translate_archive(&input.bytes, reading.from, options, |member| input.load_member(member));
+        let translated =
+            llconv::translate_archive(&input.bytes, reading.from, options, |member| input.load_member(member));
         let (bytes, report) = translated.map_err(|error| input.failure(&error))?;
         return Ok((Translated::Archive(bytes), Outcome { name: input.name.clone(), guess: None, report }));
     }
@@ -96,7 +102,11 @@ pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
 fn output_path(command: &Rewrite, old: &str, new: &str) -> PathBuf {
     let input = &command.source.input;
     command.output.clone().or(output::is_standard(input).then(|| input.clone())).unwrap_or_else(|| {
-        let mut name = if input.extension().is_some_and(|extension| extension == old) { input.with_extension("") } else { input.clone() };
+        let mut name = if input.extension().is_some_and(|extension| extension == old) {
+            input.with_extension("")
+        } else {
+            input.clone()
+        };
         name.as_mut_os_string().push(format!(".{new}"));
         name
     })

@@ -27,7 +27,10 @@ fn wrapper_facts(wrapper: &Wrapper) -> Value {
 }
 
 fn script_facts(script: &Script) -> Value {
-    let for_each = script.for_each.iter().map(|k| json!({ "name": k.name, "signature": k.signature, "input_count": k.input_count }));
+    let for_each = script
+        .for_each
+        .iter()
+        .map(|k| json!({ "name": k.name, "signature": k.signature, "input_count": k.input_count }));
     let reduce = script.reduce.iter().map(|kernel| {
         json!({
             "name": kernel.name,
@@ -83,8 +86,10 @@ fn module_facts(part: &Part<'_>, contents: Contents<'_>, text: Option<&Module>) 
 
 fn part_facts(part: &Part<'_>, reading: &Reading) -> Result<Value, Failure> {
     let facts = match Format::of(&part.bytes) {
-        Format::Text => Module::read_as(&part.bytes, reading.from).and_then(|module| module_facts(part, module.contents(), Some(&module))),
-        _ => LazyModule::open_as(&part.bytes, reading.from).and_then(|module| module_facts(part, module.contents(), None)),
+        Format::Text => Module::read_as(&part.bytes, reading.from)
+            .and_then(|module| module_facts(part, module.contents(), Some(&module))),
+        _ => LazyModule::open_as(&part.bytes, reading.from)
+            .and_then(|module| module_facts(part, module.contents(), None)),
     };
     facts.map_err(|error| part.failure(&error))
 }
@@ -114,11 +119,15 @@ fn describe(facts: &Value, indent: usize, out: &mut String) {
                 describe(value, indent + 2, out);
                 continue;
             }
-            ("release", Value::String(release)) if facts["release_is_guess"] == true => vec![format!("{release} (a guess)")],
-            ("fits", Value::Object(range)) => vec![range.values().filter_map(inline).collect::<Vec<_>>().join(" to ")],
-            ("pragmas", Value::Array(pragmas)) => {
-                pragmas.iter().filter_map(Value::as_object).map(|pragma| pragma.values().filter_map(inline).collect::<Vec<_>>().join(" ")).collect()
+            ("release", Value::String(release)) if facts["release_is_guess"] == true => {
+                vec![format!("{release} (a guess)")]
             }
+            ("fits", Value::Object(range)) => vec![range.values().filter_map(inline).collect::<Vec<_>>().join(" to ")],
+            ("pragmas", Value::Array(pragmas)) => pragmas
+                .iter()
+                .filter_map(Value::as_object)
+                .map(|pragma| pragma.values().filter_map(inline).collect::<Vec<_>>().join(" "))
+                .collect(),
             ("for_each" | "reduce", Value::Array(kernels)) => kernels.iter().filter_map(inline).collect(),
             _ => inline(value).into_iter().collect(),
         };
@@ -133,7 +142,9 @@ fn for_people(container: Option<&str>, modules: &[Value]) -> String {
         let mut producers: BTreeMap<String, usize> = BTreeMap::new();
         for module in modules {
             let producer = inline(&module["producer"]).or(inline(&module["compilers"])).unwrap_or("unnamed".to_owned());
-            *producers.entry(format!("{producer} (LLVM {})", inline(&module["release"]).unwrap_or_default())).or_default() += 1;
+            *producers
+                .entry(format!("{producer} (LLVM {})", inline(&module["release"]).unwrap_or_default()))
+                .or_default() += 1;
         }
         _ = writeln!(out, "{:<18}{container}\n{:<18}{}", "container:", "modules:", modules.len());
         producers.iter().for_each(|(producer, count)| _ = writeln!(out, "{:<18}{producer}: {count}", "producer:"));

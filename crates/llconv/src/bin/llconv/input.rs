@@ -47,7 +47,8 @@ impl Part<'_> {
 fn read_within_limit(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other("the file is larger than the limit of 4 GiB");
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(usize::try_from(expected).ok().filter(|_| expected <= INPUT_BYTES).ok_or_else(too_large)?)?;
+    bytes
+        .try_reserve_exact(usize::try_from(expected).ok().filter(|_| expected <= INPUT_BYTES).ok_or_else(too_large)?)?;
     let len = source.take(INPUT_BYTES + 1).read_to_end(&mut bytes)?;
     if len as u64 > INPUT_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
@@ -56,7 +57,10 @@ impl Input {
     pub fn open(path: &Path) -> Result<Input, Failure> {
         let (name, bytes) = match output::is_standard(path) {
             true => ("<stdin>".to_owned(), read_within_limit(io::stdin(), 0)),
-            false => (output::shown(path), File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len()))),
+            false => (
+                output::shown(path),
+                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())),
+            ),
         };
         Ok(Input { bytes: bytes.map_err(|error| Failure::io(&name, &error))?, name, path: path.to_owned() })
     }
@@ -74,7 +78,11 @@ impl Input {
 
     /// The modules of bitcode or of a container, or the one that `wanted` names: at least one.
     pub fn members(&self, wanted: Option<&str>) -> Result<Vec<Member<'_>>, Failure> {
-        let own_name = self.path.file_name().filter(|_| !output::is_standard(&self.path)).map_or("stdin".into(), |name| name.to_string_lossy());
+        let own_name = self
+            .path
+            .file_name()
+            .filter(|_| !output::is_standard(&self.path))
+            .map_or("stdin".into(), |name| name.to_string_lossy());
         let container = Container::open_with(&self.bytes, &own_name, |member| self.load_member(member));
         let Container { mut members, unreadable, .. } = container.map_err(|error| self.failure(&error))?;
         unreadable.iter().for_each(|error| output::tell(format_args!("warning: {}: {error}", self.name)));
@@ -82,22 +90,35 @@ impl Input {
             return Err(Failure::new(INVALID, format_args!("{}: there is no bitcode in it", self.name)));
         }
         if let Some(wanted) = wanted {
-            let is_wanted = |member: &Member<'_>| [printable(&member.name), member.name.clone()].iter().any(|name| name == wanted);
-            let missing = || self.choose_among(&format!("has no module {wanted:?}"), members.iter().map(|member| &*member.name));
+            let is_wanted =
+                |member: &Member<'_>| [printable(&member.name), member.name.clone()].iter().any(|name| name == wanted);
+            let missing =
+                || self.choose_among(&format!("has no module {wanted:?}"), members.iter().map(|member| &*member.name));
             members = vec![members.iter().find(|member| is_wanted(member)).ok_or_else(missing)?.clone()];
         }
         Ok(members)
     }
 
     fn choose_among<'n>(&self, problem: &str, names: impl ExactSizeIterator<Item = &'n str>) -> Failure {
-        let more = names.len().checked_sub(LISTED_MEMBERS + 1).map(|more| format!("\n  and {} more, which `llconv info` lists", more + 1));
-        let listed: String = names.take(LISTED_MEMBERS).map(|name| format!("\n  {}", printable(name))).chain(more).collect();
+        let more = names
+            .len()
+            .checked_sub(LISTED_MEMBERS + 1)
+            .map(|more| format!("\n  and {} more, which `llconv info` lists", more + 1));
+        let listed: String =
+            names.take(LISTED_MEMBERS).map(|name| format!("\n  {}", printable(name))).chain(more).collect();
         Failure::new(USAGE, format_args!("{} {problem}; pick one with --member:{listed}", self.name))
     }
 
     /// Every module of the input, or the one that `--member` names.
     pub fn parts(&self, reading: &Reading) -> Result<Vec<Part<'_>>, Failure> {
-        let whole = || Ok(vec![Part { label: self.name.clone(), member: None, bytes: Cow::Borrowed(&self.bytes), is_companion: false }]);
+        let whole = || {
+            Ok(vec![Part {
+                label: self.name.clone(),
+                member: None,
+                bytes: Cow::Borrowed(&self.bytes),
+                is_companion: false,
+            }])
+        };
         let members = match (Format::of(&self.bytes), &reading.member) {
             (Format::Text, None) => return whole(),
             (Format::Bitcode | Format::WrappedBitcode, None) => match self.members(None) {

@@ -47,12 +47,20 @@ impl Outcome {
             let place = loss.function.as_ref().map(|function| format!(", first in @{function}")).unwrap_or_default();
             format!("  {}: {} ({}{place})\n", kind_name(loss.kind), loss.construct, loss.count)
         };
-        self.guess_note().map(|note| format!("  {note}\n")).into_iter().chain(self.report.losses().iter().map(line)).collect()
+        self.guess_note()
+            .map(|note| format!("  {note}\n"))
+            .into_iter()
+            .chain(self.report.losses().iter().map(line))
+            .collect()
     }
 }
 
 /// Writes the file that `--report` names.
-pub fn write_report<'o>(path: Option<&Path>, target: Target, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Result<(), Failure> {
+pub fn write_report<'o>(
+    path: Option<&Path>,
+    target: Target,
+    outcomes: impl IntoIterator<Item = &'o Outcome>,
+) -> Result<(), Failure> {
     let Some(path) = path else { return Ok(()) };
     let entries = outcomes.into_iter().flat_map(|outcome| {
         outcome.report.losses().iter().map(|loss| {

@@ -22,7 +22,8 @@ use input::Input;
 
 fn dump(source: &Source) -> Result<(), Failure> {
     let input = Input::open(&source.input)?;
-    let is_bare = !matches!(llconv::Format::of(&input.bytes), llconv::Format::Container(_)) && source.reading.member.is_none();
+    let is_bare =
+        !matches!(llconv::Format::of(&input.bytes), llconv::Format::Container(_)) && source.reading.member.is_none();
     let bytes = if is_bare { input.bytes.as_slice().into() } else { input.part(&source.reading)?.bytes };
     let mut damage = Ok(());
     output::write(Path::new("-"), |out| {

@@ -52,11 +52,13 @@ fn machine(triple: &[u8]) -> Machine {
 }
 
 impl Specs {
-    /// DXIL aligns `i8` to 32 bits in name only, and newer parsers refuse that.
+    /// DXIL aligns `i8` to 32 bits in name only, and some of it has `f:64:64`, a rule for floats of no width.
+    /// Newer parsers refuse both.
     fn parse(layout: &[u8]) -> Specs {
         let layout = String::from_utf8_lossy(layout);
         let mend = |spec: &str| if spec == "i8:32" || spec.starts_with("i8:32:") { "i8:8" } else { spec }.to_owned();
-        Specs(layout.split('-').filter(|spec| !spec.is_empty()).map(mend).collect())
+        let says_something = |spec: &&str| !matches!(spec.as_bytes(), [] | [b'f' | b'i' | b'v', b':', ..]);
+        Specs(layout.split('-').filter(says_something).map(mend).collect())
     }
 
     fn into_bytes(self) -> Vec<u8> {
