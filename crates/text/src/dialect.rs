@@ -6,6 +6,8 @@ llconv_ir::features! {
         // Comments and layout.
         /// `; <i32> [#uses=1]`
         UseComments [..=V2_7],
+        /// A debug descriptor's comment has more than its tag.
+        DescriptorDetails [V3_2..=V3_6],
         UnknownIntrinsicComments [V21..],
         /// `; (%base, %derived)` after a `gc.relocate`.
         RelocationComments [V3_7..],

@@ -1,12 +1,9 @@
 //! The comments that `llvm-dis` adds to instructions and globals.
 
-use llconv_ir::{
-    Arena, Body, Field, GlobalId, InstId, Module, Node, NodeKind, Op, Release, TypeId, Value, ValueKind, intrinsics,
-};
+use llconv_ir::{Arena, Body, GlobalId, InstId, Module, Op, TypeId, Value, ValueKind, intrinsics};
 
 use super::writer::Writer;
 use crate::dialect::Syntax;
-use crate::dwarf::TAGS;
 
 /// The operands of an instruction that count as uses, which those wrapped as metadata do not.
 fn uses<'a>(module: &'a Module, body: &'a Body, id: InstId) -> impl Iterator<Item = Value> + 'a {
@@ -78,33 +75,6 @@ impl Writer<'_> {
         let pointer = |index: Value| live.get(usize::try_from(module.as_u64(index)?).ok()?).copied();
         if let (Some(base), Some(derived)) = (pointer(operands[2]), pointer(operands[3])) {
             put!(self, " ; (", base, ", ", derived, ")");
-        }
-    }
-
-    /// Names the DWARF tag of a tuple that starts with one and a version.
-    pub fn descriptor_comment(&mut self, node: Node<'_>) {
-        let module = self.module;
-        let first = match node.kind {
-            NodeKind::Tuple => node.references.first().and_then(|&id| module.as_u64(module.metadata.value(id?)?)),
-            _ => Some(node.number(Field::Line)),
-        };
-        let version = match self.release {
-            Release::V2_7 => 7,
-            Release::V2_8 => 8,
-            Release::V2_9 => 9,
-            _ => 11,
-        };
-        let Some(first) = first.filter(|&first| first >> 16 >= version && first >> 32 == 0) else { return };
-        let name = match first & 0xffff {
-            0x102 => Some("return_variable"),
-            0x103 => Some("vector_type"),
-            0x1000 => Some("user_base"),
-            tag => TAGS.name(tag, self.release),
-        };
-        self.start_comment();
-        match name {
-            Some(name) => put!(self, "[ ", TAGS.prefix, name, " ]"),
-            None => self.out.truncate(self.out.len() - "; ".len()),
         }
     }
 }

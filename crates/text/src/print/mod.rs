@@ -8,6 +8,7 @@ mod writer;
 mod attributes;
 mod comments;
 mod constants;
+mod descriptors;
 mod function;
 mod globals;
 mod instruction;

@@ -156,3 +156,14 @@ fn a_recorded_use_order_rearranges_predecessors() {
     module.globals[function].body_mut().unwrap().use_orders.push((BlockId::new(1), [1, 0].into()));
     assert!(printed(&module).contains("; preds = %a, %b"));
 }
+
+#[test]
+fn old_debug_descriptors_are_summed_up_in_comments() {
+    let text = r#"!n = !{!0}
+        !0 = metadata !{i32 786468, null, null, metadata !"int", i32 0, i64 32, i64 16, i64 0, i32 0, i32 5}"#;
+    let summary = "; [ DW_TAG_base_type ] [int] [line 0, size 32, align 16, offset 0, enc DW_ATE_signed]\n";
+    assert!(reprinted(text, Some(V3_0)).ends_with("; [ DW_TAG_base_type ]\n"));
+    assert!(reprinted(text, Some(V3_4)).ends_with(summary));
+    let text = r#"!n = !{!0} !0 = !{!"0x24\00int\000\0032\0016\000\000\005", null, null}"#;
+    assert!(reprinted(text, Some(V3_6)).ends_with(summary));
+}
