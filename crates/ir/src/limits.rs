@@ -29,3 +29,6 @@ pub const DIGITS: usize = 1 << 16;
 
 /// How many elements a `splat` in text may stand for.
 pub const SPLAT_LANES: u32 = 1 << 20;
+
+/// The most bits in an integer, and lanes in a vector, for which an intrinsic is expanded into instructions.
+pub const EXPANDED_WIDTH: u32 = 4096;

@@ -18,6 +18,7 @@ mod freeze;
 mod global_properties;
 mod identified_structs;
 mod ifuncs;
+mod intrinsics;
 mod layout;
 mod linkages;
 pub(crate) mod loading;
@@ -56,6 +57,7 @@ pub(crate) const ALL: &[Pass] = &[
     small_floats::EARLY,
 
     // 3. Intrinsics become the target's. What they emit may be anything that the newest release has.
+    intrinsics::PASS,
 
     // 4. Instructions, constants, types and globals that the target lacks are said another way.
     small_floats::PASS,

@@ -103,6 +103,8 @@ impl Converter {
             KindId::ANNOTATION if self.goes_below(Release::V17) => {
                 module.metadata.elements(node).iter().flatten().all(|&id| module.metadata.string(id).is_some())
             }
+            // Without `llvm.experimental.noalias.scope.decl`, a scope would span the iterations of a loop.
+            KindId::ALIAS_SCOPE | KindId::NOALIAS => !self.goes_below(Release::V12),
             KindId::MEMPROF | KindId::CALLSITE => !self.goes_below(Release::V20),
             _ => true,
         }

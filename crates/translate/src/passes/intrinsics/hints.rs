@@ -1,0 +1,131 @@
+//! Intrinsics that only inform the optimiser, and others that need no computation.
+
+use llconv_ir::{Builder, CastOp, ConstantKind, InlineAsm, InstId, Op, Release, TypeId, Value, limits};
+
+use super::history::Arguments;
+use super::lowering::Lowering;
+
+/// Whether releases that lack a generic intrinsic rewrite it as they read it.
+pub(super) fn was_upgraded(base: &str) -> bool {
+    matches!(
+        base,
+        "stackprotectorcheck"
+            | "convert.from.fp16"
+            | "convert.to.fp16"
+            | "vector.splice"
+            | "experimental.vector.splice"
+            | "coro.end"
+    )
+}
+
+/// From 22 a lifetime marker must name its `alloca` directly. Returns false if it has none.
+pub(super) fn find_marked_object(
+    b: &Builder<'_>,
+    base: &str,
+    era: Release,
+    target: Release,
+    arguments: &mut Arguments,
+) -> bool {
+    let needs_object = base.starts_with("lifetime.") && era < Release::V22 && target >= Release::V22;
+    let Some(pointer) = arguments.values.last_mut().filter(|_| needs_object) else { return true };
+    for _ in 0..limits::NESTING {
+        let Some(id) = pointer.as_inst() else { break };
+        *pointer = match (b.body[id].op, b.body.operands(id)) {
+            (Op::Alloca { .. }, _) => return true,
+            (Op::Cast(CastOp::BitCast), &[inner]) => inner,
+            (Op::Gep { .. }, [inner, indices @ ..]) if indices.iter().all(|&index| b.module.is_zero(index)) => *inner,
+            _ => break,
+        };
+    }
+    false
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn hint(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let first = arguments.first().copied();
+        let value = match name {
+            "donothing" | "stackprotectorcheck" => return Some(Value::ABSENT),
+            "threadlocal.address" | "ssa.copy" | "callbr.landingpad" => return first,
+            "is.constant" => return Some(self.module.zero(ty)),
+            "experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check" => {
+                return Some(self.module.int(ty, 1));
+            }
+            "objectsize" => {
+                let wants_least = !self.module.is_zero(*arguments.get(1)?);
+                return Some(self.module.int(ty, if wants_least { 0 } else { -1 }));
+            }
+            "ubsantrap" | "debugtrap" => return self.intrinsic("trap", ty, &[]),
+            "sideeffect" => return Some(self.empty_assembly()),
+            "assume"
+            | "experimental.noalias.scope.decl"
+            | "lifetime.start"
+            | "lifetime.end"
+            | "invariant.end"
+            | "prefetch"
+            | "var.annotation"
+            | "codeview.annotation"
+            | "fake.use"
+            | "pseudoprobe"
+            | "pcmarker"
+            | "objc.clang.arc.noop.use" => Value::ABSENT,
+            "expect"
+            | "expect.with.probability"
+            | "annotation"
+            | "ptr.annotation"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "preserve.static.offset" => first?,
+            "arithmetic.fence" => return first.map(|value| self.through_memory(value)),
+            "invariant.start" => self.module.zero(ty),
+            // Only a promise rests on it, which `llvm.assume` takes.
+            "public.type.test" => self.module.int(ty, 1),
+            _ => return None,
+        };
+        self.log.dropped(&format!("`llvm.{name}`"));
+        Some(value)
+    }
+
+    pub(super) fn skip_invoke(&mut self, name: &str, id: InstId) -> Option<Value> {
+        let is_invoke = matches!(self.body[id].op, Op::Invoke(_));
+        (is_invoke && name == "donothing").then(|| {
+            let callee = self.empty_function();
+            self.body.operands_mut(id)[0] = callee;
+            self.place(id);
+            Value::ABSENT
+        })
+    }
+
+    fn empty_function(&mut self) -> Value {
+        let ty = self.module.types.function(TypeId::VOID, &[], false);
+        let id = self.module.declare_function(b"llconv.donothing", ty);
+        let mut body = llconv_ir::Body::new(&[]);
+        let ret = body.create(Op::Ret, TypeId::VOID, &[]);
+        body.layout.push(body.blocks.push(llconv_ir::Block { name: None, insts: vec![ret] }));
+        let global = &mut self.module.globals[id];
+        if let Some(function) =
+            global.function_mut().filter(|f| matches!(f.definition, llconv_ir::Definition::Declared))
+        {
+            function.definition = llconv_ir::Definition::Present(Box::new(body));
+            global.linkage = llconv_ir::Linkage::Internal;
+        }
+        id.into()
+    }
+
+    /// A side effect that keeps an endless loop alive.
+    fn empty_assembly(&mut self) -> Value {
+        let function_type = self.module.types.function(TypeId::VOID, &[], false);
+        let (text, constraints) = (Vec::new(), Vec::new());
+        let asm = InlineAsm {
+            function_type,
+            text,
+            constraints,
+            side_effects: true,
+            align_stack: false,
+            intel_dialect: false,
+            unwinds: false,
+        };
+        let pointer = self.module.pointer_to(function_type, 0);
+        let callee = self.module.constants.leaf(pointer, ConstantKind::InlineAsm(Box::new(asm)));
+        self.call(function_type, callee, &[]).into()
+    }
+}
