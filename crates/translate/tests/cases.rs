@@ -36,6 +36,7 @@ fn outcome(mut module: Module, options: &Options) -> String {
         Ok(report) => report,
         Err(refusal) => return format!("; Refused: {refusal}\n"),
     };
+    assert_eq!(llconv_ir::verify(&module), Ok(()));
     let mut text = Vec::new();
     llconv_text::print(&module, b"case", &mut text).unwrap();
     let entries =

@@ -28,7 +28,13 @@ pub(super) fn declaration(
         let pointer = types.pointer(Some(pointee), space);
         overloads[index] = types.with_lanes(pointer, types.lanes(overloads[index]));
     }
-    let typed = intrinsic.function_type(types, &overloads, false)?;
+    // Only pointers can be cast, so the rest stays: a named struct as the result, say.
+    let wanted = intrinsic.function_type(types, &overloads, false)?;
+    let mut parts = types[wanted].children();
+    let typed = types[function_type]
+        .map_children(|own| parts.next().filter(|_| types.address_space(types.scalar(own)).is_some()).unwrap_or(own));
+    drop(parts);
+    let typed = types.intern(typed);
     let mut mangled = intrinsic.mangled_name(types, &overloads)?;
     if intrinsic.takes_serial_number(types, &overloads) {
         mangled.extend(b".0");
