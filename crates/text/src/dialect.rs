@@ -8,6 +8,8 @@ llconv_ir::features! {
         UseComments [..=V2_7],
         /// A debug descriptor's comment has more than its tag.
         DescriptorDetails [V3_2..=V3_6],
+        /// `/* (nan) */` before the mask of `llvm.is.fpclass`.
+        ClassMaskComments [V23..],
         UnknownIntrinsicComments [V21..],
         /// `; (%base, %derived)` after a `gc.relocate`.
         RelocationComments [V3_7..],

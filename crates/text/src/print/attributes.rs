@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn words(&mut self, separator: &str, words: Words, bits: u64) {
+    pub fn words(&mut self, separator: &str, words: Words, bits: u64) {
         self.separated(separator, split(words, bits), |writer, word| put!(writer, word));
     }
 

@@ -3,6 +3,7 @@
 use llconv_ir::{Arena, Body, GlobalId, InstId, Module, Op, TypeId, Value, ValueKind, intrinsics};
 
 use super::writer::Writer;
+use crate::attribute_words::FLOAT_CLASSES;
 use crate::dialect::Syntax;
 
 /// The operands of an instruction that count as uses, which those wrapped as metadata do not.
@@ -62,6 +63,16 @@ impl Writer<'_> {
     pub fn unknown_intrinsic_comment(&mut self, name: &[u8]) {
         let is_marked = self.has(Syntax::UnknownIntrinsicComments) && name.starts_with(b"llvm.");
         put!(self, (is_marked && intrinsics::lookup(name, self.release).is_none()).then_some("; Unknown intrinsic\n"));
+    }
+
+    pub fn class_mask_comment(&mut self, callee: Value, mask: Value) {
+        let module = self.module;
+        let is_test = callee.as_global().is_some_and(|id| module.globals[id].name().starts_with(b"llvm.is.fpclass"));
+        if let Some(mask) = is_test.then(|| module.as_u64(mask)).flatten() {
+            put!(self, "/* (", (mask == 0).then_some("none"));
+            self.words(" ", FLOAT_CLASSES, mask);
+            put!(self, ") */ ");
+        }
     }
 
     /// Names the two pointers that a call with these operands relocates, if it is a `gc.relocate`.

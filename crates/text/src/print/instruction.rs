@@ -196,6 +196,9 @@ impl<'a> Writer<'a> {
                 put!(writer, "metadata", attributes, " ");
                 writer.metadata_operand(argument);
             } else {
+                if position == 1 && writer.has(Syntax::ClassMaskComments) {
+                    writer.class_mask_comment(parts.callee, argument);
+                }
                 put!(writer, writer.type_of(argument), attributes, " ", argument);
             }
         });

@@ -167,3 +167,11 @@ fn old_debug_descriptors_are_summed_up_in_comments() {
     let text = r#"!n = !{!0} !0 = !{!"0x24\00int\000\0032\0016\000\000\005", null, null}"#;
     assert!(reprinted(text, Some(V3_6)).ends_with(summary));
 }
+
+#[test]
+fn a_mask_of_float_classes_is_explained_from_23() {
+    let call = |mask: &str| format!("%1 = call i1 @llvm.is.fpclass.f32(float %x, {mask})");
+    let text = format!("define void @f(float %x) {{ {} ret void }}", call("/* any */ i32 519"));
+    assert_lines(&text, Some(V22), &[&call("i32 519")]);
+    assert_lines(&text, Some(V23), &[&call("/* (nan inf) */ i32 519")]);
+}
