@@ -25,6 +25,7 @@ pub(crate) mod loading;
 mod malloc;
 mod metadata;
 mod mmx;
+mod nvvm;
 mod pointer_casts;
 mod pointers;
 mod small_floats;
@@ -58,6 +59,7 @@ pub(crate) const ALL: &[Pass] = &[
 
     // 3. Intrinsics become the target's. What they emit may be anything that the newest release has.
     intrinsics::PASS,
+    nvvm::EARLY,
 
     // 4. Instructions, constants, types and globals that the target lacks are said another way.
     small_floats::PASS,
@@ -92,6 +94,7 @@ pub(crate) const ALL: &[Pass] = &[
     attributes::PASS,
     flags::PASS,
     metadata::PASS,
+    nvvm::LATE,
 
     // 8. The result is held against the target's tables.
     check::PASS,

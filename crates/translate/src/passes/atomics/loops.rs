@@ -42,7 +42,13 @@ fn is_float(op: RmwOp) -> bool {
     op.keyword().starts_with('f')
 }
 
-fn exchange_loop(b: &mut Builder<'_>, layout: &DataLayout, id: InstId, op: RmwOp, access: Access) -> Value {
+pub(in crate::passes) fn exchange_loop(
+    b: &mut Builder<'_>,
+    layout: &DataLayout,
+    id: InstId,
+    op: RmwOp,
+    access: Access,
+) -> Value {
     let (ty, operand) = (b.body[id].ty, b.operand(id, 1));
     let int = integer_like(b, layout, ty);
     let pointer = b.pointing_to(b.operand(id, 0), int);

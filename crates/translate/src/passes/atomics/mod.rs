@@ -7,7 +7,7 @@ mod operands;
 
 use crate::{Pass, rules};
 
-pub(super) use loops::expand_operations_on;
+pub(super) use loops::{exchange_loop, expand_operations_on};
 pub(super) use operands::{from_integer, integer_like, to_integer};
 
 pub(super) const UP: Pass = Pass {

@@ -79,6 +79,10 @@ fn changed_meanings(set: &mut Set<'_>) {
 }
 
 fn arguments(set: &mut Set<'_>) {
+    // LLVM reads the bit in the old attribute mask as `uwtable(sync)`.
+    if set.source < Release::V3_3 && UwTable.argument(set.target) == Argument::Int && set.take(UwTable).is_some() {
+        set.add_int(UwTable, 1);
+    }
     if UwTable.argument(set.target) == Argument::None && set.take(UwTable).is_some() {
         set.add(UwTable);
     }

@@ -25,9 +25,22 @@ fn old_attributes() -> [[(AttributeKind, MemoryEffects); 3]; 2] {
     ]
 }
 
-pub(super) fn convert(set: &mut Set<'_>) {
+pub(super) fn convert(set: &mut Set<'_>, triple: &[u8]) {
+    // Only AArch64 has target memory. Elsewhere it is left out where LLVM's own upgrade leaves it out.
+    let omits_target_memory = !set.source.has(MemoryLocation::Target0)
+        && set.target.has(MemoryLocation::Target0)
+        && !triple.starts_with(b"aarch64")
+        && !triple.starts_with(b"arm64");
     if set.target.has(Memory) {
+        let names_locations =
+            [Memory, InaccessibleMemOnly, InaccessibleMemOrArgMemOnly].into_iter().any(|kind| set.has(kind));
         merge(set);
+        if let Some(effects) = (omits_target_memory && names_locations).then(|| set.take_int(Memory)).flatten() {
+            set.add_int(
+                Memory,
+                MemoryEffects(effects).with(MemoryLocation::Target0, 0).with(MemoryLocation::Target1, 0).0,
+            );
+        }
     } else if let Some(effects) = set.take_int(Memory) {
         split(set, MemoryEffects(effects));
     }

@@ -146,7 +146,7 @@ impl Rounder {
             let attributes = module.attributes[id].to_vec();
             let mut set = Set { attributes, place, holder, source: self.source, target: self.target, losses };
             if place == Place::Function {
-                memory::convert(&mut set);
+                memory::convert(&mut set, &module.triple);
                 strings::convert(&mut set);
                 processors::convert(&mut set, &module.triple);
             }

@@ -13,7 +13,7 @@ const MOVED: [(Field, Release); 3] =
     [(Field::Imports, Release::V17), (Field::Enums, Release::V23), (Field::Globals, Release::V23)];
 
 pub(super) fn move_to_functions(cx: &mut Context<'_>, index: &Index) {
-    for (list, _) in MOVED.into_iter().filter(|&(_, release)| cx.source < release && release <= cx.target) {
+    for (list, _) in MOVED.into_iter().filter(|&(_, release)| cx.source < cx.target && release <= cx.target) {
         index.units.iter().for_each(|&unit| move_to_subprograms(&mut cx.module.metadata, unit, list));
     }
 }

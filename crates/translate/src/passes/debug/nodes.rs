@@ -134,6 +134,10 @@ impl Converter<'_> {
                 self.module.metadata.set_reference(id, Field::Checksum, None);
                 self.log.dropped("`checksum` in `DIFile`");
             }
+            NodeKind::Subprogram if self.reaches(V23) && self.module.metadata.field(id, Field::Type).is_none() => {
+                let unknown = self.module.metadata.add_node(&Draft::new(NodeKind::SubroutineType));
+                self.module.metadata.set_reference(id, Field::Type, Some(unknown));
+            }
             NodeKind::ImportedEntity if self.reaches(V5) => self.set_number(id, Field::Line, 0),
             NodeKind::GlobalExpression
                 if self.target >= V6 && self.module.metadata.field(id, Field::Expression).is_none() =>

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use llconv_ir::{
     Arena, Attachment, Body, CallInfo, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module,
-    Node, NodeKind, Op, Release, TypeId, Value, ValueKind, intrinsics,
+    Node, NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
 };
 
 use super::expressions::{self, ARG, DEREF};
@@ -177,6 +177,10 @@ fn drop_assignment_ids(cx: &mut Context<'_>) {
     }
 }
 
+fn is_address(module: &Module, body: &Body, location: Value) -> bool {
+    matches!(module.types[module.type_in(body, location)], Type::Pointer { .. } | Type::Int(_) | Type::Metadata)
+}
+
 struct Rewriter {
     source: Release,
     target: Release,
@@ -206,6 +210,11 @@ impl Rewriter {
             Op::Debug(DebugRecord::Assign) => self.assignment(module, body, id),
             Op::Debug(record @ DebugRecord::DeclareValue) if !self.target.has(record) => {
                 body[id].op = Op::Debug(DebugRecord::Value)
+            }
+            Op::Debug(DebugRecord::Declare)
+                if self.source < self.target && !is_address(module, body, body.operands(id)[0]) =>
+            {
+                body[id].op = Op::Debug(DebugRecord::Value);
             }
             Op::Debug(DebugRecord::Declare) if self.source < Release::V5 => self.old_declaration(module, body, id),
             _ => {}

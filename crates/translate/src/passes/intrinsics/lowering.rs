@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use llconv_ir::intrinsics::Pattern;
 use llconv_ir::{
-    Align, BlockId, Builder, Flags, GlobalId, InstId, Lanes, Module, Op, Release, Type, TypeId, Value, limits,
+    Align, BlockId, Builder, Flags, GlobalId, InstId, Lanes, Module, Op, Release, Type, TypeId, Types, Value, limits,
 };
 
 use super::history::{self, Arguments};
@@ -32,6 +32,10 @@ pub(super) fn declaration_for(
             }
         }
         let loose = types.function(result, &params, signature.vararg);
+        if base.starts_with("x86.") && !intrinsic.is_overloaded() {
+            let exact = intrinsic.function_type(types, &[], is_opaque)?;
+            return is_alike(types, loose, exact).then(|| (intrinsic.base_name().into(), exact));
+        }
         let overloads = intrinsic.overloads_ignoring_pointees(types, loose)?;
         let fits = intrinsic.overloads(types, loose).is_some();
         let ty = if fits { loose } else { intrinsic.function_type(types, &overloads, is_opaque)? };
@@ -45,6 +49,20 @@ pub(super) fn declaration_for(
         }
         Some((name, ty))
     })
+}
+
+/// Many x86 intrinsics changed only the lanes of a vector, or the width of an immediate.
+fn is_alike(types: &Types, a: TypeId, b: TypeId) -> bool {
+    let size = |ty: TypeId| Some(u64::from(types.lanes(ty)?.count) * u64::from(types.number_bits(types.scalar(ty))?));
+    let is_immediate = |ty: TypeId| matches!(ty, TypeId::I8 | TypeId::I32);
+    let fits = |(position, (a, b)): (usize, (TypeId, TypeId))| {
+        a == b
+            || (size(a).is_some() && size(a) == size(b))
+            || (position > 0 && is_immediate(a) && is_immediate(b))
+            || (types.address_space(a).is_some() && types.address_space(a) == types.address_space(b))
+    };
+    types[a].children().count() == types[b].children().count()
+        && types[a].children().zip(types[b].children()).enumerate().all(fits)
 }
 
 /// Intrinsics with a signed or small argument whose width changed.
@@ -63,16 +81,22 @@ pub(super) fn declare(module: &mut Module, name: &[u8], ty: TypeId) -> GlobalId 
     id
 }
 
+/// An immediate must stay a constant.
+fn resized(b: &mut Builder<'_>, argument: Value, ty: TypeId) -> Value {
+    match b.module.as_i64(argument).filter(|_| b.type_of(argument) != ty) {
+        Some(number) if b.type_of(argument) == TypeId::I8 => b.module.int(ty, number & 0xff),
+        Some(number) => b.module.int(ty, number),
+        None => b.resize(argument, ty, true),
+    }
+}
+
 /// Casts arguments to the types of the parameters. Returns the type of the result.
 pub(super) fn fit_arguments(b: &mut Builder<'_>, function_type: TypeId, arguments: &mut [Value]) -> TypeId {
     let mut types = b.module.types[function_type].children().collect::<Vec<_>>().into_iter();
     let result = types.next().unwrap_or_default();
     for (argument, ty) in arguments.iter_mut().zip(types) {
-        *argument = if b.module.types.int_bits(ty).is_some() {
-            b.resize(*argument, ty, true)
-        } else {
-            b.bitcast(*argument, ty)
-        };
+        *argument =
+            if b.module.types.int_bits(ty).is_some() { resized(b, *argument, ty) } else { b.bitcast(*argument, ty) };
     }
     result
 }

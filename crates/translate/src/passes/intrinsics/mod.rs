@@ -155,6 +155,7 @@ fn rewrite_call(
     };
     match (expanded, &plan.native) {
         (Some(_), _) if ty == TypeId::VOID => Ok(Edit::Done),
+        (Some(value), _) if plan.base.starts_with("x86.") => Ok(Edit::Replace(value)),
         (Some(value), _) => Ok(b.replace(id, value)),
         (None, Some((name, function_type))) if history::survives(b.module, plan.base, plan.era, target, &arguments) => {
             Ok(retarget(b, plan, id, arguments, (name, *function_type), target))
@@ -182,7 +183,8 @@ fn retarget(
     let result = lowering::fit_arguments(b, function_type, &mut arguments.values);
     let operands = [&[callee.into()], &arguments.values[..], &b.body.operands(id)[1 + old_count..]].concat();
     b.body.set_operands(id, &operands);
-    let is_upgraded = is_reshaped && plan.era < target;
+    let is_rebuilt = plan.base == "objectsize" || plan.base.starts_with("arm.neon.vst");
+    let is_upgraded = (is_reshaped || is_rebuilt) && plan.era < target;
     if let Some(call) = b.body[id].op.call_mut() {
         call.function_type = function_type;
         call.attributes = b.module.attributes.list(arguments.attributes);

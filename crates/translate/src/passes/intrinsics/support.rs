@@ -15,7 +15,7 @@ pub(super) enum Architecture {
 }
 
 /// The generic intrinsics with an expansion that libNVVM compiles itself, on scalars of its own widths.
-const IN_LIBNVVM: &str = "sqrt fma fmuladd bswap ctpop ctlz cttz bitreverse fabs floor ceil trunc rint nearbyint minnum maxnum \
+const IN_LIBNVVM: &str = "sqrt fma fmuladd bswap ctpop ctlz cttz bitreverse floor ceil minnum maxnum \
     sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow";
 
 /// Those that it compiles on any type.
@@ -68,7 +68,8 @@ impl Support {
                 _ => V20,
             },
             "vector.reduce.fminimum" | "vector.reduce.fmaximum" => V20,
-            "minimumnum" | "maximumnum" => V21,
+            "minimumnum" | "maximumnum" => V22,
+"vector.insert" | "vector.extract" => V20,
             "canonicalize" if self.architecture != Architecture::Gpu => V22,
             "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => V5,
             "masked.expandload" | "masked.compressstore" => V9,

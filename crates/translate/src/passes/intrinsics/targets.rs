@@ -45,8 +45,6 @@ fn of_x86(name: &str) -> Option<Equivalent> {
         ("psubs.", "ssub.sat"), ("psubus.", "usub.sat"), ("sqrt.p", "sqrt"),
     ];
     Some(match operation {
-        "cvtdq2ps" | "cvtdq2pd" | "cvtdq2.ps.256" | "cvtdq2.pd.256" => Cast(CastOp::SiToFp),
-        "cvtps2pd" | "cvt.ps2.pd.256" => Cast(CastOp::FpExt),
         _ if starts("pmovsx") => Cast(CastOp::SExt),
         _ if starts("pmovzx") => Cast(CastOp::ZExt),
         _ if starts("storeu.") => UnalignedStore,
@@ -108,7 +106,9 @@ impl Lowering<'_, '_> {
             }
             (Equivalent::Cast(op), &[x]) => {
                 let count = self.lane_count(ty).filter(|&count| Some(count) != self.lane_count(self.type_of(x)));
-                let leading = count.map_or(x, |count| self.shuffle(x, x, 0..count));
+                let source = self.type_of(x);
+                let unused = self.module.constants.leaf(source, llconv_ir::ConstantKind::Poison);
+                let leading = count.map_or(x, |count| self.shuffle(x, unused, 0..count));
                 Some(self.cast(op, leading, ty))
             }
             (Equivalent::UnalignedStore, &[pointer, x]) => {

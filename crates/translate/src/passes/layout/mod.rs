@@ -38,6 +38,7 @@ struct Change {
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let of_profile = super::nvvm::is_wanted(cx).then_some(super::nvvm::DATA_LAYOUT);
     let module = &mut *cx.module;
     let old = spelling::imposed(&module.data_layout, &module.triple, cx.source);
     if let Some(triple) = &cx.options.triple {
@@ -45,8 +46,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     } else if cx.source > cx.target {
         module.triple = triples::spelled_for(&module.triple, cx.target);
     }
-    if let Some(layout) = &cx.options.data_layout {
-        module.data_layout = layout.clone().into_bytes();
+    if let Some(layout) = cx.options.data_layout.as_deref().or(of_profile) {
+        module.data_layout = layout.into();
     } else if cx.source != cx.target {
         module.data_layout = spelling::translate(&module.data_layout, &module.triple, cx.source, cx.target);
     }

@@ -1,9 +1,9 @@
 //! Attachments whose shape, place or meaning changed. A kind that the target does not know is harmless there.
 
 use hashbrown::HashMap;
-use llconv_ir::{Attachment, Body, Feature, InstId, KindId, MdId, Module, Op, Release, TypeId};
+use llconv_ir::{Attachment, Body, Feature, InstId, KindId, MdId, Module, Op, Release, TypeId, limits};
 
-use super::module_flags::wrap_integer;
+use super::module_flags::{integer, wrap_integer};
 use crate::walk::edit_instructions;
 use crate::{Context, EntryKind};
 
@@ -33,6 +33,20 @@ pub(super) fn convert(cx: &mut Context<'_>) {
         });
     }
     on_globals(cx);
+}
+
+/// Later verifiers want a chain of named types that ends in a root.
+fn is_scalar_type(module: &Module, mut ty: Option<MdId>) -> bool {
+    for depth in 0..limits::NESTING {
+        let Some(id) = ty.filter(|&id| module.metadata.node_kind(id).is_some()) else { break };
+        ty = match *module.metadata.elements(id) {
+            [] | [_] => return depth > 0,
+            [_, parent] if !label(module, id).is_empty() => parent,
+            [_, parent, offset] if integer(module, offset) == Some(0) => parent,
+            _ => break,
+        };
+    }
+    false
 }
 
 fn construct(module: &Module, kind: KindId) -> String {
@@ -77,7 +91,7 @@ impl Converter {
     fn reshape(&mut self, module: &mut Module, kind: KindId, node: MdId) -> Option<MdId> {
         let (source, target) = (self.source, self.target);
         let reshape = match kind {
-            KindId::TBAA => access_tag,
+            KindId::TBAA => valid_access_tag,
             KindId::PROF if self.goes_below(Release::V22) => profile,
             KindId::LOOP if source < target => loop_hints,
             _ => return Some(node),
@@ -125,6 +139,12 @@ impl Converter {
 
 fn accesses_memory(op: Op) -> bool {
     matches!(op, Op::Store(_) | Op::VaArg | Op::AtomicRmw { .. } | Op::CmpXchg { .. })
+}
+
+fn valid_access_tag(module: &mut Module, node: MdId, target: Release) -> Option<MdId> {
+    let tag = access_tag(module, node, target)?;
+    let is_checked = module.release < Release::V4 && target >= Release::V4;
+    (!is_checked || is_scalar_type(module, *module.metadata.elements(tag).get(1)?)).then_some(tag)
 }
 
 fn access_tag(module: &mut Module, node: MdId, target: Release) -> Option<MdId> {
