@@ -261,18 +261,20 @@ impl Parser<'_> {
                 self.push_typed()?;
             }
         }
-        if self.stack.len() > 1 {
+        let function_type =
+            self.scope.function.map_or(TypeId::VOID, |function| self.module.globals[function].value_type);
+        let (types, result) = (&self.module.types, self.module.types.signature(function_type).unwrap_or_default().0);
+        let is_aggregate = types.lanes(result).is_none() && types.member_count(result) == Some(1);
+        let is_only_member = is_aggregate && types.member(result, 0) == Some(ty) && self.has(Accepted::Version1Forms);
+        if self.stack.len() > 1 || is_only_member {
             self.require_form(Accepted::Version1Forms, at, "returning several values")?;
-            self.gather_results(at)?;
+            self.gather_results(result, at)?;
         }
         Ok(Operation::plain(Op::Ret, TypeId::VOID))
     }
 
-    /// Replaces the values on the stack by the struct of them that the function returns.
-    fn gather_results(&mut self, at: usize) -> Parse<()> {
-        let function_type =
-            self.scope.function.map_or(TypeId::VOID, |function| self.module.globals[function].value_type);
-        let ty = self.module.types.signature(function_type).unwrap_or_default().0;
+    /// Replaces the values on the stack by an aggregate of them.
+    fn gather_results(&mut self, ty: TypeId, at: usize) -> Parse<()> {
         if self.module.types.member_count(ty) != Some(self.stack.len() as u64) {
             return Err(invalid(at, format!("these values do not make a `{}`", self.describe_type(ty))));
         }

@@ -175,3 +175,9 @@ fn a_mask_of_float_classes_is_explained_from_23() {
     assert_lines(&text, Some(V22), &[&call("i32 519")]);
     assert_lines(&text, Some(V23), &[&call("/* (nan inf) */ i32 519")]);
 }
+
+#[test]
+fn in_2_x_an_only_member_is_returned_for_its_aggregate() {
+    let text = "define { i32 } @f() { ret i32 7 }";
+    assert_lines(text, None, &["%1 = insertvalue %0 undef, i32 7, 0", "ret %0 %1"]);
+}

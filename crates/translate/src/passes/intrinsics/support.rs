@@ -69,7 +69,7 @@ impl Support {
             },
             "vector.reduce.fminimum" | "vector.reduce.fmaximum" => V20,
             "minimumnum" | "maximumnum" => V22,
-"vector.insert" | "vector.extract" => V20,
+            "vector.insert" | "vector.extract" => V20,
             "canonicalize" if self.architecture != Architecture::Gpu => V22,
             "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => V5,
             "masked.expandload" | "masked.compressstore" => V9,
