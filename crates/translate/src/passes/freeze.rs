@@ -1,19 +1,23 @@
 //! `freeze`, from LLVM 10.
 
 use hashbrown::HashMap;
-use llconv_ir::{Access, AttributeKind, Builder, ConstantKind, Feature, GlobalId, Op, Place, TypeId, Value, ValueKind};
+use llconv_ir::{
+    Access, AttributeKind, Builder, ConstantKind, Feature, GlobalId, Op, Place, Release, TypeId, Value, ValueKind,
+};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
-        "`freeze`" [..=V9] Rewritten "A volatile store and load, unless the operand is known to be defined.",
+        "`freeze`" [..=V10] Rewritten "A volatile store and load, unless the operand is known to be defined.",
     },
 };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if !cx.lacks(Feature::Freeze) {
+    // LLVM 10 has the instruction, but its back ends take it for a copy.
+    let is_ignored = cx.target == Release::V10 && cx.source > cx.target;
+    if !cx.lacks(Feature::Freeze) && !is_ignored {
         return Ok(());
     }
     let space = cx.layouts().data_layout.alloca_space;

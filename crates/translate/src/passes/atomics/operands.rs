@@ -1,12 +1,16 @@
 //! The types, orderings, scopes and alignments that older atomic instructions take.
 
 use llconv_ir::{
-    Access, Builder, CastOp, DataLayout, Edit, Feature, InstId, Op, Ordering, Release, SyncScope, Type, TypeId, Value,
+    Access, Builder, CastOp, DataLayout, Edit, Feature, InstId, Op, Ordering, Release, RmwOp, SyncScope, Type, TypeId,
+    Value,
 };
 
 use crate::{Context, Ops, Refusal};
 
 pub(super) fn restrict(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.source <= cx.target {
+        return Ok(());
+    }
     let (target, layout) = (cx.target, cx.layouts().data_layout);
     cx.rewrite(Ops::ANY_ATOMIC, |b, _, id| {
         let ty = match b.body[id].op {
@@ -59,9 +63,10 @@ fn takes(op: &Op, ty: &Type, target: Release) -> bool {
         (Op::Load(_) | Op::Store(_), Type::Vector { .. }) => Release::V22,
         (Op::Load(_) | Op::Store(_), Type::Float(_) | Type::Pointer { .. }) => Release::V3_9,
         (Op::CmpXchg { .. }, Type::Pointer { .. }) => Release::V3_9,
-        (Op::AtomicRmw { op: llconv_ir::RmwOp::Xchg, .. }, Type::Float(_)) => Release::V9,
-        (Op::AtomicRmw { op: llconv_ir::RmwOp::Xchg, .. }, Type::Pointer { .. }) => Release::V15,
-        (Op::AtomicRmw { op: llconv_ir::RmwOp::Xchg, .. }, Type::Vector { .. }) => Release::V23,
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Float(_)) => Release::V9,
+        // LLVM 15 has it, but prints it without the operand's type and cannot parse that.
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Pointer { .. }) => Release::V16,
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Vector { .. }) => Release::V23,
         _ => Release::OLDEST,
     };
     target >= since
