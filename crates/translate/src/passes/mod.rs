@@ -33,6 +33,7 @@ mod summaries;
 mod unions;
 mod vectors;
 mod verifier_rules;
+mod wide_arithmetic;
 
 use crate::Pass;
 
@@ -69,6 +70,7 @@ pub(crate) const ALL: &[Pass] = &[
     calls::PASS,
     freeze::PASS,
     fneg::PASS,
+    wide_arithmetic::PASS,
     atomics::DOWN,
     vectors::PASS,
     verifier_rules::PASS,

@@ -107,6 +107,8 @@ impl Converter {
             KindId::RANGE | KindId::NONNULL | KindId::ALIGN if self.goes_below(Release::V17) && may_be_poison() => {
                 false
             }
+            // LLVM 2.7 has no empty node, so there it holds a null.
+            KindId::NONNULL | KindId::NOUNDEF => module.metadata.elements(node).is_empty(),
             KindId::RANGE if module.types.lanes(inst.ty).is_some() => self.target >= Release::V17,
             KindId::RANGE => is_load || self.target >= Release::V3_6,
             KindId::DEREFERENCEABLE | KindId::DEREFERENCEABLE_OR_NULL => {
