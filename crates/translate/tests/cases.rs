@@ -1,7 +1,8 @@
 //! Translates each `cases/NAME.ll` and compares the results with `cases/NAME.expected`.
 //!
 //! A case starts with a line such as `; from 14 to 15, 15 typed, 7 strict`. With `declared`, signatures come from
-//! `cases/NAME.declared`. Set `LLCONV_BLESS=1` to write what is expected anew.
+//! `cases/NAME.declared`. A word that starts with `llvm.` is a pattern to expand.
+//! Set `LLCONV_BLESS=1` to write what is expected anew.
 
 mod expected;
 
@@ -23,6 +24,9 @@ fn options(path: &Path, request: &str) -> Options {
         match word {
             "typed" => options.pointers = Some(Pointers::Typed),
             "opaque" => options.pointers = Some(Pointers::Opaque),
+            "strip" => options.strip_debug = true,
+            "nvvm" => options.profile = Some(llconv_translate::Profile::Nvvm),
+            _ if word.starts_with("llvm.") => options.expand.push(word.to_owned()),
             "strict" => options.strict = true,
             "declared" => options.declarations = Some(parse(&path.with_extension("declared"), options.target)),
             _ => panic!("{}: unknown option {word}", path.display()),

@@ -5,6 +5,11 @@ use llconv_ir::Release::{self, *};
 pub(super) const DEREF: u64 = 0x06;
 pub(super) const CONSTU: u64 = 0x10;
 const CONSTS: u64 = 0x11;
+const AND: u64 = 0x1a;
+const SHL: u64 = 0x24;
+const SHRA: u64 = 0x26;
+const CONVERT: u64 = 0x1001;
+const UNSIGNED: u64 = 7;
 const MINUS: u64 = 0x1c;
 const PLUS: u64 = 0x22;
 const PLUS_UCONST: u64 = 0x23;
@@ -24,7 +29,7 @@ fn describe(operation: u64) -> (usize, Release) {
         0x1e => (0, V6),
         0x12 | 0x1a | 0x1b | 0x1d | 0x20 | 0x21 | 0x24..=0x27 | 0x30 => (0, V7),
         0x94 | 0x1002 | OLD_ENTRY_VALUE => (1, V9),
-        0x1001 => (2, V9),
+        CONVERT => (2, V9),
         0x50..=0x6f => (0, V10),
         0x70..=0x90 | ENTRY_VALUE => (1, V10),
         0x92 => (2, V10),
@@ -89,6 +94,28 @@ pub(super) fn modernized(elements: &[u64], source: Release) -> Vec<u64> {
     modern
 }
 
+/// A pair of `DW_OP_LLVM_convert` truncates or extends an integer, which masks and shifts can do too.
+fn without_conversions(mut elements: &[u64]) -> Vec<u64> {
+    let mut plain = Vec::with_capacity(elements.len());
+    while let Some(operation) = operations(elements).next() {
+        let &[CONVERT, from @ 1..=64, encoding, CONVERT, to @ 1..=64, _, ref rest @ ..] = elements else {
+            plain.extend(operation);
+            elements = &elements[operation.len()..];
+            continue;
+        };
+        let unused = 64 - from.min(to);
+        match (rest.first(), encoding) {
+            // A debugger reads no more than the variable's bytes.
+            (Some(&STACK_VALUE), _) if to <= from && to % 8 == 0 => {}
+
+            (_, UNSIGNED) => plain.extend([CONSTU, u64::MAX >> unused, AND]),
+            _ => plain.extend([CONSTU, unused, SHL, CONSTU, unused, SHRA]),
+        }
+        elements = rest;
+    }
+    plain
+}
+
 /// A modern expression as `target` says it, if it can.
 pub(super) fn for_target(elements: &[u64], target: Release) -> Option<Vec<u64>> {
     if target < V5 {
@@ -104,6 +131,7 @@ pub(super) fn for_target(elements: &[u64], target: Release) -> Option<Vec<u64>> 
         }
         return Some(old);
     }
+    let elements = if target < V9 { &without_conversions(elements) } else { elements };
     let mut converted = Vec::with_capacity(elements.len());
     for operation in operations(elements) {
         match *operation {

@@ -111,6 +111,9 @@ fn point_to_units(module: &mut Module, index: &Index) {
     // A definition must have a unit, and a declaration must not.
     for &subprogram in &index.subprograms {
         let unit = metadata.field(subprogram, Field::Unit).or(index.units.first().copied());
+        if unit.is_none() {
+            metadata.set_number(subprogram, Field::IsDefinition, 0);
+        }
         metadata.set_reference(
             subprogram,
             Field::Unit,

@@ -48,7 +48,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !has_nodes {
         return Ok(());
     }
-    if module_flags::number(cx.module, "Debug Info Version") != Some(VERSION) {
+    let lacks_unit = cx.source < Release::V3_9
+        && cx.target >= Release::V3_9
+        && cx.module.metadata.find_named(b"llvm.dbg.cu").is_none();
+    if lacks_unit || module_flags::number(cx.module, "Debug Info Version") != Some(VERSION) {
         strip::strip(cx);
     }
     records::from_intrinsics(cx);

@@ -55,6 +55,7 @@ impl Lowering<'_, '_> {
                 return Some(self.module.int(ty, if wants_least { 0 } else { -1 }));
             }
             "ubsantrap" | "debugtrap" => return self.intrinsic("trap", ty, &[]),
+            "coro.end" | "coro.end.async" => return self.end_coroutine(name, ty, arguments),
             "sideeffect" => return Some(self.empty_assembly()),
             "assume"
             | "experimental.noalias.scope.decl"
@@ -83,6 +84,16 @@ impl Lowering<'_, '_> {
         };
         self.log.dropped(&format!("`llvm.{name}`"));
         Some(value)
+    }
+
+    /// Up to 21 it also told whether the coroutine had been resumed.
+    fn end_coroutine(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        if ty == TypeId::VOID {
+            return self.native(name, TypeId::I1, arguments);
+        }
+        self.native(name, TypeId::VOID, arguments)?;
+        let is_in_ramp = self.native("coro.is_in_ramp", ty, &[])?;
+        Some(self.binary_with(llconv_ir::BinaryOp::Xor, is_in_ramp, 1))
     }
 
     pub(super) fn skip_invoke(&mut self, name: &str, id: InstId) -> Option<Value> {

@@ -72,9 +72,18 @@ enum Change {
     Size,
 }
 
+const LAST: usize = usize::MAX;
+
+#[rustfmt::skip]
+const NEON_ACCESSES: &[&str] = &[
+    "arm.neon.vld1", "arm.neon.vld2", "arm.neon.vld3", "arm.neon.vld4", "arm.neon.vld2lane", "arm.neon.vld3lane", "arm.neon.vld4lane",
+    "arm.neon.vst1", "arm.neon.vst2", "arm.neon.vst3", "arm.neon.vst4", "arm.neon.vst2lane", "arm.neon.vst3lane", "arm.neon.vst4lane",
+];
+
 /// In the order of their releases.
 const CHANGES: &[(&[&str], Release, Change)] = &[
     (&["memcpy", "memmove", "memset"], V2_8, Change::Added(4, TypeId::I1, 0)),
+    (NEON_ACCESSES, V2_8, Change::Added(LAST, TypeId::I32, 1)),
     (&["prefetch"], V3_0, Change::Added(3, TypeId::I32, 1)),
     (&["ctlz", "cttz"], V3_1, Change::Added(1, TypeId::I1, 0)),
     (&["objectsize"], V5, Change::Added(2, TypeId::I1, 0)),
@@ -127,6 +136,7 @@ impl Arguments {
     }
 
     fn remove(&mut self, position: usize) -> Option<Value> {
+        let position = if position == LAST { self.values.len().checked_sub(1)? } else { position };
         if position < self.attributes.params.len() {
             self.attributes.params.remove(position);
         }

@@ -53,7 +53,10 @@ pub(super) fn declaration_for(
 
 /// Many x86 intrinsics changed only the lanes of a vector, or the width of an immediate.
 fn is_alike(types: &Types, a: TypeId, b: TypeId) -> bool {
-    let size = |ty: TypeId| Some(u64::from(types.lanes(ty)?.count) * u64::from(types.number_bits(types.scalar(ty))?));
+    let size = |ty: TypeId| match types[ty] {
+        Type::X86Mmx => Some(64),
+        _ => Some(u64::from(types.lanes(ty)?.count) * u64::from(types.number_bits(types.scalar(ty))?)),
+    };
     let is_immediate = |ty: TypeId| matches!(ty, TypeId::I8 | TypeId::I32);
     let fits = |(position, (a, b)): (usize, (TypeId, TypeId))| {
         a == b

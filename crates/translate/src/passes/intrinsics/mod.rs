@@ -86,7 +86,9 @@ fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<
     history::reshape(cx.module, base, era, cx.target, &mut arguments);
     let types: Vec<TypeId> = arguments.values.iter().map(|&value| cx.module.type_of(value)).collect();
     let native = declaration_for(cx.module, base, result, &types, cx.target);
-    let expands = native.is_none() || support.must_expand(&cx.module.types, base, result, &params);
+    let expands = native.is_none()
+        || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]))
+        || support.must_expand(&cx.module.types, base, result, &params);
     if !expands && native.as_ref().is_some_and(|(new, new_type)| *new_type == ty && is_same_name(&name, new)) {
         return Ok(None);
     }
@@ -105,7 +107,10 @@ fn is_same_name(old: &[u8], new: &[u8]) -> bool {
 }
 
 fn pass_on(cx: &mut Context<'_>, id: GlobalId, base: &str, era: Release) -> Result<(), Refusal> {
-    if cx.target < era && intrinsics::lookup(cx.module.globals[id].name(), cx.target).is_some() {
+    // No release upgrades the intrinsics of 2.x.
+    if (cx.target < era || era < Release::V3_0 && cx.source != cx.target)
+        && intrinsics::lookup(cx.module.globals[id].name(), cx.target).is_some()
+    {
         return Err(Refusal::new(format!("`llvm.{base}` with this signature"), Releases { first: era, last: era }));
     }
     if cx.source != cx.target {

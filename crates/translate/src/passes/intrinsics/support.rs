@@ -48,9 +48,14 @@ impl Support {
         }
     }
 
+    /// Whether the user asked for this name, which lacks its `llvm.`.
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.patterns.iter().any(|pattern| matches(pattern.strip_prefix("llvm.").unwrap_or(pattern), name))
+    }
+
     pub(super) fn must_expand(&self, types: &Types, base: &str, result: TypeId, params: &[TypeId]) -> bool {
         let ty = params.first().copied().unwrap_or(result);
-        self.patterns.iter().any(|pattern| matches(pattern.strip_prefix("llvm.").unwrap_or(pattern), base))
+        self.is_named(base)
             || (self.is_libnvvm && !base.starts_with("nvvm.") && !in_libnvvm(types, base, ty))
             || self.target < self.source.min(self.compiles_since(types, base, ty, result))
     }
