@@ -3,6 +3,8 @@
 mod abbreviation;
 mod cursor;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use abbreviation::{Abbreviation, Encoding};

@@ -15,6 +15,8 @@ pub(super) fn release(raw: &RawModule<'_>, outline: &Outline<'_>) -> Result<Rele
         let least = if outline.version >= 2 { Release::V5 } else { Release::V3_8 };
         return Ok(named_release(producer).unwrap_or(by_shape).max(least));
     }
+    // A module's own first kind may be the one that the next release built in.
+    let by_shape = last_by_function_length(outline).map_or(by_shape, |last| by_shape.min(last));
     // Android's writers are forks in newer trees, so their lists of kinds say nothing about the format.
     Ok(match outline.version {
         0 if outline.first_codes => Release::V2_7,
@@ -86,6 +88,12 @@ fn by_record_lengths(outline: &Outline<'_>) -> Release {
         LENGTHS.iter().rfind(|row| row.0 == code && row.1 + name_fields <= operands.len()).map(|row| row.2)
     };
     outline.records().filter_map(first_release).max().unwrap_or(Release::OLDEST)
+}
+
+/// The last release whose function records are as short as this file's, which has no string table.
+fn last_by_function_length(outline: &Outline<'_>) -> Option<Release> {
+    let (_, operands) = outline.records().find(|record| record.0 == module::FUNCTION && outline.version < 2)?;
+    LENGTHS.iter().find(|row| row.0 == module::FUNCTION && row.1 > operands.len())?.2.previous()
 }
 
 /// Whether the type table uses, or has an abbreviation for, the function type record of 3.0.

@@ -1,0 +1,79 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::Encoding::{Char6, Fixed, Vbr};
+use crate::{Abbreviation, Block, BlockInfo, Cursor, Entry, Error, Record, Writer};
+
+/// The records of a stream's only block.
+fn records(bytes: &[u8]) -> Result<Vec<(u64, Vec<u64>)>, Error> {
+    let (mut record, mut records) = (Record::default(), Vec::new());
+    let Entry::Block(header) = Block::top_level(bytes, 4).next(&mut record)? else { panic!("no block") };
+    let mut block = header.open(&BlockInfo::default());
+    while let Some(code) = block.next_record(&mut record)? {
+        records.push((code, record.operands.iter().copied().chain(record.blob.iter().map(|&b| b.into())).collect()));
+    }
+    Ok(records)
+}
+
+fn stream(fill: impl FnOnce(&mut Writer)) -> Vec<u8> {
+    let mut writer = Writer::new(*b"TEST");
+    writer.enter(8, 3, &[]);
+    fill(&mut writer);
+    writer.exit();
+    writer.finish()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn numbers_read_back_at_any_width_and_offset(numbers in prop::collection::vec((any::<u64>(), 0..64u32, 2..=32u32), 0..50)) {
+        let mut writer = Writer::detached(2, &[]);
+        numbers.iter().for_each(|&(number, shift, width)| writer.vbr(number >> shift, width));
+        let bytes = writer.finish();
+        let mut cursor = Cursor::new(&bytes, 0);
+        for (number, shift, width) in numbers {
+            prop_assert_eq!(cursor.vbr(width), number >> shift);
+        }
+    }
+
+    #[test]
+    fn records_read_back_whether_or_not_an_abbreviation_holds_them(
+        written in prop::collection::vec((1..3u64, prop::collection::vec(prop_oneof![0..8u64, 97..123u64, any::<u64>()], 0..6)), 0..20)
+    ) {
+        let bytes = stream(|writer| {
+            let layouts = [Abbreviation::new(1, &[Fixed(3), Vbr(6)]), Abbreviation::new(2, &[Vbr(4)]).with_array(Char6)];
+            let defined = layouts.map(|layout| writer.define(layout));
+            written.iter().for_each(|(code, operands)| writer.record_with(&defined, *code, operands));
+        });
+        prop_assert_eq!(records(&bytes), Ok(written));
+    }
+}
+
+#[test]
+fn a_blob_of_any_length_is_followed_by_its_padding() {
+    for blob in [&b""[..], b"a", b"abcd", b"abcde"] {
+        let bytes = stream(|writer| {
+            let defined = writer.define(Abbreviation::new(1, &[]).with_blob());
+            writer.blob(&defined, 1, &[], blob);
+            writer.record(2, &[7]);
+        });
+        assert_eq!(records(&bytes), Ok(vec![(1, blob.iter().map(|&byte| byte.into()).collect()), (2, vec![7])]));
+    }
+}
+
+#[test]
+fn a_count_is_held_against_the_bits_that_are_left() {
+    let unabbreviated = stream(|writer| {
+        writer.fixed(crate::UNABBREVIATED, 3);
+        [1, 1 << 40].into_iter().for_each(|number| writer.vbr(number, 6));
+    });
+    assert!(records(&unabbreviated).unwrap_err().problem.contains("more operands"));
+
+    let of_zero_width = stream(|writer| {
+        writer.define(Abbreviation::new(1, &[]).with_array(Fixed(0)));
+        writer.fixed(crate::FIRST_ABBREVIATION, 3);
+        writer.vbr(1 << 40, 6);
+    });
+    assert!(records(&of_zero_width).unwrap_err().problem.contains("array"));
+}

@@ -1,0 +1,192 @@
+//! The `llconv` command: its files, messages and exit statuses.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::common::fixture;
+use crate::common::generator::program;
+use crate::scratch::Scratch;
+
+const PLAIN: &str = "define i32 @get(ptr %p) {\n  %v = load i32, ptr %p\n  ret i32 %v\n}\n";
+const LOSSY: &str = "define ptr @step(ptr %p) {\n  %q = getelementptr nuw i8, ptr %p, i64 1\n  ret ptr %q\n}\n";
+const SCALABLE: &str = "define <vscale x 2 x i8> @same(<vscale x 2 x i8> %v) {\n  ret <vscale x 2 x i8> %v\n}\n";
+
+fn with_inputs() -> Scratch {
+    let scratch = Scratch::new();
+    [("plain.ll", PLAIN), ("lossy.ll", LOSSY), ("scalable.ll", SCALABLE)].iter().for_each(|(name, text)| scratch.write(name, text));
+    scratch
+}
+
+/// A GNU archive with no symbol table.
+fn archive(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let member = |(name, bytes): &(&str, Vec<u8>)| {
+        let header = format!("{:<16}{:<12}{:<6}{:<6}{:<8}{:<10}`\n", format!("{name}/"), 0, 0, 0, 644, bytes.len());
+        [header.as_bytes(), bytes, &b"\n"[..bytes.len() % 2]].concat()
+    };
+    [b"!<arch>\n".to_vec()].into_iter().chain(members.iter().map(member)).flatten().collect()
+}
+
+fn with_archive() -> Scratch {
+    let scratch = with_inputs();
+    scratch.expect(0, "llconv as plain.ll --from 22");
+    scratch.expect(0, "llconv as lossy.ll --from 22");
+    scratch.write("lib.a", archive(&[("plain.o", scratch.read("plain.bc")), ("lossy.o", scratch.read("lossy.bc"))]));
+    scratch
+}
+
+#[test]
+fn the_output_is_text_by_its_name_or_by_a_flag() {
+    let scratch = with_inputs();
+    scratch.expect(0, "llconv convert plain.ll --to llvm-7 -o old.bc");
+    scratch.expect(0, "llconv convert old.bc -o new.ll");
+    assert!(scratch.read("old.bc").starts_with(b"BC\xc0\xde"));
+    assert!(String::from_utf8(scratch.read("new.ll")).unwrap().contains("load i32, ptr %p"));
+    assert!(scratch.expect(0, "llconv convert plain.ll --to 3.2 -S -o -").stdout.contains("load i32* %p"));
+}
+
+#[test]
+fn dis_and_as_name_their_output_as_llvm_does() {
+    let scratch = with_inputs();
+    scratch.expect(0, "llconv as plain.ll");
+    fs::rename(scratch.path("plain.bc"), scratch.path("módulo.o")).unwrap();
+    scratch.expect(0, "llconv dis módulo.o");
+    assert!(scratch.read("módulo.o.ll").starts_with("; ModuleID = 'módulo.o'".as_bytes()));
+}
+
+#[test]
+fn losses_are_summed_up_listed_and_refused_when_strict() {
+    let scratch = with_inputs();
+    let told = scratch.expect(0, "llconv convert lossy.ll --from 22 --to 14 -o out.bc --report report.json").stderr;
+    assert!(told.starts_with("lossy.ll: dropped") && told.contains("nuw") && told.lines().count() == 1, "{told}");
+    let report: serde_json::Value = serde_json::from_slice(&scratch.read("report.json")).unwrap();
+    let loss = &report["losses"][0];
+    assert_eq!((&loss["kind"], &loss["count"], &loss["function"]), (&json!("dropped"), &json!(1), &json!("step")));
+    assert_eq!(scratch.expect(0, "llconv convert lossy.ll --to 14 -o out.bc -q").stderr, "");
+    assert!(scratch.expect(0, "llconv check lossy.ll --to 14").stdout.contains("first in @step"));
+    scratch.expect(3, "llconv convert lossy.ll --to 14 -o out.bc --strict");
+}
+
+#[test]
+fn a_guessed_release_is_told() {
+    let scratch = with_inputs();
+    assert!(scratch.expect(0, "llconv convert plain.ll -o out.bc").stderr.contains("a guess"));
+    assert_eq!(scratch.expect(0, "llconv convert plain.ll --from 17 -o out.bc").stderr, "");
+}
+
+#[test]
+fn each_failure_has_its_status_and_leaves_the_output_alone() {
+    let scratch = with_inputs();
+    scratch.write("out.bc", "precious");
+    scratch.write("broken.ll", "define void @f() {\n  ret i32\n}\n");
+    let refusal = scratch.expect(3, "llconv convert scalable.ll --to 7 -o out.bc").stderr;
+    assert!(["scalable", "@same", "LLVM 9"].iter().all(|words| refusal.contains(words)), "{refusal}");
+    assert!(scratch.expect(1, "llconv convert broken.ll -o out.bc").stderr.contains("broken.ll:3:1"));
+    assert!(scratch.expect(1, "llconv convert missing.ll -o out.bc").stderr.contains("missing.ll"));
+    scratch.expect(2, "llconv convert plain.ll --to 3.10 -o out.bc");
+    scratch.expect(2, "llconv convert plain.ll --to 7 --pointers opaque -o out.bc");
+    scratch.expect(2, "llconv convert plain.ll lossy.ll -o out.bc");
+    assert_eq!(scratch.read("out.bc"), b"precious");
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 5, "no temporary file is left");
+}
+
+#[test]
+fn a_file_converts_in_place() {
+    let scratch = with_inputs();
+    scratch.expect(0, "llconv convert plain.ll --to 14 -o plain.ll");
+    assert!(String::from_utf8(scratch.read("plain.ll")).unwrap().contains("i32* %p"));
+}
+
+#[test]
+fn names_from_the_input_put_no_control_characters_on_the_terminal() {
+    let scratch = Scratch::new();
+    scratch.write("in.ll", format!("target triple = \"\\1B[2J\"\n{}", SCALABLE.replace("@same", "@\"\\1B[2J\"")));
+    let (refusal, info) = (scratch.expect(3, "llconv check in.ll --to 7").stderr, scratch.expect(0, "llconv info in.ll").stdout);
+    assert!([refusal, info].iter().all(|text| text.contains("[2J") && !text.contains('\x1b')));
+}
+
+#[test]
+fn the_thread_count_does_not_change_the_output() {
+    let scratch = Scratch::new();
+    let functions = |seed: u64| {
+        let text = program(seed);
+        text[text.find("\ndefine").unwrap()..].replace("@f", &format!("@s{seed}f")).replace(&format!("@s{seed}format"), "@format").replace(&format!("@s{seed}first"), "@first").replace("@main", &format!("@main{seed}"))
+    };
+    scratch.write("big.ll", program(0) + &(1..400).map(functions).collect::<String>());
+    scratch.expect(0, "llconv as big.ll --from 22");
+    assert!(scratch.read("big.bc").len() > 400_000, "it must be large enough for threads to be used");
+    for output in ["old.bc", "old.ll"] {
+        let [one, three] = [1, 3].map(|jobs| {
+            scratch.expect(0, &format!("llconv convert big.bc --to 14 -j {jobs} -o {output}"));
+            scratch.read(output)
+        });
+        assert!(one == three, "{output}");
+    }
+}
+
+#[test]
+fn info_tells_of_bitcode_and_of_text() {
+    let scratch = with_inputs();
+    scratch.write("c.bc", fs::read(fixture("programs/c_features.O2g@14.bc")).unwrap());
+    let module = &scratch.json("llconv info c.bc --json")["modules"][0];
+    assert_eq!((&module["release"], &module["producer"], &module["debug_info"]), (&json!("14"), &json!("LLVM14.0.6"), &json!(true)));
+    assert!(scratch.expect(0, "llconv info c.bc").stdout.contains("x86_64"));
+    let module = &scratch.json("llconv info lossy.ll --json")["modules"][0];
+    assert_eq!((&module["fits"]["first"], &module["release_is_guess"]), (&json!("19"), &json!(true)));
+    assert_eq!(module["counts"]["defined_functions"], 1);
+}
+
+#[test]
+fn dump_lists_records_up_to_the_damage() {
+    let scratch = with_archive();
+    assert!(scratch.expect(0, "llconv dump plain.bc").stdout.contains("LOAD (20)"));
+    let bitcode = scratch.read("plain.bc");
+    scratch.write("cut.bc", &bitcode[..bitcode.len() / 2]);
+    let finished = scratch.expect(1, "llconv dump cut.bc");
+    assert!(finished.stdout.contains("IDENTIFICATION") && finished.stderr.contains("at bit"), "{finished:?}");
+}
+
+#[test]
+fn one_of_several_modules_is_picked_by_name() {
+    let scratch = with_archive();
+    let listed = scratch.expect(2, "llconv dis lib.a -o -").stderr;
+    assert!(listed.contains("--member") && listed.contains("plain.o") && listed.contains("lossy.o"), "{listed}");
+    assert!(scratch.expect(0, "llconv dis lib.a --member lossy.o -o -").stdout.contains("@step"));
+    scratch.expect(0, "llconv extract lib.a -o modules");
+    assert_eq!(scratch.read("modules/plain.o.bc"), scratch.read("plain.bc"));
+}
+
+#[test]
+fn an_archive_is_translated_member_by_member() {
+    let scratch = with_archive();
+    assert!(scratch.expect(0, "llconv info lib.a").stdout.contains("(LLVM 22): 2"));
+    assert!(scratch.expect(0, "llconv check lib.a --to 14").stdout.contains("nuw"));
+    scratch.expect(0, "llconv convert lib.a --to 14 -o old.a");
+    let info = scratch.json("llconv info old.a --json");
+    assert_eq!([&info["modules"][0]["release"], &info["modules"][1]["release"]], ["14", "14"]);
+    assert!(scratch.read("old.a")[..100].windows(9).any(|names| names == b"get\0step\0"), "the symbol table");
+}
+
+#[test]
+fn a_folder_is_converted_past_its_bad_files() {
+    let scratch = Scratch::new();
+    for (name, text) in [("in/a.ll", PLAIN), ("in/deep/b.ll", LOSSY), ("in/bad.ll", "nonsense"), ("in/notes.txt", "words")] {
+        scratch.write(name, text);
+    }
+    let told = scratch.expect(1, "llconv convert in --to 14 --out-dir out").stderr;
+    assert!(told.contains("bad.ll") && told.ends_with("translated 2 of 3 files, 1 with losses; 1 failed\n"), "{told}");
+    assert_eq!(scratch.json("llconv info out/deep/b.bc --json")["modules"][0]["release"], "14");
+    assert!(scratch.path("out/a.bc").exists() && !scratch.path("out/bad.bc").exists());
+}
+
+#[test]
+fn wrappers_go_on_and_come_off() {
+    let scratch = with_archive();
+    for (flag, kind) in [("--android-api 19", "android"), ("--apple", "apple")] {
+        scratch.expect(0, &format!("llconv wrap plain.bc {flag} -o wrapped.bc"));
+        assert_eq!(scratch.json("llconv info wrapped.bc --json")["modules"][0]["wrapper"]["kind"], kind);
+        scratch.expect(0, "llconv unwrap wrapped.bc -o raw.bc");
+        assert_eq!(scratch.read("raw.bc"), scratch.read("plain.bc"));
+    }
+    scratch.expect(1, "llconv wrap plain.ll --apple -o wrapped.bc");
+}

@@ -1,0 +1,11 @@
+//! The tests of the library and the binaries that need only Rust.
+
+mod android;
+mod command_line;
+#[path = "../common/mod.rs"]
+mod common;
+mod damage;
+mod frozen;
+mod properties;
+mod scratch;
+mod verifier;
