@@ -42,7 +42,12 @@ impl Llvm {
     fn attempt(&self, tool: &str, arguments: &[&str], input: &[u8]) -> Output {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, input).unwrap();
-        Command::new(self.folder.join(tool)).args(arguments).args(["-o", "-"]).stdin(file.reopen().unwrap()).output().unwrap()
+        Command::new(self.folder.join(tool))
+            .args(arguments)
+            .args(["-o", "-"])
+            .stdin(file.reopen().unwrap())
+            .output()
+            .unwrap()
     }
 
     /// A warning fails too, because LLVM only warns as it drops bad debug info.
@@ -62,7 +67,8 @@ impl Llvm {
         let folder = tempfile::tempdir().unwrap();
         let (object, executable) = (folder.path().join("program.o"), folder.path().join("program"));
         fs::write(&object, self.run("llc", &["-O0", "-relocation-model=pic", "-filetype=obj"], bitcode, case)).unwrap();
-        let linked = Command::new("c++").arg(&object).args(["-no-pie", "-pthread", "-latomic", "-o"]).arg(&executable).status();
+        let linked =
+            Command::new("c++").arg(&object).args(["-no-pie", "-pthread", "-latomic", "-o"]).arg(&executable).status();
         assert!(linked.unwrap().success(), "{case}: linking");
         let output = Command::new(&executable).output().unwrap();
         assert!(output.status.success(), "{case}: {}", output.status);
@@ -76,11 +82,12 @@ fn each_release_verifies_our_bitcode_and_text_and_prints_as_we_do() {
         let mut translated = 0;
         for (path, _) in frozen("printed").into_iter().chain(frozen("programs")) {
             let case = format!("{} to {}", path.display(), llvm.release);
-            let module = match Module::read(&fs::read(&path).unwrap()).unwrap().translate(&Options::new(llvm.release.into())) {
-                Ok((module, _)) => module,
-                Err(refusal) if refusal.nearest_release().is_some() => continue,
-                Err(error) => panic!("{case}: {error}"),
-            };
+            let module =
+                match Module::read(&fs::read(&path).unwrap()).unwrap().translate(&Options::new(llvm.release.into())) {
+                    Ok((module, _)) => module,
+                    Err(refusal) if refusal.nearest_release().is_some() => continue,
+                    Err(error) => panic!("{case}: {error}"),
+                };
             llvm.run("llvm-as", &[], text_of(&module).as_bytes(), &case);
             let text = llvm.disassemble(&module.to_bitcode().unwrap(), &case);
             let theirs = llvm.run("llvm-as", &[], text.as_bytes(), &case);
@@ -98,8 +105,13 @@ fn translated_programs_print_what_they_printed() {
         for (path, _) in frozen("programs") {
             let case = format!("{} to {}", path.display(), llvm.release);
             let name = path.file_name().unwrap().to_str().unwrap().split(['.', '@']).next().unwrap();
-            let bitcode = translate(Module::read(&fs::read(&path).unwrap()).unwrap(), llvm.release).to_bitcode().unwrap();
-            assert_eq!(llvm.execute(&bitcode, &case), fs::read_to_string(fixture(&format!("programs/{name}.out"))).unwrap(), "{case}");
+            let bitcode =
+                translate(Module::read(&fs::read(&path).unwrap()).unwrap(), llvm.release).to_bitcode().unwrap();
+            assert_eq!(
+                llvm.execute(&bitcode, &case),
+                fs::read_to_string(fixture(&format!("programs/{name}.out"))).unwrap(),
+                "{case}"
+            );
         }
     }
 }
@@ -120,7 +132,11 @@ fn generated_programs_behave_the_same_by_way_of_any_release() {
         };
         let away = Module::read(&translate(module, detour).to_bitcode().unwrap()).unwrap();
         for llvm in &installed {
-            assert_eq!(llvm.execute(&translate(away.clone(), llvm.release).to_bitcode().unwrap(), &case), expected, "{case}");
+            assert_eq!(
+                llvm.execute(&translate(away.clone(), llvm.release).to_bitcode().unwrap(), &case),
+                expected,
+                "{case}"
+            );
         }
     }
 }
@@ -130,6 +146,10 @@ fn llvm_rejects_what_our_verifier_rejects() {
     let installed = installed();
     let newest = installed.last().unwrap();
     for (_, text) in invalid_modules() {
-        assert!(!newest.attempt("llvm-as", &[], text.as_bytes()).status.success(), "LLVM {} accepts\n{text}", newest.release);
+        assert!(
+            !newest.attempt("llvm-as", &[], text.as_bytes()).status.success(),
+            "LLVM {} accepts\n{text}",
+            newest.release
+        );
     }
 }

@@ -88,7 +88,8 @@ impl Generator {
 
     fn function(&mut self) {
         let attributes = self.pick(&["", "nounwind", "noinline uwtable", "mustprogress nofree willreturn"]);
-        writeln!(self.text, "\ndefine internal i64 @f{}(i64 %seed, ptr noundef %node) {attributes} {{", self.functions).unwrap();
+        writeln!(self.text, "\ndefine internal i64 @f{}(i64 %seed, ptr noundef %node) {attributes} {{", self.functions)
+            .unwrap();
         self.values = vec!["%seed".to_owned()];
         self.enter("entry");
         self.line("%slot = alloca %node, align 8");
@@ -123,7 +124,11 @@ impl Generator {
         let bits = self.dice.choice(WIDTHS).unwrap();
         let (left, right) = (self.operand(bits), self.operand(bits));
         let instruction = match self.dice.u8(..4) {
-            0 => format!("{} i{bits} {left}, {}", self.pick(&["shl", "lshr", "ashr", "udiv", "srem"]), self.dice.u32(1..8)),
+            0 => format!(
+                "{} i{bits} {left}, {}",
+                self.pick(&["shl", "lshr", "ashr", "udiv", "srem"]),
+                self.dice.u32(1..8)
+            ),
             1 => {
                 let predicate = self.pick(&["eq", "slt", "uge"]);
                 let test = self.emit(&format!("icmp {predicate} i{bits} {left}, {right}"));
@@ -173,7 +178,8 @@ impl Generator {
 
     fn memory(&mut self) -> String {
         if self.dice.bool() {
-            let (operation, value) = (self.pick(&["add", "xchg", "nand", "umax", "uinc_wrap", "usub_sat"]), self.operand(32));
+            let (operation, value) =
+                (self.pick(&["add", "xchg", "nand", "umax", "uinc_wrap", "usub_sat"]), self.operand(32));
             let old = self.emit(&format!("atomicrmw {operation} ptr @counter, i32 {value} seq_cst"));
             let pair = self.emit(&format!("cmpxchg ptr @counter, i32 {value}, i32 {old} acq_rel monotonic"));
             let seen = self.emit(&format!("extractvalue {{ i32, i1 }} {pair}, 0"));

@@ -41,7 +41,8 @@ pub fn text_of(module: &Module) -> String {
 pub fn assert_same_code(ours: &str, theirs: &str, context: &str) {
     let code = |text: &str| -> Vec<String> {
         let lines = text.lines().map(|line| line.split(" ; ").next().unwrap().trim_end());
-        let is_code = |line: &&str| !line.is_empty() && !line.starts_with([';', '^']) && !line.starts_with("source_filename");
+        let is_code =
+            |line: &&str| !line.is_empty() && !line.starts_with([';', '^']) && !line.starts_with("source_filename");
         lines.filter(is_code).map(str::to_owned).chain(["<end>".to_owned()]).collect()
     };
     code(ours).iter().zip(&code(theirs)).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{context}"));

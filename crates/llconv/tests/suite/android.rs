@@ -23,11 +23,18 @@ fn for_api(bytes: &[u8], api: u32) -> Vec<u8> {
 #[test]
 fn every_export_is_read() {
     let script = script_of(source().as_bytes()).unwrap();
-    assert_eq!((script.variables, script.functions), (vec!["gain".to_owned(), "source".to_owned()], vec!["reset".to_owned()]));
-    let kernels: Vec<_> = script.for_each.iter().map(|kernel| (&*kernel.name, kernel.signature, kernel.input_count)).collect();
+    assert_eq!(
+        (script.variables, script.functions),
+        (vec!["gain".to_owned(), "source".to_owned()], vec!["reset".to_owned()])
+    );
+    let kernels: Vec<_> =
+        script.for_each.iter().map(|kernel| (&*kernel.name, kernel.signature, kernel.input_count)).collect();
     assert_eq!(kernels, [("root", 0, 0), ("blend", 43, 2)]);
     let total = &script.reduce[0];
-    assert_eq!((total.input_count, total.accumulator_size, &total.initializer, total.combiner.as_deref()), (1, 4, &None, Some("add")));
+    assert_eq!(
+        (total.input_count, total.accumulator_size, &total.initializer, total.combiner.as_deref()),
+        (1, 4, &None, Some("add"))
+    );
     assert_eq!((script.object_slots, script.precision, script.is_threadable), (vec![1], Precision::Relaxed, false));
     assert_eq!(script.build_checksum.as_deref(), Some("c0ffee"));
 }
@@ -127,7 +134,10 @@ fn bcinfo_prints_and_writes_as_androids_does() {
     assert!(!scratch.path("script.ll").exists());
     assert_eq!(scratch.expect(0, "bcinfo script.bc").stdout, LISTING);
     assert!(String::from_utf8(scratch.read("script.ll")).unwrap().contains("load i32, i32* %sum"));
-    assert_eq!(scratch.json("llconv info script.bc --json")["modules"][0]["renderscript"]["for_each"][1]["name"], "blend");
+    assert_eq!(
+        scratch.json("llconv info script.bc --json")["modules"][0]["renderscript"]["for_each"][1]["name"],
+        "blend"
+    );
 }
 
 #[test]

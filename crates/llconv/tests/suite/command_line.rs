@@ -14,7 +14,9 @@ const SCALABLE: &str = "define <vscale x 2 x i8> @same(<vscale x 2 x i8> %v) {\n
 
 fn with_inputs() -> Scratch {
     let scratch = Scratch::new();
-    [("plain.ll", PLAIN), ("lossy.ll", LOSSY), ("scalable.ll", SCALABLE)].iter().for_each(|(name, text)| scratch.write(name, text));
+    [("plain.ll", PLAIN), ("lossy.ll", LOSSY), ("scalable.ll", SCALABLE)]
+        .iter()
+        .for_each(|(name, text)| scratch.write(name, text));
     scratch
 }
 
@@ -101,7 +103,8 @@ fn a_file_converts_in_place() {
 fn names_from_the_input_put_no_control_characters_on_the_terminal() {
     let scratch = Scratch::new();
     scratch.write("in.ll", format!("target triple = \"\\1B[2J\"\n{}", SCALABLE.replace("@same", "@\"\\1B[2J\"")));
-    let (refusal, info) = (scratch.expect(3, "llconv check in.ll --to 7").stderr, scratch.expect(0, "llconv info in.ll").stdout);
+    let (refusal, info) =
+        (scratch.expect(3, "llconv check in.ll --to 7").stderr, scratch.expect(0, "llconv info in.ll").stdout);
     assert!([refusal, info].iter().all(|text| text.contains("[2J") && !text.contains('\x1b')));
 }
 
@@ -110,7 +113,11 @@ fn the_thread_count_does_not_change_the_output() {
     let scratch = Scratch::new();
     let functions = |seed: u64| {
         let text = program(seed);
-        text[text.find("\ndefine").unwrap()..].replace("@f", &format!("@s{seed}f")).replace(&format!("@s{seed}format"), "@format").replace(&format!("@s{seed}first"), "@first").replace("@main", &format!("@main{seed}"))
+        text[text.find("\ndefine").unwrap()..]
+            .replace("@f", &format!("@s{seed}f"))
+            .replace(&format!("@s{seed}format"), "@format")
+            .replace(&format!("@s{seed}first"), "@first")
+            .replace("@main", &format!("@main{seed}"))
     };
     scratch.write("big.ll", program(0) + &(1..400).map(functions).collect::<String>());
     scratch.expect(0, "llconv as big.ll --from 22");
@@ -129,7 +136,10 @@ fn info_tells_of_bitcode_and_of_text() {
     let scratch = with_inputs();
     scratch.write("c.bc", fs::read(fixture("programs/c_features.O2g@14.bc")).unwrap());
     let module = &scratch.json("llconv info c.bc --json")["modules"][0];
-    assert_eq!((&module["release"], &module["producer"], &module["debug_info"]), (&json!("14"), &json!("LLVM14.0.6"), &json!(true)));
+    assert_eq!(
+        (&module["release"], &module["producer"], &module["debug_info"]),
+        (&json!("14"), &json!("LLVM14.0.6"), &json!(true))
+    );
     assert!(scratch.expect(0, "llconv info c.bc").stdout.contains("x86_64"));
     let module = &scratch.json("llconv info lossy.ll --json")["modules"][0];
     assert_eq!((&module["fits"]["first"], &module["release_is_guess"]), (&json!("19"), &json!(true)));
@@ -170,7 +180,9 @@ fn an_archive_is_translated_member_by_member() {
 #[test]
 fn a_folder_is_converted_past_its_bad_files() {
     let scratch = Scratch::new();
-    for (name, text) in [("in/a.ll", PLAIN), ("in/deep/b.ll", LOSSY), ("in/bad.ll", "nonsense"), ("in/notes.txt", "words")] {
+    for (name, text) in
+        [("in/a.ll", PLAIN), ("in/deep/b.ll", LOSSY), ("in/bad.ll", "nonsense"), ("in/notes.txt", "words")]
+    {
         scratch.write(name, text);
     }
     let told = scratch.expect(1, "llconv convert in --to 14 --out-dir out").stderr;

@@ -37,7 +37,10 @@ fn a_file_that_is_cut_short_is_an_error_with_a_position() {
     let bytes = fs::read(fixture("programs/llvm_2_7@3.2.bc")).unwrap();
     for len in (16..bytes.len()).step_by(37) {
         let error = Module::read(&bytes[..len]).unwrap_err();
-        assert!(matches!(error.position(), Some(Position::Bit(_))) || error.message().contains("cut short"), "{len}: {error}");
+        assert!(
+            matches!(error.position(), Some(Position::Bit(_))) || error.message().contains("cut short"),
+            "{len}: {error}"
+        );
     }
 }
 

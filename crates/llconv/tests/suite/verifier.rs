@@ -19,7 +19,8 @@ fn each_invalid_module_gets_a_located_message() {
 
 #[test]
 fn unreachable_code_may_use_values_in_any_order() {
-    let text = b"define void @f() {\n  ret void\ndead:\n  %a = add i32 %b, 1\n  %b = add i32 %a, 1\n  br label %dead\n}";
+    let text =
+        b"define void @f() {\n  ret void\ndead:\n  %a = add i32 %b, 1\n  %b = add i32 %a, 1\n  br label %dead\n}";
     assert_eq!(Module::read(text).unwrap().verify(), Ok(()));
 }
 
@@ -43,7 +44,8 @@ fn dominance_agrees_with_reachability_in_random_graphs() {
             let usage = if index == using { "%u = add i32 %v, 1" } else { "" };
             format!("b{index}:\n{definition}\n{usage}\nbr i1 %c, label %b{left}, label %b{right}\n")
         };
-        let text = format!("define void @f(i1 %c, i32 %x) {{\n{}}}", edges.iter().enumerate().map(block).collect::<String>());
+        let text =
+            format!("define void @f(i1 %c, i32 %x) {{\n{}}}", edges.iter().enumerate().map(block).collect::<String>());
         assert_eq!(Module::read_as(text.as_bytes(), Some(release("22"))).is_err(), reached[using], "{text}");
         outcomes[usize::from(reached[using])] += 1;
     }
