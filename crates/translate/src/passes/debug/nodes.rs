@@ -25,7 +25,8 @@ const TAGS: [(NodeKind, u64, Release, u64); 10] = [
     (NodeKind::DerivedType, 0x34, V18, MEMBER),
     (NodeKind::DerivedType, 0x43, V19, TYPEDEF),
     (NodeKind::DerivedType, 0x4300, V19, TYPEDEF),
-    (NodeKind::CompositeType, 0x33, V7, UNION),
+    // LLVM 7 has variant parts, but its reader loses their discriminator and its back end then crashes.
+    (NodeKind::CompositeType, 0x33, V8, UNION),
     (NodeKind::CompositeType, 0x2b, V14, STRUCTURE),
     (NodeKind::CompositeType, 0x19, V21, STRUCTURE),
     (NodeKind::BasicType, 0x12, V12, BASE_TYPE),
