@@ -3,6 +3,7 @@
 mod aliases;
 mod atomics;
 mod attributes;
+mod bit_vectors;
 mod bytes;
 mod callbr;
 mod calls;
@@ -70,6 +71,7 @@ pub(crate) const ALL: &[Pass] = &[
     calls::PASS,
     freeze::PASS,
     fneg::PASS,
+    bit_vectors::PASS,
     wide_arithmetic::PASS,
     atomics::DOWN,
     vectors::PASS,

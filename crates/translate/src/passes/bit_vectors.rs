@@ -1,0 +1,77 @@
+//! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
+
+use llconv_ir::BinaryOp::{LShr, Or, Shl};
+use llconv_ir::{Builder, Edit, Op, Release, TypeId, Types, Value};
+
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+pub(super) const PASS: Pass = Pass {
+    run,
+    rules: rules! {
+        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`" [..=V10] Rewritten "Packed lane by lane.",
+    },
+};
+
+/// Longer vectors are left to the back end.
+const MOST_LANES: u32 = 1024;
+
+/// The lanes of such a vector, and the bits of each.
+fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
+    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= MOST_LANES)?;
+    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|&bits| bits % 8 != 0 && bits < 128)?))
+}
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let (types, big_endian) = (&cx.module.types, cx.layouts().data_layout.big_endian);
+    if cx.target >= Release::V11 || cx.source <= cx.target || !types.ids().any(|ty| shape(types, ty).is_some()) {
+        return Ok(());
+    }
+    cx.rewrite(Ops::BITCAST | Ops::LOAD | Ops::STORE, |b, _, id| {
+        let (op, first, ty) = (b.body[id].op, b.operand(id, 0), b.body[id].ty);
+        let vector = shape(&b.module.types, ty).or(shape(&b.module.types, b.type_of(first)));
+        let Some((count, bits)) = vector else { return Ok(Edit::Keep) };
+        let packing = Packing { int: b.module.types.int(count * bits), big_endian };
+        let packed = match op {
+            Op::Load(access) => b.load(packing.int, first, access),
+            _ => packing.pack(b, first),
+        };
+        if let Op::Store(access) = op {
+            b.store(packed, b.operand(id, 1), access);
+            return Ok(Edit::Done);
+        }
+        let result = packing.unpack(b, packed, ty);
+        Ok(b.replace(id, result))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Packing {
+    /// As wide as the whole vector.
+    int: TypeId,
+    big_endian: bool,
+}
+
+impl Packing {
+    fn shift(self, lane: u32, (count, bits): (u32, u32)) -> i64 {
+        (if self.big_endian { count - 1 - lane } else { lane } * bits).into()
+    }
+
+    fn pack(self, b: &mut Builder<'_>, value: Value) -> Value {
+        let Some(shape) = shape(&b.module.types, b.type_of(value)) else { return b.bitcast(value, self.int) };
+        (0..shape.0).fold(b.module.zero(self.int), |packed, lane| {
+            let element = b.extract_element(value, lane);
+            let wide = b.resize(element, self.int, false);
+            let placed = b.binary_with(Shl, wide, self.shift(lane, shape));
+            b.binary(Or, packed, placed)
+        })
+    }
+
+    fn unpack(self, b: &mut Builder<'_>, packed: Value, ty: TypeId) -> Value {
+        let Some(shape) = shape(&b.module.types, ty) else { return b.bitcast(packed, ty) };
+        (0..shape.0).fold(b.module.undef(ty), |vector, lane| {
+            let shifted = b.binary_with(LShr, packed, self.shift(lane, shape));
+            let element = b.resize(shifted, b.module.types.scalar(ty), false);
+            b.insert_element(vector, element, lane)
+        })
+    }
+}
