@@ -94,10 +94,10 @@ pub(crate) const ALL: &[Pass] = &[
     identified_structs::DOWN,
 
     // 7. Attributes, flags and metadata are rounded to what the target has.
-    debug::TO_INTRINSICS,
     attributes::PASS,
     flags::PASS,
     metadata::PASS,
+    debug::TO_INTRINSICS,
     nvvm::LATE,
 
     // 8. The result is held against the target's tables.

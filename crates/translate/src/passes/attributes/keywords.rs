@@ -112,7 +112,7 @@ pub(super) fn fit_to_type(set: &mut Set<'_>, types: &Types, function_type: TypeI
     let fits = |kind: &AttributeKind| match kind {
         SignExt | ZeroExt => matches!(scalar, Type::Int(_)) && !is_vector,
         Range => matches!(scalar, Type::Int(_)),
-        Align => is_pointer && (!is_vector || set.target >= Release::V15),
+        Align => is_pointer && (!is_vector || set.target >= Release::V14),
         NoAlias
         | NoCapture
         | Captures

@@ -8,11 +8,12 @@ mod x86_names;
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Attribute, AttributeKind, AttributeList, AttributeListId, GlobalId, Module, Payload, Place, Release, TypeId,
+    Attribute, AttributeKind, AttributeList, AttributeListId, AttributeSetId, GlobalId, Module, Payload, Place,
+    Release, TypeId,
 };
 
 use crate::walk::edit_instructions;
-use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
+use crate::{Context, EntryKind, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {
     run,
@@ -115,6 +116,8 @@ struct Rounder {
     target: Release,
     positions: HashMap<(AttributeListId, TypeId, Holder), usize>,
     rounded: Vec<Rounded>,
+    /// Many lists share their function attributes, which are the costly ones.
+    of_functions: HashMap<(AttributeSetId, Holder), (AttributeSetId, Vec<String>)>,
 }
 
 impl Rounder {
@@ -134,7 +137,7 @@ impl Rounder {
     }
 
     fn convert(
-        &self,
+        &mut self,
         module: &mut Module,
         list: AttributeListId,
         function_type: TypeId,
@@ -143,6 +146,11 @@ impl Rounder {
     ) -> Result<AttributeListId, Refusal> {
         let (old, mut new) = (module.attributes[list].clone(), AttributeList::default());
         for (place, id) in old.sets() {
+            if let Some((set, lost)) = self.of_functions.get(&(id, holder)).filter(|_| place == Place::Function) {
+                new.function = *set;
+                losses.extend(lost.iter().cloned());
+                continue;
+            }
             let attributes = module.attributes[id].to_vec();
             let mut set = Set { attributes, place, holder, source: self.source, target: self.target, losses };
             if place == Place::Function {
@@ -154,6 +162,9 @@ impl Rounder {
             keywords::fit_to_type(&mut set, &module.types, function_type);
             strings::drop_if_lacking(&mut set);
             new.set(place, module.attributes.set(set.attributes));
+            if place == Place::Function {
+                self.of_functions.insert((id, holder), (new.function, losses.clone()));
+            }
         }
         Ok(module.attributes.list(new))
     }
@@ -168,8 +179,14 @@ impl Rounder {
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let mut rounder = Rounder { source: cx.source, target: cx.target, positions: HashMap::new(), rounded: Vec::new() };
-    for function in cx.functions_with(Ops::ANY_CALL) {
+    let mut rounder = Rounder {
+        source: cx.source,
+        target: cx.target,
+        positions: HashMap::new(),
+        rounded: Vec::new(),
+        of_functions: HashMap::new(),
+    };
+    for function in cx.module.defined_functions() {
         let own = cx.module.globals[function].function().map(|function| function.attributes).unwrap_or_default();
         let strict = cx.module.attributes.has(own, Place::Function, AttributeKind::StrictFp);
         edit_instructions(cx.module, function, |module, body, id| {

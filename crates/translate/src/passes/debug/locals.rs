@@ -10,7 +10,7 @@ const ENUMERATION: u64 = 4;
 
 /// Each list of a unit, and the release from which subprograms retain its local members.
 const MOVED: [(Field, Release); 3] =
-    [(Field::Imports, Release::V17), (Field::Enums, Release::V23), (Field::Globals, Release::V23)];
+    [(Field::Globals, Release::V23), (Field::Imports, Release::V17), (Field::Enums, Release::V23)];
 
 pub(super) fn move_to_functions(cx: &mut Context<'_>, index: &Index) {
     for (list, _) in MOVED.into_iter().filter(|&(_, release)| cx.source < cx.target && release <= cx.target) {

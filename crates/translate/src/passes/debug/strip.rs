@@ -27,13 +27,15 @@ pub(super) fn strip(cx: &mut Context<'_>) {
         found |= global.attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).count() > 0;
     }
     remove_globals(module, &globals);
-    if found {
+    let is_current =
+        module_flags::number(module, "Debug Info Version") == Some(super::VERSION) && cx.target >= Release::V3_7;
+    if found && (cx.options.strip_debug || !is_current) {
         for key in ["Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking"] {
             module_flags::remove(module, key);
         }
-        if !cx.options.strip_debug {
-            cx.log.dropped("debug info");
-        }
+    }
+    if found && !cx.options.strip_debug {
+        cx.log.dropped("debug info");
     }
 }
 

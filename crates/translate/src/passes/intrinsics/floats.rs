@@ -2,7 +2,7 @@
 
 use llconv_ir::BinaryOp::*;
 use llconv_ir::Predicate::*;
-use llconv_ir::{Access, CastOp, FloatKind, Type, TypeId, Value};
+use llconv_ir::{Access, CastOp, FloatKind, Release, Type, TypeId, Value};
 
 use super::lowering::Lowering;
 use super::support::Architecture;
@@ -29,6 +29,12 @@ impl Lowering<'_, '_> {
         Some(match (name, arguments) {
             ("fabs", &[x]) if self.kind(ty)? != FloatKind::PpcFp128 => self.with_sign(x, None),
             ("copysign", &[x, sign]) if self.kind(ty)? != FloatKind::PpcFp128 => self.with_sign(x, Some(sign)),
+            // Up to LLVM 4 the root of a negative number is undefined.
+            ("sqrt", &[x]) if self.support.target < Release::V5 && !self.support.is_named(name) => {
+                let (root, zero, nan) = (self.native(name, ty, arguments)?, self.module.zero(ty), self.quiet_nan(ty)?);
+                let is_negative = self.cmp(FOlt, x, zero);
+                self.select(is_negative, nan, root)
+            }
             ("fmuladd", &[x, y, z]) => {
                 let product = self.binary(FMul, x, y);
                 self.binary(FAdd, product, z)
@@ -79,6 +85,11 @@ impl Lowering<'_, '_> {
         let biased = u128::from(exponent.saturating_add((1 << (width - 1)) - 1).min((1 << width) - 1));
         let bits = (u128::from(is_negative) << width | biased) << start | u128::from(kind == FloatKind::X86Fp80) << 63;
         Some(self.pattern(ty, |bit| bits >> bit & 1 != 0))
+    }
+
+    fn quiet_nan(&mut self, ty: TypeId) -> Option<Value> {
+        let (start, width) = exponent_field(self.kind(ty)?);
+        Some(self.pattern(ty, |bit| (start - 2..start + width).contains(&bit)))
     }
 
     /// Hides a value from the optimiser.
@@ -215,12 +226,12 @@ impl Lowering<'_, '_> {
         let arguments: Vec<Value> = widened.collect();
         let prefix = if self.support.is_libnvvm { "__nv_" } else { "" };
         if ty == float {
-            let result = self.call_library(&format!("{prefix}{name}{suffix}"), wide, &arguments);
+            let result = self.call_library(&format!("{prefix}{name}{suffix}"), wide, &arguments)?;
             return Some(self.cast(CastOp::FpTrunc, result, ty));
         }
         // `long long` has the same width everywhere.
         let result =
-            self.call_library(&format!("{prefix}ll{}{suffix}", name.trim_start_matches('l')), TypeId::I64, &arguments);
+            self.call_library(&format!("{prefix}ll{}{suffix}", name.trim_start_matches('l')), TypeId::I64, &arguments)?;
         Some(self.resize(result, ty, true))
     }
 

@@ -155,7 +155,7 @@ pub(super) fn in_release(base: &str, release: Release) -> impl Iterator<Item = I
     names.filter_map(move |name| intrinsics::by_base_name(&format!("llvm.{name}"), release))
 }
 
-/// The base name of a declaration, and the release whose signature it has: the source, an earlier one, or the target.
+/// The base name of a declaration, and the release whose signature it has: the source, or else the nearest that fits.
 pub(super) fn identify(
     module: &Module,
     name: &[u8],
@@ -164,7 +164,10 @@ pub(super) fn identify(
     target: Release,
 ) -> Option<(&'static str, Release)> {
     let earlier = Release::ALL.iter().copied().rev().filter(|&release| release <= source);
-    earlier.chain([target]).find_map(|release| {
+    // Android's compilers wrote the bitcode of 2.7 with the intrinsics of their own day.
+    let newest = if source < V3_0 && source != target { target.max(V3_2) } else { target };
+    let later = Release::ALL.iter().copied().filter(|&release| source < release && release <= newest);
+    earlier.chain(later).find_map(|release| {
         // Up to 6, LLVM's own upgrade took a name with no suffix.
         let intrinsic = intrinsics::lookup(name, release)
             .or_else(|| intrinsics::by_base_name(str::from_utf8(name).ok()?, release))?;

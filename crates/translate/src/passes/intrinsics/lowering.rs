@@ -272,11 +272,13 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 
     /// Calls a function of the C library, out of whose way a local function of that name is moved.
-    pub(super) fn call_library(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Value {
+    /// None within that very function, which would call itself for ever.
+    pub(super) fn call_library(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         let globals = &mut self.module.globals;
         if let Some(local) = globals.find(name.as_bytes()).filter(|&id| globals[id].linkage.is_local()) {
             (0u64..).find(|serial| globals.rename(local, format!("{name}.{serial}").as_bytes()));
         }
-        self.call_named(name.as_bytes(), ty, arguments).into()
+        let is_itself = self.module.globals[self.function].name() == name.as_bytes();
+        (!is_itself).then(|| self.call_named(name.as_bytes(), ty, arguments).into())
     }
 }

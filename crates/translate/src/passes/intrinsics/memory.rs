@@ -56,8 +56,8 @@ impl Lowering<'_, '_> {
             ("adjust.trampoline", &[memory]) if self.support.architecture == super::support::Architecture::X86 => {
                 memory
             }
-            ("clear_cache", &[start, end]) => self.call_library("__clear_cache", ty, &[start, end]),
-            ("setjmp" | "longjmp" | "sigsetjmp" | "siglongjmp", _) => self.call_library(name, ty, arguments),
+            ("clear_cache", &[start, end]) => self.call_library("__clear_cache", ty, &[start, end])?,
+            ("setjmp" | "longjmp" | "sigsetjmp" | "siglongjmp", _) => self.call_library(name, ty, arguments)?,
             _ => return None,
         })
     }

@@ -188,8 +188,12 @@ fn retarget(
     let result = lowering::fit_arguments(b, function_type, &mut arguments.values);
     let operands = [&[callee.into()], &arguments.values[..], &b.body.operands(id)[1 + old_count..]].concat();
     b.body.set_operands(id, &operands);
-    let is_rebuilt = plan.base == "objectsize" || plan.base.starts_with("arm.neon.vst");
+    let is_rebuilt =
+        plan.base == "objectsize" || plan.base.starts_with("x86.") || plan.base.starts_with("arm.neon.vst");
     let is_upgraded = (is_reshaped || is_rebuilt) && plan.era < target;
+    if is_upgraded && is_rebuilt {
+        arguments.attributes = Default::default();
+    }
     if let Some(call) = b.body[id].op.call_mut() {
         call.function_type = function_type;
         call.attributes = b.module.attributes.list(arguments.attributes);

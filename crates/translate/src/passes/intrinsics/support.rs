@@ -84,6 +84,7 @@ impl Support {
             "fshl" | "fshr" | "sadd.sat" | "uadd.sat" | "ssub.sat" | "usub.sat" if is_odd || is_vector => V12,
             "sshl.sat" | "ushl.sat" if is_odd || is_vector => V16,
             "bitreverse" => V4,
+            "sqrt" => V5,
             "bswap" | "ctpop" | "ctlz" | "cttz" if is_vector => V3_8,
             "fptosi.sat" | "fptoui.sat" if is_vector || !is_common_float => V15,
             "lrint" | "llrint" | "lround" | "llround" if types.lanes(result).is_some() || bits == 16 => V20,

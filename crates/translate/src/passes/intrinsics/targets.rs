@@ -13,6 +13,9 @@ enum Equivalent {
     /// A cast of as many leading lanes as the result has.
     Cast(CastOp),
     UnalignedStore,
+    /// The same intrinsic with the 64-bit mask of lanes that it first had.
+    WideMask,
+    Ballot,
     Atomic(RmwOp),
     /// The intrinsic that takes the number of the barrier, which is 0 if there is no argument.
     NewBarrier(&'static str),
@@ -27,6 +30,8 @@ fn equivalent(name: &str) -> Option<Equivalent> {
     match architecture {
         "x86" => of_x86(rest),
         "nvvm" => of_nvvm(rest),
+        "amdgcn" if matches!(rest, "icmp" | "fcmp") => Some(Equivalent::WideMask),
+        "amdgcn" if rest == "ballot" => Some(Equivalent::Ballot),
         "arm" if rest == "neon.vclz" => Some(Equivalent::WithFalse("ctlz")),
         _ => None,
     }
@@ -85,12 +90,15 @@ fn of_nvvm(name: &str) -> Option<Equivalent> {
 }
 
 pub(super) fn has_expansion(name: &str, target: Release) -> bool {
-    let exists =
-        |name: &str| !name.starts_with("nvvm.") || intrinsics::by_base_name(&format!("llvm.{name}"), target).is_some();
+    let exists = |name: &str| {
+        !name.starts_with("nvvm.") && !name.starts_with("amdgcn.")
+            || intrinsics::by_base_name(&format!("llvm.{name}"), target).is_some()
+    };
     match equivalent(super::history::newest_name(name)) {
         Some(Equivalent::Intrinsic(other) | Equivalent::NewBarrier(other) | Equivalent::OldBarrier(other, _)) => {
             exists(other)
         }
+        Some(Equivalent::WideMask | Equivalent::Ballot) => exists("amdgcn.icmp"),
         other => other.is_some(),
     }
 }
@@ -113,6 +121,14 @@ impl Lowering<'_, '_> {
             }
             (Equivalent::UnalignedStore, &[pointer, x]) => {
                 Some(self.store(x, pointer, Access::plain(Some(Align::ONE))).into())
+            }
+            (Equivalent::WideMask, _) => {
+                self.native(name, TypeId::I64, arguments).map(|mask| self.resize(mask, ty, false))
+            }
+            (Equivalent::Ballot, &[vote]) => {
+                let vote = self.resize(vote, TypeId::I32, false);
+                let [zero, differs] = [0, Predicate::Ne.code() as i64].map(|number| self.int_like(vote, number));
+                self.intrinsic("amdgcn.icmp", ty, &[vote, zero, differs])
             }
             (Equivalent::Atomic(op), &[pointer, x]) => {
                 let access = Access {
