@@ -1,6 +1,6 @@
 //! Arguments that back ends pass differently from one release to another.
 
-use llconv_ir::{FloatKind, Release, TypeId, Types};
+use llconv_ir::{FloatKind, Release, Type, TypeId, Types};
 
 use crate::{Context, EntryKind, Refusal};
 
@@ -9,6 +9,10 @@ pub(super) fn warn(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_64_bit = matches!(cx.architecture(), b"x86_64" | b"x86_64h" | b"amd64");
     let is_x86 = is_64_bit || matches!(cx.architecture(), [b'i', _, b'8', b'6']);
     let (half_moved, wide_moved) = (is_x86 && crosses(Release::V15), is_64_bit && crosses(Release::V18));
+    // Arithmetic on it calls the runtime library, so this concerns more than the module's own functions.
+    if is_64_bit && crosses(Release::V3_8) && cx.has_type(|ty| *ty == Type::Float(FloatKind::Fp128)) {
+        cx.log.warn("the calling convention for `fp128`");
+    }
     let types = &cx.module.types;
     for (id, global) in cx.module.globals.iter().filter(|_| half_moved || wide_moved) {
         let Some((result, params, _)) = types.signature(global.value_type) else { continue };

@@ -26,6 +26,7 @@ pub(super) const PASS: Pass = Pass {
 pub(super) const ABI: Pass = Pass {
     run: abi::warn,
     rules: rules! {
+        "`fp128` on x86-64, across LLVM 3.8" [..] PassedOn "Its registers changed.",
         "external functions that take `half` on x86, across LLVM 15" [..] PassedOn "Its register changed.",
         "external functions that take `i128` on the stack on x86-64, across LLVM 18" [..] PassedOn "Its place changed.",
     },
