@@ -26,7 +26,7 @@ llconv_ir::features! {
         SplitFastMath [V6..],
         TypedRmwValue [V13..],
         /// An `alloca` may name its address space.
-        AllocaSpace [V14..],
+        AllocaSpace [V15..],
         TypedAsm [V14..],
         GepFlags [V19..],
     }
