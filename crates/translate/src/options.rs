@@ -48,6 +48,14 @@ impl Options {
         }
     }
 
+    /// The release whose intrinsics the output has. Android's bitcode of 2.7 always had those of 2.8.
+    pub fn intrinsic_release(&self) -> Release {
+        match self.profile {
+            Some(Profile::Android(_)) => self.target.max(Release::V2_8),
+            _ => self.target,
+        }
+    }
+
     /// The target as messages name it.
     pub fn target_name(&self) -> String {
         match self.profile {

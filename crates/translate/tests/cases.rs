@@ -25,6 +25,7 @@ fn options(path: &Path, request: &str) -> Options {
             "typed" => options.pointers = Some(Pointers::Typed),
             "opaque" => options.pointers = Some(Pointers::Opaque),
             "strip" => options.strip_debug = true,
+            "android" => options.profile = Some(llconv_translate::Profile::Android(11)),
             "nvvm" => options.profile = Some(llconv_translate::Profile::Nvvm),
             _ if word.starts_with("llvm.") => options.expand.push(word.to_owned()),
             "strict" => options.strict = true,

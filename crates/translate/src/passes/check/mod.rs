@@ -27,6 +27,7 @@ struct Checker<'a> {
     module: &'a Module,
     source: Release,
     target: Release,
+    intrinsic_release: Release,
     stack_space: u32,
     types: Arena<TypeId, bool>,
     constants: Arena<ConstId, bool>,
@@ -44,6 +45,7 @@ fn run(cx: &mut Context<'_>) -> Checked {
         module,
         source: cx.source,
         target: cx.target,
+        intrinsic_release: cx.options.intrinsic_release(),
         stack_space: cx.layouts().data_layout.alloca_space,
         types: Arena::filled(module.types.count(), false),
         constants: Arena::filled(module.constants.count(), false),
@@ -236,7 +238,7 @@ impl Checker<'_> {
         if !name.starts_with(b"llvm.") || global.function().is_none() || intrinsics::target(name).is_some() {
             return Ok(());
         }
-        let fits = match intrinsics::lookup(name, self.target) {
+        let fits = match intrinsics::lookup(name, self.intrinsic_release) {
             Some(intrinsic) => intrinsic.overloads(&self.module.types, global.value_type).is_some(),
             None => intrinsics::lookup(name, self.source).is_none(),
         };

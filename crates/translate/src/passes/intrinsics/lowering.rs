@@ -278,6 +278,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
         if let Some(local) = globals.find(name.as_bytes()).filter(|&id| globals[id].linkage.is_local()) {
             (0u64..).find(|serial| globals.rename(local, format!("{name}.{serial}").as_bytes()));
         }
+        if self.support.is_android {
+            self.log.warn(&format!("call to `{name}`, which RenderScript's runtime may lack"));
+        }
         let is_itself = self.module.globals[self.function].name() == name.as_bytes();
         (!is_itself).then(|| self.call_named(name.as_bytes(), ty, arguments).into())
     }

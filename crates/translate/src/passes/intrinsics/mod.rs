@@ -29,6 +29,7 @@ pub(super) const PASS: Pass = Pass {
         "`llvm.assume`, `llvm.expect`, lifetime markers and other hints that the target lacks" [..] Dropped "",
         "lifetime markers on anything but an `alloca`" [V22..] Dropped "",
         "other intrinsics of one architecture that the target lacks" [..] PassedOn "A later LLVM may upgrade them as it reads them.",
+        "for `android-N`: intrinsics that become a call to the C library" [..=V3_2] PassedOn "RenderScript's runtime may lack the function.",
         "intrinsics of one architecture whose signature was different" [..=V22] Refused "",
         "coroutines, constrained floating point, statepoints and other intrinsics with no equivalent" [..] Refused "",
     },
@@ -79,20 +80,20 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 /// None for a declaration that stays as it is.
 fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<Plan>, Refusal> {
     let (name, ty) = (cx.module.globals[id].name().to_vec(), cx.module.globals[id].value_type);
-    let Some((base, era)) = history::identify(cx.module, &name, ty, cx.source, cx.target) else { return Ok(None) };
+    let Some((base, era)) = history::identify(cx.module, &name, ty, cx.source, support.target) else { return Ok(None) };
     let Some((result, params, _)) = cx.module.types.signature(ty) else { return Ok(None) };
     let params = params.to_vec();
     let mut arguments = Arguments::plain(params.iter().map(|&param| cx.module.undef(param)));
-    history::reshape(cx.module, base, era, cx.target, &mut arguments);
+    history::reshape(cx.module, base, era, support.target, &mut arguments);
     let types: Vec<TypeId> = arguments.values.iter().map(|&value| cx.module.type_of(value)).collect();
-    let native = declaration_for(cx.module, base, result, &types, cx.target);
+    let native = declaration_for(cx.module, base, result, &types, support.target);
     let expands = native.is_none()
         || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]))
         || support.must_expand(&cx.module.types, base, result, &params);
     if !expands && native.as_ref().is_some_and(|(new, new_type)| *new_type == ty && is_same_name(&name, new)) {
         return Ok(None);
     }
-    if native.is_none() && intrinsics::target(&name).is_some() && !targets::has_expansion(base, cx.target) {
+    if native.is_none() && intrinsics::target(&name).is_some() && !targets::has_expansion(base, support.target) {
         return pass_on(cx, id, base, era).map(|()| None);
     }
     // Text may declare what its release has lost without an upgrade. LLVM takes that for an external function.

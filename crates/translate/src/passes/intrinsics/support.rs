@@ -26,6 +26,7 @@ pub(super) struct Support {
     pub(super) target: Release,
     pub(super) architecture: Architecture,
     pub(super) is_libnvvm: bool,
+    pub(super) is_android: bool,
     pub(super) pointer_bits: u32,
     patterns: Vec<String>,
 }
@@ -40,7 +41,8 @@ impl Support {
         };
         Support {
             source: cx.source,
-            target: cx.target,
+            target: cx.options.intrinsic_release(),
+            is_android: matches!(cx.options.profile, Some(Profile::Android(_))),
             architecture,
             is_libnvvm: cx.options.profile == Some(Profile::Nvvm),
             pointer_bits: cx.layouts().data_layout.pointer_bits(0),

@@ -14,6 +14,7 @@ use crate::{Context, Refusal};
 
 /// A module's inferred pointees, and what has been given its type so far.
 pub(super) struct Typer {
+    /// The release whose intrinsics the output has.
     pub(super) target: Release,
     pub(super) pointees: Pointees,
     pub(super) lists: Arena<AttributeListId, AttributeListId>,
@@ -44,7 +45,14 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut opaque_types = Arena::filled(module.globals.count(), TypeId::VOID);
     module.globals.iter().for_each(|(id, global)| opaque_types[id] = global.value_type);
     let constants = Arena::filled(module.constants.count(), None);
-    let mut typer = Typer { target: cx.target, pointees, lists, opaque_types, constants, aggregates: HashMap::new() };
+    let mut typer = Typer {
+        target: cx.options.intrinsic_release(),
+        pointees,
+        lists,
+        opaque_types,
+        constants,
+        aggregates: HashMap::new(),
+    };
     module.typed_pointers = true;
     for (id, ty) in structs {
         typer.type_fields(module, id, ty);
