@@ -73,11 +73,17 @@ impl Writer {
     #[inline(always)]
     pub fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
+        // Gathering the chunks first makes most numbers one field.
+        let (mut chunks, mut bits) = (0, 0);
         while value >= more {
-            self.fixed(value & (more - 1) | more, width);
-            value >>= width - 1;
+            chunks |= (value & (more - 1) | more) << bits;
+            (value, bits) = (value >> (width - 1), bits + width);
+            if bits + width > 32 {
+                self.fixed(chunks, bits);
+                (chunks, bits) = (0, 0);
+            }
         }
-        self.fixed(value, width);
+        self.fixed(chunks | value << bits, bits + width);
     }
 
     fn align_to_word(&mut self) {

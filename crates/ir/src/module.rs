@@ -19,6 +19,8 @@ pub struct AsmFragment {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Skipped {
     pub thin_lto_summary: bool,
+    /// A function's own values in metadata that is attached to an instruction, which 2.7 to 3.5 allowed.
+    pub attached_values: bool,
 }
 
 /// A module of any release. Empty strings stand for none.

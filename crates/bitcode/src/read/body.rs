@@ -472,9 +472,10 @@ impl<'a> BodyDecoder<'a, '_> {
             attachments.clear();
             while let Some(kind) = fields.optional() {
                 let kind = self.tables.kind(kind)?;
-                // Before 3.6 a function's own value could be attached, which says nothing that LLVM kept.
-                if let Slot::Metadata(node) = self.prologue.metadata.get(&self.tables.metadata, fields.next()?) {
-                    attachments.push(Attachment { kind, node });
+                match self.prologue.metadata.get(&self.tables.metadata, fields.next()?) {
+                    Slot::Metadata(node) => attachments.push(Attachment { kind, node }),
+                    Slot::Empty => return None.or_error("an attachment of metadata that does not exist"),
+                    Slot::Value(_) | Slot::List(..) => self.module.exclusive()?.skipped.attached_values = true,
                 }
             }
             let Some(owner) = owner else {

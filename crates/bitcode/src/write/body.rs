@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use llconv_bitstream::Writer;
 use llconv_ir::{
-    Arena, Attachment, BlockId, Body, ConstId, DebugRecord, Feature, Field, GlobalId, GroupId, InstId, KindId, MdId,
-    NodeKind, Op, Release, TypeId, Value, ValueKind,
+    Arena, Attachment, BlockId, Body, ConstId, DebugRecord, Feature, GlobalId, GroupId, InstId, KindId, MdId, Op,
+    Release, TypeId, Value, ValueKind,
 };
 
 use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH};
@@ -286,11 +286,7 @@ impl BodyWriter<'_> {
         if std::mem::replace(last, fields) == fields {
             return self.emit(code::LOCATION_AGAIN);
         }
-        let has = |field: Field| {
-            NodeKind::Location.fields().iter().any(|spec| spec.field == field && self.release.has(spec.releases))
-        };
-        let len = if has(Field::AtomGroup) { 7 } else { 4 + usize::from(has(Field::IsImplicit)) };
-        self.operands.extend(&fields[..len]);
+        self.operands.extend(&fields[..self.context.location_fields]);
         self.emit(code::LOCATION);
     }
 

@@ -13,7 +13,7 @@ mod old_forms;
 mod types;
 
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
-use llconv_ir::{Body, Feature, GlobalId, Module, Release};
+use llconv_ir::{Body, Feature, GlobalId, Module, NodeKind, Release};
 use rayon::prelude::*;
 
 use crate::codes::{block, identification, module as code, table};
@@ -31,6 +31,8 @@ struct Context<'m> {
     inherited: &'m Inherited,
     /// The release whose instruction records are written.
     instructions: Release,
+    /// How many fields an instruction's source location has.
+    location_fields: usize,
 }
 
 /// The module as raw bitcode of its own release.
@@ -60,7 +62,8 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
         out.record(code::VERSION, &[1 + u64::from(release.has(Format::StringTable))]);
     }
     let inherited = Inherited::write(&mut out, numbering.type_encoding());
-    let context = Context { module, numbering: &numbering, inherited: &inherited, instructions };
+    let location_fields = NodeKind::Location.fields().iter().filter(|field| release.has(field.releases)).count();
+    let context = Context { module, numbering: &numbering, inherited: &inherited, instructions, location_fields };
     types::write(&mut out, &context);
     attributes::write(&mut out, &context)?;
     let string_table = globals::write(&mut out, &context);

@@ -4,8 +4,27 @@ use super::{Check, Verifier, require};
 use crate::AttributeKind::{self, *};
 use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place, Release, Type, TypeId};
 
+/// A set of kinds of attribute.
+#[derive(Clone, Copy)]
+struct Kinds(u128);
+
+impl Kinds {
+    const fn of(kinds: &[AttributeKind]) -> Kinds {
+        match kinds {
+            [] => Kinds(0),
+            [first, rest @ ..] => Kinds(1 << *first as u32 | Kinds::of(rest).0),
+        }
+    }
+
+    fn contains(self, kind: AttributeKind) -> bool {
+        self.0 >> kind as u32 & 1 == 1
+    }
+}
+
+const _: () = assert!(AttributeKind::ALL.len() <= u128::BITS as usize);
+
 /// Those that describe a value. Of these, only the ones in [`ANYWHERE`] may also describe a function.
-const ON_VALUES: &[AttributeKind] = &[
+const ON_VALUES: Kinds = Kinds::of(&[
     AllocAlign,
     AllocPtr,
     ByRef,
@@ -36,10 +55,10 @@ const ON_VALUES: &[AttributeKind] = &[
     SwiftSelf,
     Writable,
     ZeroExt,
-];
-const ANYWHERE: &[AttributeKind] = &[Align, AlignStack, NoFree, Preallocated, ReadNone, ReadOnly, WriteOnly];
+]);
+const ANYWHERE: Kinds = Kinds::of(&[Align, AlignStack, NoFree, Preallocated, ReadNone, ReadOnly, WriteOnly]);
 
-const ON_POINTERS: &[AttributeKind] = &[
+const ON_POINTERS: Kinds = Kinds::of(&[
     AllocPtr,
     ByRef,
     ByVal,
@@ -59,16 +78,16 @@ const ON_POINTERS: &[AttributeKind] = &[
     StructRet,
     SwiftError,
     Writable,
-];
-const NOT_ON_RESULTS: &[AttributeKind] =
-    &[ByRef, ByVal, InAlloca, Nest, NoCapture, Preallocated, Returned, StructRet, SwiftError, SwiftSelf];
+]);
+const NOT_ON_RESULTS: Kinds =
+    Kinds::of(&[ByRef, ByVal, InAlloca, Nest, NoCapture, Preallocated, Returned, StructRet, SwiftError, SwiftSelf]);
 
 /// At most one of each row may stand in one set.
-const EXCLUSIVE: &[&[AttributeKind]] = &[
-    &[ZeroExt, SignExt],
-    &[ReadNone, ReadOnly, WriteOnly],
-    &[NoInline, AlwaysInline],
-    &[ByVal, InAlloca, Preallocated, ByRef, Nest, StructRet],
+const EXCLUSIVE: &[Kinds] = &[
+    Kinds::of(&[ZeroExt, SignExt]),
+    Kinds::of(&[ReadNone, ReadOnly, WriteOnly]),
+    Kinds::of(&[NoInline, AlwaysInline]),
+    Kinds::of(&[ByVal, InAlloca, Preallocated, ByRef, Nest, StructRet]),
 ];
 
 impl Verifier<'_> {
@@ -107,9 +126,9 @@ impl Verifier<'_> {
             self.payload(*kind, payload, ty)?;
             match ty {
                 Some(ty) => self.on_value(*kind, place, ty)?,
-                None => require(!ON_VALUES.contains(kind), "an attribute of parameters cannot describe a function")?,
+                None => require(!ON_VALUES.contains(*kind), "an attribute of parameters cannot describe a function")?,
             }
-            EXCLUSIVE.iter().zip(&mut exclusive).for_each(|(row, count)| *count += usize::from(row.contains(kind)));
+            EXCLUSIVE.iter().zip(&mut exclusive).for_each(|(row, count)| *count += usize::from(row.contains(*kind)));
         }
         require(exclusive.iter().all(|&count| count <= 1), "two attributes contradict each other")
     }
@@ -118,16 +137,16 @@ impl Verifier<'_> {
         let types = &self.module.types;
         let scalar = &types[types.scalar(ty)];
         require(
-            ON_VALUES.contains(&kind) || ANYWHERE.contains(&kind),
+            ON_VALUES.contains(kind) || ANYWHERE.contains(kind),
             "an attribute of functions cannot describe a value",
         )?;
         require(
-            place != Place::Result || !NOT_ON_RESULTS.contains(&kind),
+            place != Place::Result || !NOT_ON_RESULTS.contains(kind),
             "an attribute of parameters cannot describe a result",
         )?;
         let fits = match kind {
             ZeroExt | SignExt => matches!(scalar, Type::Int(_) | Type::Byte(_)),
-            _ => !ON_POINTERS.contains(&kind) || matches!(scalar, Type::Pointer { .. }),
+            _ => !ON_POINTERS.contains(kind) || matches!(scalar, Type::Pointer { .. }),
         };
         require(fits, "an attribute does not suit the type of its parameter or result")
     }

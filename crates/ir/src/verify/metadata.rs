@@ -7,8 +7,9 @@ impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
         let metadata = &self.module.metadata;
         let located = |id: MdId, checked: Check| checked.map_err(|rule| self.fault(Site::Metadata(id), rule));
-        // Few modules have an invalid constant at all, and only those need the walk.
-        if self.constants.values().iter().any(Result::is_err) {
+        // Few modules wrap an invalid constant at all, and only those need the walk.
+        let is_invalid = |id: MdId| metadata.value(id).is_some_and(|value| self.value(value).is_err());
+        if self.constants.values().iter().any(Result::is_err) && metadata.ids().any(is_invalid) {
             self.reachable_metadata().into_iter().try_for_each(|(id, holder)| match metadata.get(id) {
                 Md::Value(value) => located(holder, self.value(value)),
                 _ => Ok(()),

@@ -202,3 +202,20 @@ fn wrappers_go_on_and_come_off() {
     }
     scratch.expect(1, "llconv wrap plain.ll --apple -o wrapped.bc");
 }
+
+#[test]
+fn a_guess_that_could_change_the_meaning_is_not_made() {
+    let scratch = Scratch::new();
+    scratch.write("in.ll", "define void @f() prefix i32 1 {\n  ret void\n}\n");
+    assert!(scratch.expect(1, "llconv convert in.ll -o out.ll").stderr.contains("3.6"));
+    for (from, keyword) in [("3.5", "prologue i32 1"), ("3.6", "prefix i32 1")] {
+        assert!(scratch.expect(0, &format!("llconv convert in.ll --from {from} -S -o -")).stdout.contains(keyword));
+    }
+}
+
+#[test]
+fn a_local_value_in_an_attachment_is_reported_as_lost() {
+    let scratch = Scratch::new();
+    scratch.write("in.ll", "define void @f(i32 %x) {\n  ret void, !note !{i32 %x}\n}\n");
+    assert!(scratch.expect(0, "llconv convert in.ll --from 3.2 -o out.ll").stderr.contains("local values"));
+}

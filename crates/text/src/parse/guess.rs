@@ -2,7 +2,7 @@
 
 use llconv_ir::{Feature, Module, Release, Releases, Type, intrinsics};
 
-use super::error::Parse;
+use super::error::{Parse, invalid};
 use super::parser::Evidence;
 use super::{Parsed, Pass, read};
 
@@ -33,6 +33,9 @@ pub(super) fn read_as_best_fit(text: &[u8]) -> Parse<Parsed> {
     let first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
     let producer = named_producer(&first.module);
     let release = best_fit(&first, producer);
+    if producer != Some(release) {
+        check_prefix_data(text, &first)?;
+    }
     let pass = if release == first.dialect.release {
         first
     } else {
@@ -42,6 +45,21 @@ pub(super) fn read_as_best_fit(text: &[u8]) -> Parse<Parsed> {
     };
     let guessed = producer != Some(pass.dialect.release);
     Ok(pass.into_parsed(guessed))
+}
+
+/// Up to 3.5 prefix data is run as code, and after that it is not, so a guess could change what the program does.
+fn check_prefix_data(text: &[u8], pass: &Pass) -> Parse<()> {
+    let candidates = candidates(pass.evidence);
+    let has_prefix =
+        pass.module.globals.iter().any(|(_, global)| global.function().is_some_and(|f| f.prefix.is_some()));
+    if has_prefix && !candidates.first.has(Feature::PrologueData) && candidates.last.has(Feature::PrologueData) {
+        let at = memchr::memmem::find(text, b" prefix ").map_or(0, |space| space + 1);
+        return Err(invalid(
+            at,
+            "`prefix` changed its meaning in LLVM 3.6, and the text fits both sides; name its release",
+        ));
+    }
+    Ok(())
 }
 
 /// Reads the text as `release`, or failing that as others that take it differently. The furthest error counts.

@@ -153,7 +153,10 @@ impl<'a> Parser<'a> {
                 ValueKind::Metadata(id) => Some(id),
                 ValueKind::Const(_) | ValueKind::Global(_) => Some(self.wrap(element)),
                 // Before 3.6 an attachment could hold one. Null is what LLVM leaves when the value goes away.
-                _ if self.dialect.release.has(Accepted::TypedMetadata) => None,
+                _ if self.dialect.release.has(Accepted::TypedMetadata) => {
+                    self.module.skipped.attached_values = true;
+                    None
+                }
                 _ => return Err(invalid(at, "this node cannot hold a local value")),
             });
         }

@@ -29,8 +29,8 @@ mod mmx;
 mod nvvm;
 mod pointer_casts;
 mod pointers;
+mod skipped;
 mod small_floats;
-mod summaries;
 mod unions;
 mod vectors;
 mod verifier_rules;
@@ -40,7 +40,7 @@ use crate::Pass;
 
 #[rustfmt::skip]
 pub(crate) const ALL: &[Pass] = &[
-    summaries::PASS,
+    skipped::PASS,
     debug::PASS,
     // 1. Forms that only old releases have become today's, with pointers still as the source has them.
     unions::PASS,

@@ -1,4 +1,4 @@
-//! ThinLTO summaries, which describe the module as it was.
+//! What the readers passed over, such as ThinLTO summaries, which describe the module as it was.
 
 use crate::{Context, Pass, Refusal, rules};
 
@@ -6,12 +6,16 @@ pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
         "ThinLTO summary" [..] Dropped "The linker treats the module as one for full LTO.",
+        "Local values in attached metadata" [..] Dropped "Only 2.7 to 3.5 could say this, and no pass read it.",
     },
 };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if std::mem::take(&mut cx.module.skipped.thin_lto_summary) {
         cx.log.dropped("ThinLTO summary");
+    }
+    if std::mem::take(&mut cx.module.skipped.attached_values) {
+        cx.log.dropped("local values in attached metadata");
     }
     Ok(())
 }
