@@ -19,8 +19,10 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Check> {
         let fits = global.function().is_none()
             || fits_in(module.release) != Some(false)
             || Release::ALL.iter().any(|&release| fits_in(release) == Some(true));
+        // The table lacks the forms from before 2.7, and debug calls in those are only ever removed.
+        let is_early_debug = module.release <= Release::V3_0 && global.name().starts_with(b"llvm.dbg.");
         callees[id] = require(
-            fits || intrinsics::target(global.name()).is_some(),
+            fits || is_early_debug || intrinsics::target(global.name()).is_some(),
             "an intrinsic must be declared with its own signature",
         );
     }
