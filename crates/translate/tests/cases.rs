@@ -28,6 +28,10 @@ fn options(path: &Path, request: &str) -> Options {
             "android" => options.profile = Some(llconv_translate::Profile::Android(11)),
             "nvvm" => options.profile = Some(llconv_translate::Profile::Nvvm),
             _ if word.starts_with("llvm.") => options.expand.push(word.to_owned()),
+            _ if word.starts_with("datalayout=") => {
+                options.data_layout = word.split_once('=').map(|(_, text)| text.into())
+            }
+            _ if word.starts_with("triple=") => options.triple = word.split_once('=').map(|(_, text)| text.into()),
             "strict" => options.strict = true,
             "declared" => options.declarations = Some(parse(&path.with_extension("declared"), options.target)),
             _ => panic!("{}: unknown option {word}", path.display()),

@@ -6,8 +6,8 @@ use super::dominators::Graph;
 use super::types::is_data;
 use super::{Broken, Check, Fault, Site, Verifier, require};
 use crate::{
-    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, InstId, NodeKind, Op, TypeId,
-    Value, ValueKind,
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, InstId, NodeKind, Op, Release,
+    Type, TypeId, Value, ValueKind,
 };
 
 /// Where an instruction stands.
@@ -194,6 +194,13 @@ impl FunctionVerifier<'_> {
             require(targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")
         };
         match (op, &self.operand_types[..]) {
+            // 2.x lets the only member of an aggregate stand for it.
+            (Op::Ret, &[member])
+                if module.release < Release::V3_0
+                    && matches!(module.types[result], Type::Array { element, len: 1 } if element == member) =>
+            {
+                Ok(())
+            }
             (Op::Ret, returned) => require(
                 returned.first().copied().unwrap_or(TypeId::VOID) == result,
                 "the returned value must have the function's result type",

@@ -1,7 +1,7 @@
 //! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, Shl};
-use llconv_ir::{Builder, Edit, Op, Release, TypeId, Types, Value};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Release, TypeId, Types, Value};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -26,22 +26,39 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.target >= Release::V11 || cx.source <= cx.target || !types.ids().any(|ty| shape(types, ty).is_some()) {
         return Ok(());
     }
-    cx.rewrite(Ops::BITCAST | Ops::LOAD | Ops::STORE, |b, _, id| {
-        let (op, first, ty) = (b.body[id].op, b.operand(id, 0), b.body[id].ty);
-        let vector = shape(&b.module.types, ty).or(shape(&b.module.types, b.type_of(first)));
-        let Some((count, bits)) = vector else { return Ok(Edit::Keep) };
-        let packing = Packing { int: b.module.types.int(count * bits), big_endian };
-        let packed = match op {
-            Op::Load(access) => b.load(packing.int, first, access),
-            _ => packing.pack(b, first),
-        };
-        if let Op::Store(access) = op {
-            b.store(packed, b.operand(id, 1), access);
-            return Ok(Edit::Done);
+    for function in cx.functions_with(Ops::BITCAST | Ops::LOAD | Ops::STORE) {
+        let module = &*cx.module;
+        let has_any = |body: &Body| body.insts.ids().any(|id| vector_of(module, body, id).is_some());
+        if module.globals[function].body().is_some_and(has_any) {
+            cx.rewrite_function(function, |b, _, id| Ok(rewrite(b, id, big_endian)))?;
         }
-        let result = packing.unpack(b, packed, ty);
-        Ok(b.replace(id, result))
-    })
+    }
+    Ok(())
+}
+
+/// The shape of the vector that an instruction casts, loads or stores.
+#[inline]
+fn vector_of(module: &Module, body: &Body, id: InstId) -> Option<(u32, u32)> {
+    if !Ops::of(&body[id].op).intersects(Ops::BITCAST | Ops::LOAD | Ops::STORE) {
+        return None;
+    }
+    shape(&module.types, body[id].ty).or(shape(&module.types, module.type_in(body, body.operands(id)[0])))
+}
+
+fn rewrite(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Edit {
+    let Some((count, bits)) = vector_of(b.module, b.body, id) else { return Edit::Keep };
+    let (op, first, ty) = (b.body[id].op, b.operand(id, 0), b.body[id].ty);
+    let packing = Packing { int: b.module.types.int(count * bits), big_endian };
+    let packed = match op {
+        Op::Load(access) => b.load(packing.int, first, access),
+        _ => packing.pack(b, first),
+    };
+    if let Op::Store(access) = op {
+        b.store(packed, b.operand(id, 1), access);
+        return Edit::Done;
+    }
+    let result = packing.unpack(b, packed, ty);
+    b.replace(id, result)
 }
 
 #[derive(Clone, Copy)]

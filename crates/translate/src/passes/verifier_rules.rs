@@ -10,7 +10,7 @@ use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
 pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
-        "`ret` of an aggregate's only member" [V2_8..] Rewritten "`ret` of the aggregate.",
+        "`ret` of an aggregate's only member, from 2.x" [..] Rewritten "`ret` of the aggregate.",
         "a `phi` in a block that nothing leads to" [..=V15] Rewritten "`undef`.",
         "a `bitcast` after `musttail`" [V15..] Rewritten "Left out, as it changes nothing.",
         "an `invoke` that returns to its own landing pad" [V3_3..] Refused "",
@@ -23,7 +23,7 @@ pub(super) const PASS: Pass = Pass {
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (source, target) = (cx.source, cx.target);
     let crosses = |release: Release| source < release && release <= target;
-    if source <= Release::V2_8 && source < target {
+    if source < Release::V3_0 && source != target {
         cx.rewrite(Ops::RET, |b, _, id| {
             let result = b.module.types.signature(b.module.globals[b.function].value_type).map(|signature| signature.0);
             if let (Some(ty), &[member]) = (result, b.body.operands(id))

@@ -2,10 +2,10 @@
 //!
 //! Values keep their types. Only what describes memory gets a padded one: globals, `alloca`, `getelementptr`, `byval`.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use llconv_ir::{
-    Access, Align, Attribute, AttributeKind, AttributeListId, Builder, ConstantKind, Edit, GlobalId, InstId, Module,
-    Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
+    Access, Align, Attribute, AttributeKind, AttributeListId, Body, Builder, ConstantKind, Edit, GlobalId, InstId,
+    Module, Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
 };
 
 use super::Change;
@@ -29,15 +29,11 @@ struct Padder {
 
 pub(super) fn keep_offsets(cx: &mut Context<'_>, change: Change) -> Result<(), Refusal> {
     let mut padder = Padder { change, moved: HashMap::new(), padded: HashMap::new(), initializers: HashMap::new() };
-    if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) {
+    if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) || !padder.describes_moved_memory(cx.module)
+    {
         return Ok(());
     }
-    if cx.module.typed_pointers {
-        if !padder.describes_moved_memory(cx.module) {
-            return Ok(());
-        }
-        forget_pointees(cx);
-    }
+    forget_pointees(cx);
     cx.module.rebuild_constants(Value::from, |module, _, mut constant| {
         if let ConstantKind::Expr { op: Op::Gep { source }, .. } = &mut constant.kind {
             padder.pad_indices(module, source, &mut constant.operands);
@@ -80,10 +76,23 @@ impl Padder {
 
     fn describes_moved_memory(&mut self, module: &Module) -> bool {
         let types = &module.types;
-        let steps = |(_, body): (_, &llconv_ir::Body)| {
-            body.insts.values().iter().any(|inst| matches!(inst.op, Op::Gep { source } if self.moves(types, source)))
+        if types.ids().any(|id| self.moves_within(types, id)) {
+            return true;
+        }
+        // What is left are numbers and vectors whose size changes.
+        let resized: HashSet<TypeId> = types.ids().filter(|&id| self.moves(types, id)).collect();
+        let steps = |op: &Op| matches!(op, Op::Gep { source } if resized.contains(source));
+        let in_body = |body: &Body, id: InstId| match body[id].op {
+            Op::Alloca { allocated, .. } => {
+                resized.contains(&allocated) && module.as_u64(body.operands(id)[0]) != Some(1)
+            }
+            ref op => steps(op),
         };
-        module.globals.bodies().any(steps) || types.ids().any(|id| self.moves_within(types, id))
+        module
+            .constants
+            .ids()
+            .any(|id| matches!(&module.constants[id].kind, ConstantKind::Expr { op, .. } if steps(op)))
+            || module.globals.bodies().any(|(_, body)| body.insts.ids().any(|id| in_body(body, id)))
     }
 
     fn pad(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
