@@ -42,8 +42,14 @@ fn instructions_from_before_2_7_are_read() {
         out.record(8, &[4, 0, 0, 0, 0, 0, 0, 0, 0]);
         // Values: 0 the function, 1 and 2 its parameters, 3 the allocation, 4 the member.
         let (malloc, getresult, store, free, ret) = (17, 25, 21, 18, 10);
-        let body: Records<'_> =
-            &[(1, &[1]), (malloc, &[0, 1, 0]), (getresult, &[2, 1]), (store, &[4, 3, 3, 0]), (free, &[3]), (ret, &[4, 1])];
+        let body: Records<'_> = &[
+            (1, &[1]),
+            (malloc, &[0, 1, 0]),
+            (getresult, &[2, 1]),
+            (store, &[4, 3, 3, 0]),
+            (free, &[3]),
+            (ret, &[4, 1]),
+        ];
         block(out, FUNCTION, body);
     })
     .unwrap();
@@ -62,7 +68,8 @@ fn purged_values_give_their_numbers_to_later_ones() {
         block(out, CONSTANTS, &[(1, &[1]), (4, &[9 << 1])]);
     })
     .unwrap();
-    let initializers = module.globals.iter().flat_map(|(_, global)| global.operands()).map(|value| module.as_u64(value));
+    let initializers =
+        module.globals.iter().flat_map(|(_, global)| global.operands()).map(|value| module.as_u64(value));
     assert_eq!(initializers.collect::<Vec<_>>(), [Some(7), Some(9)]);
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use llconv_container::{Archive, Limits};
 use rayon::prelude::*;
 
-use crate::{Container, Error, ErrorKind, Loss, LossKind, Module, Options, Release, Report, symbols};
+use crate::{Container, Error, ErrorKind, Format, Loss, LossKind, Module, Options, Release, Report, symbols};
 
 const HIDDEN: &str = "bitcode embedded in native members";
 
@@ -14,12 +14,17 @@ const HIDDEN: &str = "bitcode embedded in native members";
 /// Native members keep their code. Bitcode embedded in them would still trip an old `nm` or `ar`, so it is hidden
 /// and reported as dropped. `from` overrides the members' release, and `load` reads a thin archive's member by its
 /// path; the result is a regular archive.
+///
+/// It also takes what one member may be: bitcode with any number of modules, such as a split LTO unit.
 pub fn translate_archive(
     bytes: &[u8],
     from: Option<Release>,
     options: &Options,
     mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
 ) -> Result<(Vec<u8>, Report), Error> {
+    if matches!(Format::of(bytes), Format::Bitcode | Format::WrappedBitcode) {
+        return translate_member(bytes, from, options).map(|member| (member.bitcode, Report::merged(member.losses)));
+    }
     let mut archive = Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::input)?;
     let translate = |member: &mut llconv_container::Member<'_>| {
         let translated =
@@ -66,7 +71,7 @@ fn translate_member(bytes: &[u8], from: Option<Release>, options: &Options) -> R
     translated.bitcode = match &modules[..] {
         [only] => only.to_bitcode()?,
         _ if options.target.release().0 < llconv_ir::Release::V4 => {
-            return Err(Error::new(ErrorKind::Refused, "several modules in one member need LLVM 4 or later"));
+            return Err(Error::new(ErrorKind::Refused, "several modules in one file need LLVM 4 or later"));
         }
         several => {
             let raw = several.iter().map(|module| module.to_raw_bitcode(false)).collect::<Result<Vec<_>, _>>()?;

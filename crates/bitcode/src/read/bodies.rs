@@ -6,9 +6,11 @@ use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module};
 use rayon::prelude::*;
 
 use super::Reader;
-use super::body::{Decoded, ModuleAccess, Prologue};
+use super::access::ModuleAccess;
+use super::annotations::Decoded;
 use super::debug_nodes::ShapeCache;
 use super::fields::for_each_record;
+use super::prologue::Prologue;
 use crate::PARALLEL_THRESHOLD;
 use crate::codes::{block, function};
 use crate::error::{Result, ensure};

@@ -1,5 +1,7 @@
 //! The reader. It goes by the shape of each record, so that vendors' forks read too.
 
+mod access;
+mod annotations;
 mod attributes;
 mod bodies;
 mod body;
@@ -14,6 +16,7 @@ mod instructions;
 mod memory;
 mod metadata;
 mod outline;
+mod prologue;
 mod tables;
 mod terminators;
 mod types;

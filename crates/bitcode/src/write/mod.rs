@@ -64,14 +64,16 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
     let inherited = Inherited::write(&mut out, numbering.type_encoding());
     let location_fields = NodeKind::Location.fields().iter().filter(|field| release.has(field.releases)).count();
     let context = Context { module, numbering: &numbering, inherited: &inherited, instructions, location_fields };
-    types::write(&mut out, &context);
-    attributes::write(&mut out, &context)?;
-    let string_table = globals::write(&mut out, &context);
-    constants::write(&mut out, &context, &numbering.constants, |value| numbering.value(value))?;
-    metadata::write_kinds(&mut out, &context);
-    metadata::write_module_block(&mut out, &context)?;
-    write_names(&mut out, &context);
-    write_bodies(&mut out, &context)?;
+    let bodies: Vec<(GlobalId, &Body)> = module.globals.bodies().collect();
+    let is_large = bodies.iter().map(|(_, body)| body.insts.len()).sum::<usize>() >= PARALLEL_THRESHOLD;
+    let (string_table, blocks) = match is_large && !release.has(Format::FirstCodes) {
+        true => rayon::join(|| write_head(&mut out, &context), || encode_in_parallel(&context, &bodies)),
+        false => (write_head(&mut out, &context), encode_in_turn(&context, &bodies)),
+    };
+    let string_table = string_table?;
+    for contents in blocks {
+        out.splice(block::FUNCTION, FUNCTION_WIDTH, &contents?);
+    }
     out.exit();
 
     if release.has(Format::StringTable) {
@@ -117,26 +119,35 @@ fn write_names(out: &mut Writer, context: &Context<'_>) {
     }
 }
 
-fn write_bodies(out: &mut Writer, context: &Context<'_>) -> Result<()> {
-    let bodies: Vec<(usize, (GlobalId, &Body))> = context.module.globals.bodies().enumerate().collect();
-    let size: usize = bodies.iter().map(|(_, (_, body))| body.insts.len()).sum();
+/// Writes all of the module that precedes its bodies, and returns the string table.
+fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<Vec<u8>> {
+    types::write(out, context);
+    attributes::write(out, context)?;
+    let string_table = globals::write(out, context);
+    constants::write(out, context, &context.numbering.constants, |value| context.numbering.value(value))?;
+    metadata::write_kinds(out, context);
+    metadata::write_module_block(out, context)?;
+    write_names(out, context);
+    Ok(string_table)
+}
+
+fn encode_in_parallel(context: &Context<'_>, bodies: &[(GlobalId, &Body)]) -> Vec<Result<Vec<u8>>> {
     let first_metadata = context.numbering.metadata.module_count();
-    if size < PARALLEL_THRESHOLD || context.module.release.has(Format::FirstCodes) {
-        let mut scratch = Scratch::new(context);
-        let named = context.module.metadata.named.len();
-        let mut next_in_2_7 = first_metadata + named as u64;
-        for &(index, (id, body)) in &bodies {
-            let first = if context.module.release.has(Format::FirstCodes) { next_in_2_7 } else { first_metadata };
-            out.splice(block::FUNCTION, FUNCTION_WIDTH, &body::write(context, index, id, body, first, &mut scratch)?);
-            next_in_2_7 += scratch.local_metadata_count();
-        }
-        return Ok(());
-    }
-    let encode = |scratch: &mut Scratch, &(index, (id, body)): &(usize, (GlobalId, &Body))| {
-        body::write(context, index, id, body, first_metadata, scratch)
+    let encode =
+        |scratch: &mut Scratch, (index, &(id, body))| body::write(context, index, id, body, first_metadata, scratch);
+    bodies.par_iter().enumerate().map_init(|| Scratch::new(context), encode).collect()
+}
+
+/// 2.7 numbers named metadata too, and each function's own metadata after that of the function before.
+fn encode_in_turn(context: &Context<'_>, bodies: &[(GlobalId, &Body)]) -> Vec<Result<Vec<u8>>> {
+    let accumulates = u64::from(context.module.release.has(Format::FirstCodes));
+    let mut first_metadata =
+        context.numbering.metadata.module_count() + accumulates * context.module.metadata.named.len() as u64;
+    let mut scratch = Scratch::new(context);
+    let encode = |(index, &(id, body))| {
+        let contents = body::write(context, index, id, body, first_metadata, &mut scratch);
+        first_metadata += accumulates * scratch.local_metadata_count();
+        contents
     };
-    let blocks: Vec<Result<Vec<u8>>> = bodies.par_iter().map_init(|| Scratch::new(context), encode).collect();
-    blocks
-        .into_iter()
-        .try_for_each(|contents| contents.map(|bytes| out.splice(block::FUNCTION, FUNCTION_WIDTH, &bytes)))
+    bodies.iter().enumerate().map(encode).collect()
 }

@@ -219,3 +219,12 @@ fn a_local_value_in_an_attachment_is_reported_as_lost() {
     scratch.write("in.ll", "define void @f(i32 %x) {\n  ret void, !note !{i32 %x}\n}\n");
     assert!(scratch.expect(0, "llconv convert in.ll --from 3.2 -o out.ll").stderr.contains("local values"));
 }
+
+#[test]
+fn bitcode_with_several_modules_is_translated_whole() {
+    let scratch = with_archive();
+    scratch.write("both.bc", [scratch.read("plain.bc"), scratch.read("lossy.bc")].concat());
+    scratch.expect(0, "llconv convert both.bc --to 14 -o old.bc");
+    assert!(scratch.expect(0, "llconv info old.bc").stdout.matches("LLVM14").count() == 2);
+    assert!(scratch.expect(0, "llconv dis old.bc --member old.bc#2 -o -").stdout.contains("i8* @step"));
+}

@@ -27,7 +27,7 @@ fn verify(part: &Part<'_>, reading: &Reading) -> Result<String, Failure> {
 }
 
 fn rehearse_all(input: &Input, reading: &Reading, options: &Options) -> Result<Vec<Result<Outcome, Failure>>, Failure> {
-    if convert::is_whole_archive(input, reading, false) {
+    if convert::is_translated_whole(input, reading, false) {
         return Ok(vec![rehearse(convert::translate(input, reading, options, false))]);
     }
     let rehearse_part = |part: &Part<'_>| rehearse(convert::translate_module(part, part.read(reading)?, options));

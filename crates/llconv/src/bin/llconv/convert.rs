@@ -51,9 +51,11 @@ pub fn translate_module(part: &Part<'_>, module: Module, options: &Options) -> R
     Ok((Translated::Module(Box::new(module)), Outcome { name: part.label.clone(), guess, report }))
 }
 
-/// Whether the input is translated as a whole archive, and not as one module.
-pub fn is_whole_archive(input: &Input, reading: &Reading, as_text: bool) -> bool {
-    Format::is_archive(&input.bytes) && reading.member.is_none() && !as_text
+/// Whether all of the input's modules are translated, and packed as they were.
+pub fn is_translated_whole(input: &Input, reading: &Reading, as_text: bool) -> bool {
+    let has_several =
+        || Format::of(&input.bytes) == Format::Bitcode && input.parts(reading).is_ok_and(|parts| parts.len() > 1);
+    reading.member.is_none() && !as_text && (Format::is_archive(&input.bytes) || has_several())
 }
 
 pub fn translate(
@@ -62,7 +64,7 @@ pub fn translate(
     options: &Options,
     as_text: bool,
 ) -> Result<(Translated, Outcome), Failure> {
-    if is_whole_archive(input, reading, as_text) {
+    if is_translated_whole(input, reading, as_text) {
         let translated =
             llconv::translate_archive(&input.bytes, reading.from, options, |member| input.load_member(member));
         let (bytes, report) = translated.map_err(|error| input.failure(&error))?;

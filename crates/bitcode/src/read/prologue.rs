@@ -1,0 +1,70 @@
+//! The start of a function block, whose constants and metadata join the module.
+
+use llconv_bitstream::{Block, Entry, Header, Record};
+use llconv_ir::{GlobalId, Module, Value};
+
+use super::constants::{self, ValueScope};
+use super::debug_nodes::ShapeCache;
+use super::fields::Fields;
+use super::metadata::{self, MetadataScope};
+use super::tables::{Tables, Typed};
+use crate::codes::{block, function as code};
+use crate::error::{Result, ensure};
+
+/// A function block that is read up to its first instruction.
+pub(super) struct Prologue<'a> {
+    pub(super) function: GlobalId,
+    pub(super) block: Block<'a>,
+    pub(super) block_count: u64,
+    pub(super) values: Vec<Typed>,
+    pub(super) metadata: MetadataScope,
+}
+
+impl<'a> Prologue<'a> {
+    pub(super) fn read(
+        header: Header<'a>,
+        function: GlobalId,
+        first_metadata: usize,
+        module: &mut Module,
+        tables: &Tables,
+        shapes: &mut ShapeCache,
+    ) -> Result<Prologue<'a>> {
+        let params =
+            module.types.signature(module.globals[function].value_type).map_or(&[][..], |signature| signature.1);
+        let values =
+            params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
+        let (block, metadata) = (header.open(&tables.info), MetadataScope::after(first_metadata));
+        let mut prologue = Prologue { function, block, block_count: 0, values, metadata };
+        let mut record = Record::default();
+        loop {
+            match prologue.block.next(&mut record)? {
+                Entry::Record(code::BLOCK_COUNT) => prologue.block_count = Fields(&record.operands).or_zero(),
+                Entry::Block(inner) if matches!(inner.id, block::CONSTANTS | block::METADATA) => {
+                    prologue.read_definitions(inner, module, tables, shapes)?;
+                }
+                _ => break,
+            }
+        }
+        prologue.block.rewind(record.start);
+        // Each block ends in a record of some bits.
+        let is_plausible = (1..=prologue.block.bits_left() / 2).contains(&prologue.block_count);
+        ensure(is_plausible, "a function with an impossible number of blocks")
+            .map_err(|error| error.at(header.start()))?;
+        Ok(prologue)
+    }
+
+    pub(super) fn read_definitions(
+        &mut self,
+        header: Header<'a>,
+        module: &mut Module,
+        tables: &Tables,
+        shapes: &mut ShapeCache,
+    ) -> Result<()> {
+        if header.id == block::CONSTANTS {
+            return constants::read(header, module, tables, &mut self.values);
+        }
+        let values = ValueScope { tables, own: &self.values };
+        metadata::read(header, module, values, &mut self.metadata, Some(shapes))?;
+        self.metadata.check_references().map_err(|error| error.at(header.start()))
+    }
+}
