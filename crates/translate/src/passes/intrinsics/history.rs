@@ -19,6 +19,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("experimental.patchpoint.i64", "experimental.patchpoint"),
     ("x86.seh.recoverfp", "eh.recoverfp"),
     ("cuda.syncthreads", "nvvm.barrier0"),
+    ("wasm.rethrow.in.catch", "wasm.rethrow"),
 ];
 
 /// Old names that mean no more than the new ones, which do not go back.
