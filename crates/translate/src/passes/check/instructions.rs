@@ -1,7 +1,8 @@
 //! The last check, for function bodies.
 
 use llconv_ir::{
-    Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, TypeId, ValueKind, releases_in,
+    Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, TypeId, Value, ValueKind,
+    intrinsics, releases_in,
 };
 
 use super::{Checked, Checker};
@@ -105,6 +106,9 @@ impl Checker<'_> {
             }
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
                 self.need(matches!(op, Op::CallBr(_)), "`callbr`", Feature::CallBr)?;
+                if matches!(op, Op::Invoke(_)) {
+                    self.invoked(body.operands(id)[0])?;
+                }
                 call.tail.map_or(Ok(()), |tail| self.keyword(tail.keyword(), tail))?;
                 self.convention(call.convention)?;
                 self.ty(call.function_type)?;
@@ -113,6 +117,17 @@ impl Checker<'_> {
             _ => return Ok(()),
         };
         self.keyword(op.keyword(), releases)
+    }
+
+    /// A target intrinsic that the release lacks can be passed on in a call, but no verifier lets it be invoked.
+    fn invoked(&self, callee: Value) -> Checked {
+        let name = callee.as_global().map_or(&[][..], |id| self.module.globals[id].name());
+        if intrinsics::target(name).is_none() || intrinsics::lookup(name, self.target).is_some() {
+            return Ok(());
+        }
+        let Some(nearest) = intrinsics::nearest_release(name, self.target) else { return Ok(()) };
+        let construct = format!("an `invoke` of `{}`", String::from_utf8_lossy(name));
+        Err(Refusal::new(construct, Releases { first: nearest, last: nearest }))
     }
 
     pub(super) fn is_scalable(&self, ty: TypeId) -> bool {
