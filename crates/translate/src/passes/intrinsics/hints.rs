@@ -68,6 +68,7 @@ impl Lowering<'_, '_> {
             | "fake.use"
             | "pseudoprobe"
             | "pcmarker"
+            | "objc.clang.arc.use"
             | "objc.clang.arc.noop.use" => Value::ABSENT,
             "expect"
             | "expect.with.probability"

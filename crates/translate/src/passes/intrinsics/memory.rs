@@ -57,6 +57,9 @@ impl Lowering<'_, '_> {
                 memory
             }
             ("clear_cache", &[start, end]) => self.call_library("__clear_cache", ty, &[start, end])?,
+            _ if name.starts_with("objc.") && !name.contains(".arc.") => {
+                self.call_library(&name.replace('.', "_"), ty, arguments)?
+            }
             ("setjmp" | "longjmp" | "sigsetjmp" | "siglongjmp", _) => self.call_library(name, ty, arguments)?,
             _ => return None,
         })

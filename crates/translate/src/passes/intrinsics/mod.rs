@@ -25,6 +25,7 @@ pub(super) const PASS: Pass = Pass {
         "intrinsics that were renamed, or gained or lost an argument" [..] Rewritten "The target's name and arguments.",
         "integer, fixed-point, vector and masked intrinsics that the target lacks or cannot compile" [..=V22] Rewritten "Plain instructions.",
         "floating-point intrinsics that the target lacks or cannot compile" [..=V22] Rewritten "Plain instructions, or a call to the C library.",
+        "`llvm.objc.*`" [..=V7] Rewritten "A call to the Objective-C runtime.",
         "common x86, ARM, AArch64 and NVVM intrinsics that became generic or were renamed" [..] Rewritten "What replaced them.",
         "`llvm.assume`, `llvm.expect`, lifetime markers and other hints that the target lacks" [..] Dropped "",
         "lifetime markers on anything but an `alloca`" [V22..] Dropped "",
@@ -81,6 +82,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<Plan>, Refusal> {
     let (name, ty) = (cx.module.globals[id].name().to_vec(), cx.module.globals[id].value_type);
     let Some((base, era)) = history::identify(cx.module, &name, ty, cx.source, support.target) else { return Ok(None) };
+    // Before 3.9 LLVM corrects no suffix, and from 3.0 it no longer upgrades the forms of 2.7.
+    let is_left_alone =
+        (era == cx.source && era < Release::V3_9) || (era == Release::V2_7 && cx.source >= Release::V3_0);
+    if is_left_alone && cx.source == support.target && cx.options.expand.is_empty() {
+        return Ok(None);
+    }
     let Some((result, params, _)) = cx.module.types.signature(ty) else { return Ok(None) };
     let params = params.to_vec();
     let mut arguments = Arguments::plain(params.iter().map(|&param| cx.module.undef(param)));

@@ -92,15 +92,17 @@ impl Support {
             "lrint" | "llrint" | "lround" | "llround" if types.lanes(result).is_some() || bits == 16 => V20,
             "ldexp" | "frexp" if is_vector || !is_common_float => V20,
             "ptrmask" => V12,
+            "experimental.vector.extract.last.active" => V22,
             "get.active.lane.mask" => V12,
             "experimental.cttz.elts" => V19,
             "memcpy.inline" | "memset.inline" => V19,
             "experimental.memset.pattern" => V21,
+            _ if base.contains("interleave") && !base.ends_with('2') => Release::LATEST,
             _ if base.contains("mul.fix") || base.contains("div.fix") => V12,
             _ if base.starts_with("vp.")
-                && types.lanes(ty).or(types.lanes(result)).is_some_and(|lanes| !lanes.scalable) =>
+                && types.lanes(ty).or(types.lanes(result)).is_none_or(|lanes| !lanes.scalable) =>
             {
-                V20
+                Release::LATEST
             }
             _ => Release::OLDEST,
         }
