@@ -129,6 +129,12 @@ impl Converter<'_> {
             NodeKind::LocalVariable if self.target == V3_7 => {
                 self.set_number(id, Field::Tag, 0x100 + u64::from(self.number(id, Field::Arg) != 0));
             }
+            // Readers before 22 take the setter's name for the getter's, so the file has them the right way round.
+            NodeKind::ObjCProperty if self.reaches(V22) || self.goes_below(V22) => {
+                let [getter, setter] = [Field::Getter, Field::Setter].map(|field| self.module.metadata.field(id, field));
+                self.module.metadata.set_reference(id, Field::Getter, setter);
+                self.module.metadata.set_reference(id, Field::Setter, getter);
+            }
             NodeKind::Enumerator if self.goes_below(V11) => self.narrow_enumerator(id),
             NodeKind::File if self.goes_below(V11) && self.number(id, Field::ChecksumKind) > 2 => {
                 self.set_number(id, Field::ChecksumKind, 0);
