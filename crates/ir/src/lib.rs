@@ -15,6 +15,7 @@ mod constants;
 mod data_layout;
 mod debug_info;
 mod emit;
+pub mod expression;
 mod feature;
 mod flags;
 mod globals;

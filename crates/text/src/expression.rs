@@ -1,21 +1,12 @@
-//! The operations of a `DIExpression`.
+//! The names of the operations of a `DIExpression`.
 
+use llconv_ir::expression::{
+    self, ARG, BIT_PIECE, BREG0, ENTRY_VALUE, FRAGMENT, OLD_ENTRY_VALUE, REG0, REGX, STACK_VALUE, SWAP, argument_count,
+};
+pub(crate) use llconv_ir::expression::{CONSTS, CONVERT};
 use llconv_ir::{Release, Releases};
 
 use crate::dwarf::OPERATIONS;
-
-pub(crate) const CONSTS: u64 = 0x11;
-const REG0: u64 = 0x50;
-const BREG0: u64 = 0x70;
-const REGX: u64 = 0x90;
-const BIT_PIECE: u64 = 0x9d;
-const STACK_VALUE: u64 = 0x9f;
-const OLD_ENTRY_VALUE: u64 = 0xa3;
-const FRAGMENT: u64 = 0x1000;
-pub(crate) const CONVERT: u64 = 0x1001;
-const ENTRY_VALUE: u64 = 0x1003;
-const ARG: u64 = 0x1005;
-const SWAP: u64 = 0x16;
 
 /// An operation's name, and the register number that ends it.
 pub(crate) fn name(operation: u64, release: Release) -> Option<(&'static str, Option<u64>)> {
@@ -35,23 +26,9 @@ pub(crate) fn from_name(word: &[u8]) -> Option<(u64, Releases)> {
     })
 }
 
-fn argument_count(operation: u64, release: Release) -> usize {
-    match operation {
-        0x1c | 0x22 => usize::from(release < Release::V5),
-        0x10 | CONSTS | 0x23 | BREG0..=REGX | 0x94 | OLD_ENTRY_VALUE | 0x1002 | ENTRY_VALUE | ARG => 1,
-        0x92 | BIT_PIECE | FRAGMENT | CONVERT | 0x1006 | 0x1007 => 2,
-        _ => 0,
-    }
-}
-
 /// Each operation with its arguments, of which the last may have too few.
-pub(crate) fn operations(mut elements: &[u64], release: Release) -> impl Iterator<Item = (u64, &[u64])> {
-    std::iter::from_fn(move || {
-        let (&operation, rest) = elements.split_first()?;
-        let arguments;
-        (arguments, elements) = rest.split_at(argument_count(operation, release).min(rest.len()));
-        Some((operation, arguments))
-    })
+pub(crate) fn operations(elements: &[u64], release: Release) -> impl Iterator<Item = (u64, &[u64])> {
+    expression::operations(elements, release).map(|operation| (operation[0], &operation[1..]))
 }
 
 /// Whether `release` understands the expression, and so prints names rather than numbers.

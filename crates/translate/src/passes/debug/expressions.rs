@@ -1,56 +1,35 @@
 //! `DIExpression`: its operations by release, and the different form that it had up to LLVM 4.
 
 use llconv_ir::Release::{self, *};
+use llconv_ir::expression::{
+    self, AND, BIT_PIECE, CONSTS, CONVERT, ENTRY_VALUE, FRAGMENT, MINUS, OLD_ENTRY_VALUE, PLUS, PLUS_UCONST, SHL, SHRA,
+};
+pub(super) use llconv_ir::expression::{ARG, CONSTU, DEREF, STACK_VALUE};
 
-pub(super) const DEREF: u64 = 0x06;
-pub(super) const CONSTU: u64 = 0x10;
-const CONSTS: u64 = 0x11;
-const AND: u64 = 0x1a;
-const SHL: u64 = 0x24;
-const SHRA: u64 = 0x26;
-const CONVERT: u64 = 0x1001;
 const UNSIGNED: u64 = 7;
-const MINUS: u64 = 0x1c;
-const PLUS: u64 = 0x22;
-const PLUS_UCONST: u64 = 0x23;
-const BIT_PIECE: u64 = 0x9d;
-pub(super) const STACK_VALUE: u64 = 0x9f;
-const OLD_ENTRY_VALUE: u64 = 0xa3;
-const FRAGMENT: u64 = 0x1000;
-const ENTRY_VALUE: u64 = 0x1003;
-pub(super) const ARG: u64 = 0x1005;
 
-/// How many arguments an operation takes from LLVM 5 on, and the first release that has it.
-fn describe(operation: u64) -> (usize, Release) {
+/// The first release that has an operation as the newest means it.
+fn first_release(operation: u64) -> Release {
     match operation {
-        FRAGMENT => (2, V3_7),
-        DEREF | PLUS | MINUS | STACK_VALUE | 0x16 | 0x18 => (0, V5),
-        CONSTU | PLUS_UCONST => (1, V5),
-        0x1e => (0, V6),
-        0x12 | 0x1a | 0x1b | 0x1d | 0x20 | 0x21 | 0x24..=0x27 | 0x30 => (0, V7),
-        0x94 | 0x1002 | OLD_ENTRY_VALUE => (1, V9),
-        CONVERT => (2, V9),
-        0x50..=0x6f => (0, V10),
-        0x70..=0x90 | ENTRY_VALUE => (1, V10),
-        0x92 => (2, V10),
-        0x97 => (0, V11),
-        0x14 | 0x1004 => (0, V12),
-        CONSTS => (1, V12),
-        ARG => (1, V13),
-        0x29..=0x2e => (0, V17),
-        0x1006 | 0x1007 => (2, V19),
-        0x17 | 0x19 | 0x1f => (0, V22),
-        _ => (0, Release::LATEST),
+        FRAGMENT => V3_7,
+        DEREF | PLUS | MINUS | STACK_VALUE | 0x16 | 0x18 | CONSTU | PLUS_UCONST => V5,
+        0x1e => V6,
+        0x12 | 0x1a | 0x1b | 0x1d | 0x20 | 0x21 | 0x24..=0x27 | 0x30 => V7,
+        0x94 | 0x1002 | OLD_ENTRY_VALUE | CONVERT => V9,
+        0x50..=0x90 | 0x92 | ENTRY_VALUE => V10,
+        0x97 => V11,
+        0x14 | 0x1004 | CONSTS => V12,
+        ARG => V13,
+        0x29..=0x2e => V17,
+        0x1006 | 0x1007 => V19,
+        0x17 | 0x19 | 0x1f => V22,
+        _ => Release::LATEST,
     }
 }
 
-/// Each operation with its arguments.
-pub(super) fn operations(mut elements: &[u64]) -> impl Iterator<Item = &[u64]> {
-    std::iter::from_fn(move || {
-        let operation;
-        (operation, elements) = elements.split_at((1 + describe(*elements.first()?).0).min(elements.len()));
-        Some(operation)
-    })
+/// Each operation with its arguments, as the newest release means them.
+pub(super) fn operations(elements: &[u64]) -> impl Iterator<Item = &[u64]> {
+    expression::operations(elements, Release::LATEST)
 }
 
 /// The computation, and the fragment that may end it.
@@ -136,8 +115,8 @@ pub(super) fn for_target(elements: &[u64], target: Release) -> Option<Vec<u64>> 
     for operation in operations(elements) {
         match *operation {
             [CONSTS, number] if target < V12 => converted.extend([CONSTU, number]),
-            [literal @ 0x30..=0x4f] if target < describe(literal).1 => converted.extend([CONSTU, literal - 0x30]),
-            _ if target < describe(operation[0]).1 => return None,
+            [literal @ 0x30..=0x4f] if target < first_release(literal) => converted.extend([CONSTU, literal - 0x30]),
+            _ if target < first_release(operation[0]) => return None,
             _ => converted.extend(operation),
         }
     }

@@ -131,7 +131,8 @@ impl Converter<'_> {
             }
             // Readers before 22 take the setter's name for the getter's, so the file has them the right way round.
             NodeKind::ObjCProperty if self.reaches(V22) || self.goes_below(V22) => {
-                let [getter, setter] = [Field::Getter, Field::Setter].map(|field| self.module.metadata.field(id, field));
+                let [getter, setter] =
+                    [Field::Getter, Field::Setter].map(|field| self.module.metadata.field(id, field));
                 self.module.metadata.set_reference(id, Field::Getter, setter);
                 self.module.metadata.set_reference(id, Field::Setter, getter);
             }
