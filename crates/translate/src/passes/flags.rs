@@ -31,7 +31,7 @@ impl Losses {
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let target = cx.target;
+    let (source, target) = (cx.source, cx.target);
     if target == Release::LATEST {
         return Ok(());
     }
@@ -46,6 +46,11 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(&module.types, inst.ty, target)
             {
                 kept = kept - Flags::FAST;
+            }
+            // Parsers before 10 take the function type that a call with varargs spells out for its result.
+            let has_varargs = inst.op.call().and_then(|call| module.types.signature(call.function_type)).is_some_and(|signature| signature.2);
+            if has_varargs && target < Release::V10 && target < source {
+                kept = Flags::NONE;
             }
             if kept != inst.flags {
                 losses.count(inst.flags - kept);

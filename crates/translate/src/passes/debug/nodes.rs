@@ -277,7 +277,9 @@ impl Converter<'_> {
         }
         let tag = self.number(id, Field::Tag);
         if let Some(row) = TAGS.iter().find(|row| (row.0, row.1) == (kind, tag) && self.target < row.2) {
-            self.set_number(id, Field::Tag, row.3);
+            // Old verifiers want a file of each union.
+            let lacks_file = row.3 == UNION && self.module.metadata.field(id, Field::File).is_none();
+            self.set_number(id, Field::Tag, if lacks_file { STRUCTURE } else { row.3 });
             if row.3 == TYPEDEF {
                 self.module.metadata.set_reference(id, Field::ExtraData, None);
             }
