@@ -48,7 +48,11 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
                 kept = kept - Flags::FAST;
             }
             // Parsers before 10 take the function type that a call with varargs spells out for its result.
-            let has_varargs = inst.op.call().and_then(|call| module.types.signature(call.function_type)).is_some_and(|signature| signature.2);
+            let has_varargs = inst
+                .op
+                .call()
+                .and_then(|call| module.types.signature(call.function_type))
+                .is_some_and(|signature| signature.2);
             if has_varargs && target < Release::V10 && target < source {
                 kept = Flags::NONE;
             }

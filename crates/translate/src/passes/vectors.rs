@@ -1,4 +1,4 @@
-//! Vectors of pointers, from LLVM 3.1, and what `getelementptr` and lane indices could be before 3.7.
+//! Vectors of pointers, from LLVM 3.1, and what `getelementptr` and lane indices could be before 3.9.
 
 use llconv_ir::{
     Builder, CastOp, ConstantKind, DataLayout, Edit, Feature, Flags, InstId, Module, Op, Release, Type, TypeId, Types,
@@ -12,7 +12,7 @@ use crate::{Context, Ops, Pass, Refusal, rules};
 pub(super) const PASS: Pass = Pass {
     run,
     rules: rules! {
-        "`getelementptr` on vectors" [..=V3_6] Rewritten "One for each lane, unless the target has its form.",
+        "`getelementptr` on vectors" [..=V3_8] Rewritten "One for each lane, unless the target has its form.",
         "lane indices that are not `i32`, and in 2.7 such `alloca` counts" [..=V3_4] Rewritten "`i32`.",
         "vectors of pointers" [..=V3_0] Rewritten "Vectors of addresses.",
         "scalable vectors" [..=V8] Refused "",
@@ -21,7 +21,7 @@ pub(super) const PASS: Pass = Pass {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
-    if target >= Release::V3_7 || cx.source <= target {
+    if target >= Release::V3_9 || cx.source <= target {
         return Ok(());
     }
     constant_expressions::expand(cx, |module, op, constant| {
@@ -46,7 +46,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             return Ok(Edit::Keep);
         }
         if lanes.scalable || lanes.count > limits::EXPANDED_MEMBERS {
-            return Err(Refusal::new("`getelementptr` on so long a vector", llconv_ir::releases_in!([V3_7..])));
+            return Err(Refusal::new("`getelementptr` on so long a vector", llconv_ir::releases_in!([V3_9..])));
         }
         let result = lane_by_lane(b, id, lanes.count);
         Ok(b.replace(id, result))
@@ -72,7 +72,8 @@ fn narrow_operand(op: Op, target: Release) -> Option<usize> {
     }
 }
 
-/// Up to 3.6 all operands are vectors or none. Up to 3.2 the back ends take no vectors at all.
+/// Up to 3.6 all operands are vectors or none, and 3.7 and 3.8 fold a mix into constants that they cannot compile.
+/// Up to 3.2 the back ends take no vectors at all.
 fn needs_lanes(types: &Types, op: Op, operands: &[TypeId], target: Release) -> bool {
     let vectors = operands.iter().filter(|&&ty| types.lanes(ty).is_some()).count();
     matches!(op, Op::Gep { .. }) && vectors > 0 && (vectors < operands.len() || target < Release::V3_3)

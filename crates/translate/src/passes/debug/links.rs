@@ -35,7 +35,8 @@ pub(super) fn convert(cx: &mut Context<'_>, index: &Index) {
 
 /// Lists such as `!llvm.dbg.sp` mean nothing since units hold them, and later verifiers strip debug info over them.
 fn drop_old_lists(cx: &mut Context<'_>) {
-    let is_old = |named: &mut llconv_ir::NamedMetadata| named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.dbg.cu";
+    let is_old =
+        |named: &mut llconv_ir::NamedMetadata| named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.dbg.cu";
     for list in cx.module.metadata.named.extract_if(.., is_old) {
         cx.log.dropped(&format!("`!{}`", String::from_utf8_lossy(&list.name)));
     }
