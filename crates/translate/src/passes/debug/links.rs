@@ -31,6 +31,23 @@ pub(super) fn convert(cx: &mut Context<'_>, index: &Index) {
             _ => {}
         }
     }
+    if cx.source < Release::V3_9 && cx.target >= Release::V3_9 {
+        report_codeless_subprograms(cx, index);
+    }
+}
+
+/// From 3.9 no unit lists its subprograms, so one is kept only by its function or by code that was inlined from it.
+fn report_codeless_subprograms(cx: &mut Context<'_>, index: &Index) {
+    let Module { metadata, globals, .. } = &*cx.module;
+    let attached = globals.iter().flat_map(|(_, global)| &global.attachments).map(|attachment| attachment.node);
+    let locates_code = |&id: &MdId| {
+        matches!(metadata.node_kind(id), Some(NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile))
+    };
+    let scopes = metadata.ids().filter(locates_code).filter_map(|id| metadata.field(id, Field::Scope));
+    let kept: HashSet<MdId> = attached.chain(scopes).collect();
+    let lost =
+        index.subprograms.iter().filter(|&id| metadata.number(*id, Field::IsDefinition) != 0 && !kept.contains(id));
+    cx.log.add(crate::EntryKind::Dropped, "debug info of a function with no code", lost.count() as u64, None);
 }
 
 /// Lists such as `!llvm.dbg.sp` mean nothing since units hold them, and later verifiers strip debug info over them.

@@ -26,6 +26,7 @@ pub(super) const PASS: Pass = Pass {
         "DWARF 5" [V3_7..=V6] Rewritten "DWARF 4.",
         "debug info" [..=V3_6] Dropped "Unless the module stays in its release.",
         "debug info from before 3.7, or without a `Debug Info Version` of 3" [..] Dropped "",
+        "from 3.7 and 3.8: debug info of functions that were optimised away" [V3_9..] Dropped "Only the unit's list held it.",
         "fields, flags and kinds of `DI*` node that the target lacks" [V3_7..=V22] Dropped "A kind of type becomes the nearest one.",
         "variable locations with operations or argument lists that the target lacks" [V3_7..=V21] Dropped "The variable is unavailable there.",
     },
