@@ -120,8 +120,11 @@ impl Checker<'_> {
     }
 
     /// A target intrinsic that the release lacks can be passed on in a call, but no verifier lets it be invoked.
+    /// Verifiers before 9 let none be invoked.
     fn invoked(&self, callee: Value) -> Checked {
         let name = callee.as_global().map_or(&[][..], |id| self.module.globals[id].name());
+        let goes_down = self.target < self.source && intrinsics::target(name).is_some();
+        self.need(goes_down, "an `invoke` of a target intrinsic", releases_in!([V9..]))?;
         if intrinsics::target(name).is_none() || intrinsics::lookup(name, self.target).is_some() {
             return Ok(());
         }
