@@ -9,6 +9,8 @@ mod node_layouts;
 mod read;
 mod write;
 
+use llconv_ir::PARALLEL_THRESHOLD;
+
 pub use dump::dump;
 pub use error::Error;
 pub use read::{RawModule, Reader, split};
@@ -16,6 +18,3 @@ pub use write::{write, write_for_android};
 
 /// How raw bitcode starts.
 const MAGIC: [u8; 4] = *b"BC\xc0\xde";
-
-/// Below this many instructions, or about as many words of bitcode, threads cost more than they save.
-const PARALLEL_THRESHOLD: usize = 20_000;

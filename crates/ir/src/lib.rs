@@ -60,3 +60,6 @@ pub use storage::{Arena, Id, Span};
 pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
 pub use value::{Value, ValueKind};
 pub use verify::{Fault, Site, verify};
+
+/// Below this many instructions, or about as many words of bitcode, threads cost more than they save.
+pub const PARALLEL_THRESHOLD: usize = 20_000;

@@ -16,10 +16,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use crate::{Arena, Body, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value};
-
-/// Below this many instructions, threads cost more than they save.
-const PARALLEL_THRESHOLD: usize = 20_000;
+use crate::{Arena, Body, ConstId, GlobalId, InstId, MdId, Module, PARALLEL_THRESHOLD, TypeId, Value};
 
 /// Something that a module defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
