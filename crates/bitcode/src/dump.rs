@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 
 use llconv_bitstream::{BLOCK_INFO, Block, BlockInfo, Entry, Header, Record};
+use llconv_ir::limits;
 
 use crate::codes::{self, block};
 use crate::error::Error;
 use crate::read::TopLevel;
-
-/// How deep blocks may nest. LLVM's own go three deep.
-const NESTING: usize = 64;
 
 /// Writes the listing of raw bitcode. Damage ends it with the inner error, after all that precedes the damage.
 pub fn dump(bytes: &[u8], out: &mut dyn Write) -> io::Result<Result<(), Error>> {
@@ -37,8 +35,8 @@ impl<'a> Listing<'a, '_> {
         let (name, record_names) = names(&header, depth);
         let (id, words, indent) = (header.id, header.bits() / 32, depth * 2);
         writeln!(self.out, "{:>10}  {:indent$}{name} (block {id}, {words} words)", header.start(), "")?;
-        if depth > NESTING {
-            return Ok(Err(Error::new("blocks that nest too deeply").at(header.start())));
+        if depth > limits::BLOCK_NESTING {
+            return Ok(Err(Error::new("blocks that nest deeper than the limit").at(header.start())));
         }
         if header.id == block::MODULE {
             self.info = BlockInfo::default();

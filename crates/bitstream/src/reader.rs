@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use llconv_limits::ABBREVIATION_OPERANDS;
+
 use crate::abbreviation::{CHAR6, Tail};
 use crate::{
     Abbreviation, Cursor, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Encoding, Error, FIRST_ABBREVIATION,
     SET_BLOCK_ID, UNABBREVIATED,
 };
-
-/// Literal operands take no bits, so without a limit a short record could take arbitrarily long to read.
-const ABBREVIATION_OPERANDS: u64 = 64;
 
 /// The abbreviations that each kind of block starts with.
 #[derive(Clone, Debug, Default)]
@@ -169,7 +168,7 @@ impl<'a> Block<'a> {
     fn define_abbreviation(&mut self) -> Result<(), Error> {
         let count = self.cursor.vbr(5);
         if count > ABBREVIATION_OPERANDS {
-            return Err(self.error("an abbreviation with too many operands"));
+            return Err(self.error("an abbreviation with more operands than the limit"));
         }
         let (mut operands, mut tail, mut in_array) = (Vec::new(), Tail::None, false);
         for left in (0..count).rev() {
@@ -231,7 +230,9 @@ impl<'a> Block<'a> {
                 let least_bits = match element {
                     Encoding::Fixed(width) | Encoding::Vbr(width) => width,
                     Encoding::Char6 => 6,
-                    Encoding::Literal(_) if count > ABBREVIATION_OPERANDS => return Err(too_long()),
+                    Encoding::Literal(_) if count > ABBREVIATION_OPERANDS => {
+                        return Err(self.error("an array of more zero-width fields than the limit"));
+                    }
                     Encoding::Literal(_) => 0,
                 };
                 if count.saturating_mul(least_bits.into()) > self.bits_left() {

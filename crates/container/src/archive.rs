@@ -1,6 +1,6 @@
 //! Lists the members of an `ar` archive, and writes it back with some of them replaced.
 
-use crate::limits::Budget;
+use crate::budget::Budget;
 use crate::symbols::defined_symbols;
 use crate::{Error, Kind, Limits, Wrapper, native};
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader};

@@ -3,10 +3,10 @@
 //! The crate works on byte slices, touches no files and knows nothing of IR.
 
 mod archive;
+mod budget;
 mod bytes;
 mod error;
 mod kind;
-mod limits;
 mod names;
 mod native;
 mod search;
@@ -16,9 +16,9 @@ mod symbols;
 mod wrapper;
 
 pub use archive::{Archive, Member, Rewritten, ThinLoader};
+pub use budget::{Limit, Limits};
 pub use error::Error;
 pub use kind::Kind;
-pub use limits::{Limit, Limits};
 pub use names::file_names;
 pub use search::{Found, Module, find_modules};
 pub use stream::join_modules;

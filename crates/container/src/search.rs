@@ -1,6 +1,6 @@
 //! Walks containers, and containers inside them, to the modules.
 
-use crate::limits::Budget;
+use crate::budget::Budget;
 use crate::names::Numbering;
 use crate::shader::{self, Part};
 use crate::{Archive, Error, Kind, Limit, Limits, ThinLoader, native, stream};

@@ -3,9 +3,9 @@
 //! Modules come together in two ways. A linker lays whole files end to end, each with its own magic. LLVM's writer
 //! can also put several modules behind one magic, where they share the string table that follows them.
 
+use crate::budget::Budget;
 use crate::bytes::{slice_at, u32_at};
 use crate::kind::BITCODE_MAGIC;
-use crate::limits::Budget;
 use crate::wrapper::{self, APPLE_ALIGNMENT, Wrapper};
 use crate::{Error, Kind};
 use std::borrow::Cow;

@@ -22,7 +22,6 @@ mod globals;
 mod instruction;
 pub mod intrinsics;
 mod keywords;
-pub mod limits;
 mod memory_effects;
 mod metadata;
 mod metadata_kinds;
@@ -51,6 +50,7 @@ pub use keywords::{
     BinaryOp, CastOp, CodeModel, DebugRecord, DllStorage, FloatKind, Linkage, Ordering, Predicate, RmwOp, Selection,
     TailKind, ThreadLocal, UnnamedAddr, Visibility,
 };
+pub use llconv_limits as limits;
 pub use memory_effects::{MemoryEffects, MemoryLocation};
 pub use metadata::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, Node};
 pub use metadata_kinds::KindId;

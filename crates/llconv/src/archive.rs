@@ -25,6 +25,7 @@ pub fn translate_archive(
     if matches!(Format::of(bytes), Format::Bitcode | Format::WrappedBitcode) {
         return translate_member(bytes, from, options).map(|member| (member.bitcode, Report::merged(member.losses)));
     }
+    Error::check_size(bytes)?;
     let mut archive = Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::input)?;
     let translate = |member: &mut llconv_container::Member<'_>| {
         let translated =

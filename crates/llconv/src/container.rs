@@ -78,6 +78,7 @@ impl<'a> Container<'a> {
         name: &str,
         mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Container<'a>, Error> {
+        Error::check_size(bytes)?;
         let found = llconv_container::find_modules(bytes, name, Limits::default(), &mut load).map_err(Error::input)?;
         let file_names = llconv_container::file_names(found.modules.iter().map(|module| &*module.name));
         let member = |(module, file_name): (llconv_container::Module<'a>, String)| Member {

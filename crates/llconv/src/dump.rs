@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::Error;
+use crate::{Error, Wrapper};
 
 /// Lists the blocks and records of bitcode, wrapped or not, with their bit offsets.
 ///
@@ -10,6 +10,6 @@ use crate::Error;
 /// The listing is for people, and its form may change between versions.
 pub fn dump(bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let invalid = |error: Error| io::Error::new(io::ErrorKind::InvalidData, error);
-    let (_, raw) = llconv_container::unwrap(bytes).map_err(|error| invalid(Error::input(error)))?;
+    let (_, raw) = Wrapper::split(bytes).map_err(invalid)?;
     llconv_bitcode::dump(raw, out)?.map_err(|error| invalid(Error::bitcode(error)))
 }

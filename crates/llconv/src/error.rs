@@ -53,6 +53,14 @@ impl Error {
         Error::new(ErrorKind::Input, message)
     }
 
+    /// An error if the input is too large for any reader.
+    pub(crate) fn check_size(input: &[u8]) -> Result<(), Error> {
+        match input.len() as u64 {
+            ..=llconv_ir::limits::INPUT_BYTES => Ok(()),
+            _ => Err(Error::input("the input is larger than the limit of 4 GiB")),
+        }
+    }
+
     pub(crate) fn at(self, position: Option<Position>) -> Error {
         Error { position, ..self }
     }

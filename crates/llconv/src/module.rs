@@ -51,6 +51,7 @@ impl Module {
 
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
+        Error::check_size(text)?;
         let parsed = llconv_text::parse(text, release.map(|release| release.0)).map_err(Error::syntax)?;
         llconv_ir::verify(&parsed.module).map_err(|fault| {
             match fault.site.and_then(|site| parsed.locator.offset(text, site)) {

@@ -41,6 +41,7 @@ impl Wrapper {
 
     /// The wrapper, if there is one, and the raw bitcode. An error for anything but bitcode.
     pub fn split(bytes: &[u8]) -> Result<(Option<Wrapper>, &[u8]), Error> {
+        Error::check_size(bytes)?;
         llconv_container::unwrap(bytes).map(|(header, raw)| (header.map(Wrapper), raw)).map_err(Error::input)
     }
 

@@ -1,15 +1,12 @@
 //! Instruction records that end a block and give no value.
 
-use llconv_ir::{Op, TypeId, Value};
+use llconv_ir::{Op, TypeId, Value, limits};
 
 use super::body::BodyDecoder;
 use super::fields::Fields;
 use crate::codes::function as code;
 use crate::encoding::{RANGE_SWITCH_MARK, decode_wide};
 use crate::error::{OrError, Result, ensure};
-
-/// How many cases one range of a `switch` of 3.2 or 3.3 may stand for. No front end wrote ranges at all.
-const RANGE_CASES: u64 = 256;
 
 impl BodyDecoder<'_, '_> {
     /// None for a code that is no terminator's.
@@ -107,7 +104,7 @@ impl BodyDecoder<'_, '_> {
             }
             let (&[low], &[high]) = (&low[..], &number()?[..]) else { return None.or_error("a wide range of cases") };
             let span = high.wrapping_sub(low) & u64::MAX >> 64u32.saturating_sub(bits);
-            ensure(span < RANGE_CASES, "a range of more cases than the limit")?;
+            ensure(span < limits::RANGE_CASES, "a range of more cases than the limit")?;
             cases.extend((0..=span).map(|step| module.number(ty, &[low.wrapping_add(step)], false)));
         }
         let target = self.block(fields.next()?)?;

@@ -1,7 +1,7 @@
 //! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, Shl};
-use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Release, TypeId, Types, Value};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Release, TypeId, Types, Value, limits};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -12,12 +12,9 @@ pub(super) const PASS: Pass = Pass {
     },
 };
 
-/// Longer vectors are left to the back end.
-const MOST_LANES: u32 = 1024;
-
 /// The lanes of such a vector, and the bits of each.
 fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
-    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= MOST_LANES)?;
+    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
     Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|&bits| bits % 8 != 0 && bits < 128)?))
 }
 

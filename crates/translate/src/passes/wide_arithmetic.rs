@@ -1,7 +1,7 @@
 //! Back ends multiply integers of more than two words from LLVM 3.9, and divide them from 16.
 
 use llconv_ir::BinaryOp::{self, AShr, Add, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-use llconv_ir::{Builder, Edit, Op, Predicate, Release, TypeId, Value};
+use llconv_ir::{Builder, Edit, Op, Predicate, Release, TypeId, Value, limits};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -12,9 +12,6 @@ pub(super) const PASS: Pass = Pass {
         "multiplication of integers wider than two words" [..=V3_8] Rewritten "Word by word, up to 2,048 bits.",
     },
 };
-
-/// The product takes instructions in proportion to the square of this.
-const WIDEST_PRODUCT: u32 = 2048;
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let crosses = |release: Release| cx.target < release && release <= cx.source;
@@ -28,7 +25,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let (left, right) = (b.operand(id, 0), b.operand(id, 1));
         let bits = b.module.types.int_bits(b.body[id].ty).filter(|&bits| bits > 2 * word);
         let result = match (b.body[id].op, bits) {
-            (Op::Binary(Mul), Some(bits @ ..=WIDEST_PRODUCT)) if multiplies => multiply(b, left, right, bits, word),
+            (Op::Binary(Mul), Some(bits @ ..=limits::PRODUCT_BITS)) if multiplies => {
+                multiply(b, left, right, bits, word)
+            }
             (Op::Binary(op @ (UDiv | URem | SDiv | SRem)), Some(bits)) if divides => {
                 // LLVM 3.8 miscompiles the loop at other widths.
                 let bits = Some(bits.next_power_of_two()).filter(|&wide| wide <= 1 << 22).unwrap_or(bits);

@@ -6,13 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use llconv::{Container, Format, Member, Module};
+use llconv_ir::limits::INPUT_BYTES;
 
 use crate::arguments::Reading;
 use crate::failure::{Failure, INVALID, USAGE};
 use crate::output::{self, printable};
-
-/// The most that is read from one file. Offsets within a module have 32 bits.
-const INPUT_BYTES: u64 = u32::MAX as u64;
 
 /// How many members an error lists.
 const LISTED_MEMBERS: usize = 40;

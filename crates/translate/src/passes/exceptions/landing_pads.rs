@@ -4,7 +4,9 @@
 //! slot, and they become loads.
 
 use hashbrown::{HashMap, HashSet};
-use llconv_ir::{Access, BlockId, Body, Builder, Edit, Feature, GlobalId, InstId, Module, Op, Release, TypeId, Value};
+use llconv_ir::{
+    Access, BlockId, Body, Builder, Edit, Feature, GlobalId, InstId, Module, Op, Release, TypeId, Value, limits,
+};
 
 use crate::edges::phis;
 use crate::{Context, Ops, Refusal};
@@ -23,9 +25,6 @@ const NAMES: [(&str, Role); 5] = [
     ("llvm.eh.selector.i64", Role::Selector),
     ("llvm.eh.resume", Role::Resume),
 ];
-
-/// How many blocks are searched for the selector that belongs to an unwind edge.
-const SEARCHED_BLOCKS: usize = 1000;
 
 struct Upgrade {
     roles: Vec<(GlobalId, Role)>,
@@ -90,7 +89,7 @@ impl Upgrade {
 
     fn nearest_selector<'a>(&self, body: &'a Body, start: BlockId) -> &'a [Value] {
         let (mut queue, mut seen) = (vec![start], HashSet::<_>::from([start]));
-        for position in 0..SEARCHED_BLOCKS {
+        for position in 0..limits::SEARCHED_BLOCKS {
             let Some(&block) = queue.get(position) else { break };
             if let Some(selector) = body.blocks[block].insts.iter().find_map(|&id| self.selector(body, id)) {
                 return selector;

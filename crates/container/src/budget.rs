@@ -1,23 +1,27 @@
 //! How much work a container may ask for.
 
-/// The defaults lie well above what real tools make.
+use llconv_limits as limits;
+
+/// The limits on a container. Only tests ask for other values than the default ones.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Containers inside one another, the outermost included. An object in an archive in a zip file makes 3.
     pub depth: usize,
     /// Members, sections and modules in one input, over all depths.
     pub members: usize,
-    /// Bytes in the name of one member.
     pub name_length: usize,
-    /// Bytes in one unpacked member of a zip file.
     pub member_size: u64,
-    /// Bytes in all members that are searched, over all depths, beyond twice the size of the input.
     pub total_size: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { depth: 8, members: 1 << 20, name_length: 4096, member_size: 1 << 30, total_size: 2 << 30 }
+        Self {
+            depth: limits::CONTAINER_NESTING,
+            members: limits::MEMBERS,
+            name_length: limits::MEMBER_NAME,
+            member_size: limits::MEMBER_BYTES,
+            total_size: limits::UNPACKED_BYTES,
+        }
     }
 }
 
