@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use llconv_ir::Module;
+use llconv_ir::limits::Allowance;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Boxed, so that results stay small on the paths that decode every record.
@@ -68,6 +71,18 @@ impl<T> OrError<T> for Option<T> {
 #[inline]
 pub(crate) fn ensure(condition: bool, found: &'static str) -> Result<()> {
     condition.then_some(()).or_error(found)
+}
+
+/// Spends `bytes` of the module's allowance, and fails once that is exceeded.
+#[inline]
+pub(crate) fn spend(module: &mut Module, bytes: usize) -> Result<()> {
+    module.allowance.spend(bytes);
+    if module.allowance.is_exceeded() { Err(overgrown()) } else { Ok(()) }
+}
+
+#[cold]
+fn overgrown() -> Error {
+    Error::new(format!("a module that {}", Allowance::EXCEEDED))
 }
 
 /// A number that stands for something that no release up to the newest has.

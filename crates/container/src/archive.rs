@@ -103,6 +103,9 @@ impl<'a> Archive<'a> {
             };
             let bytes = bytes.map_err(|error| error.in_member(&name))?;
             budget.spend(bytes.len() as u64)?;
+            if header.is_thin() {
+                budget.allowance.add_input(bytes.len());
+            }
             members.push(Member { name, bytes, symbols: None, header });
         }
         Ok(Self { flavour: flavour(&file, &members), members, is_thin: file.is_thin() })

@@ -1,6 +1,6 @@
 //! How much work a container may ask for.
 
-use llconv_limits as limits;
+use llconv_limits::{self as limits, Allowance};
 
 /// The limits on a container. Only tests ask for other values than the default ones.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,8 @@ pub enum Limit {
     MemberSize(u64),
     #[error("the members together outgrow the input by more than the limit of {0} bytes")]
     TotalSize(u64),
+    #[error("unpacked, the input {}", Allowance::EXCEEDED)]
+    Growth,
 }
 
 /// What is left of the limits while one input is read.
@@ -45,11 +47,17 @@ pub(crate) struct Budget {
     pub(crate) limits: Limits,
     members: usize,
     bytes: u64,
+    pub(crate) allowance: Allowance,
 }
 
 impl Budget {
     pub(crate) fn new(limits: Limits, input: &[u8]) -> Self {
-        Self { limits, members: limits.members, bytes: limits.total_size.saturating_add(2 * input.len() as u64) }
+        Self {
+            limits,
+            members: limits.members,
+            bytes: limits.total_size.saturating_add(2 * input.len() as u64),
+            allowance: Allowance::for_input(input.len()),
+        }
     }
 
     pub(crate) fn count_member(&mut self) -> Result<(), Limit> {
@@ -61,6 +69,13 @@ impl Budget {
     pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), Limit> {
         self.bytes = self.bytes.checked_sub(bytes).ok_or(Limit::TotalSize(self.limits.total_size))?;
         Ok(())
+    }
+
+    /// As [`Budget::spend`], for bytes that are made and not borrowed.
+    pub(crate) fn make(&mut self, bytes: u64) -> Result<(), Limit> {
+        self.spend(bytes)?;
+        self.allowance.spend(bytes.try_into().unwrap_or(usize::MAX));
+        if self.allowance.is_exceeded() { Err(Limit::Growth) } else { Ok(()) }
     }
 
     pub(crate) fn name(&self, name: &[u8]) -> Result<String, Limit> {

@@ -73,7 +73,7 @@ impl Search<'_> {
         match kind {
             Kind::Bitcode | Kind::WrappedBitcode => {
                 let files = stream::split(bytes, &mut self.budget)?;
-                self.budget.spend((files.len() as u64).saturating_sub(1) * path.len() as u64)?;
+                self.budget.make((files.len() as u64).saturating_sub(1) * path.len() as u64)?;
                 Ok(files.into_iter().map(|bytes| Module { name: path.into(), bytes, is_companion: false }).collect())
             }
             Kind::ThinArchive if self.depth > 1 => {
@@ -146,7 +146,7 @@ impl Search<'_> {
         if size > self.budget.limits.member_size {
             return Err(Limit::MemberSize(self.budget.limits.member_size).into());
         }
-        self.budget.spend(size)?;
+        self.budget.make(size)?;
         // Asking for a byte more than is left reaches the checksum, or shows that the stated size is false.
         member.take(size.saturating_sub(bytes.len() as u64) + 1).read_to_end(&mut bytes).map_err(damaged)?;
         if bytes.len() as u64 != size {
@@ -159,7 +159,7 @@ impl Search<'_> {
     fn member<'a>(&mut self, bytes: Result<Cow<'a, [u8]>, Error>, parent: &str, name: &str) -> Modules<'a> {
         let path =
             if parent.is_empty() || name.is_empty() { [parent, name].concat() } else { [parent, name].join("/") };
-        self.budget.spend(parent.len() as u64)?;
+        self.budget.make(parent.len() as u64)?;
         let modules = bytes.and_then(|bytes| match bytes {
             Cow::Borrowed(bytes) => self.file(bytes, &path),
             Cow::Owned(bytes) => Ok(self.file(&bytes, &path)?.into_iter().map(Module::into_owned).collect()),

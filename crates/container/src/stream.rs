@@ -60,7 +60,7 @@ pub(crate) fn split<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<Vec<Cow<
                     Some(wrapper) => wrapper.wrap(&module)?,
                     None => module,
                 }));
-                budget.spend((file.len() - bitcode.len()) as u64)?;
+                budget.make((file.len() - bitcode.len()) as u64)?;
             }
         }
         rest = skip_padding(after);
@@ -98,7 +98,7 @@ fn separate(bitcode: &[u8], budget: &mut Budget) -> Result<Vec<Vec<u8>>, Error> 
             }
             STRING_TABLE_BLOCK => {
                 for module in &mut modules[with_strings..] {
-                    budget.spend(block.bytes.len() as u64)?;
+                    budget.make(block.bytes.len() as u64)?;
                     module.extend(block.bytes);
                 }
                 with_strings = modules.len();

@@ -57,6 +57,16 @@ impl From<AttributeKind> for Attribute {
 }
 
 impl Attribute {
+    /// About how many bytes a copy takes.
+    pub fn size(&self) -> usize {
+        size_of::<Attribute>()
+            + match self {
+                Attribute::String { key, value } => key.len() + value.len(),
+                Attribute::Known(_, Payload::Ranges(ranges)) => size_of_val(&*ranges.words),
+                Attribute::Known(..) => 0,
+            }
+    }
+
     pub fn string(key: &[u8], value: &[u8]) -> Attribute {
         Attribute::String { key: key.into(), value: value.into() }
     }

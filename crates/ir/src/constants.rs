@@ -162,13 +162,17 @@ impl Module {
         };
         let kind = match bits {
             ..=64 => ConstantKind::Bits(word(0)),
-            _ => ConstantKind::WideBits((0..bits.div_ceil(64)).map(word).collect()),
+            _ => {
+                self.allowance.spend(bits / 8);
+                ConstantKind::WideBits((0..bits.div_ceil(64)).map(word).collect())
+            }
         };
         self.constants.leaf(ty, kind)
     }
 
     /// An aggregate or vector in LLVM's normal form: all zero, all undefined, packed, or member by member.
     pub fn aggregate(&mut self, ty: TypeId, members: &[Value]) -> Value {
+        self.allowance.spend(8 * members.len());
         let all = |kind: ConstantKind| members.iter().all(|&m| self.constants.get(m).is_some_and(|c| c.kind == kind));
         let is_union = matches!(self.types[ty], Type::Union(_));
         let kind = if !is_union && members.iter().all(|&member| self.is_zero(member)) {

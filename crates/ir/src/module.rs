@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use crate::limits::Allowance;
 use crate::{
     Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Definition, Function, Global, GlobalId,
     GlobalKind, Globals, Metadata, Release, Shape, SyncScope, Type, TypeId, Types, Value, ValueKind,
@@ -46,6 +47,8 @@ pub struct Module {
     pub bundle_tags: Vec<Vec<u8>>,
     pub sync_scopes: Vec<Vec<u8>>,
     pub skipped: Skipped,
+    /// Readers set it by the size of their input.
+    pub allowance: Allowance,
 }
 
 impl Module {
@@ -68,6 +71,7 @@ impl Module {
             bundle_tags: Vec::new(),
             sync_scopes: vec![b"singlethread".to_vec(), Vec::new()],
             skipped: Skipped::default(),
+            allowance: Allowance::for_input(0),
         }
     }
 

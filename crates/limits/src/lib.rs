@@ -39,6 +39,12 @@ pub const PARAMETERS: usize = 1 << 20;
 /// How many entities of one kind (constants, metadata, a function's instructions) a module may hold.
 pub const ENTITIES: usize = (1 << 28) - 1;
 
+/// How many attachments one instruction may have.
+pub const ATTACHMENTS: usize = u16::MAX as usize;
+
+/// How many bytes a data layout may have. Each question about a type searches it.
+pub const DATA_LAYOUT: usize = 4096;
+
 // Bitcode
 
 /// How many operands an abbreviation may have, and an array of zero-width fields.
@@ -81,3 +87,53 @@ pub const SEARCHED_BLOCKS: usize = 1000;
 
 /// About how many bytes an intrinsic's name may grow to when its overloaded types are spelled in it.
 pub const MANGLED_NAME: usize = 1 << 16;
+
+// Growth
+
+/// How many bytes any input may grow to, beyond those that [`GROWTH_FACTOR`] gives it.
+pub const GROWTH_BYTES: u64 = 128 << 20;
+
+/// How many bytes each byte of the input may grow to.
+pub const GROWTH_FACTOR: u64 = 256;
+
+/// How much may still be made from one input.
+///
+/// A few bytes can stand for many: a shared name that is copied, a wide integer, a `splat`, an instruction that is
+/// expanded. Whatever makes such things spends their size here, and whatever can fail asks whether any is left.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    total: u64,
+    spent: u64,
+}
+
+impl Allowance {
+    /// What every message about it ends in.
+    pub const EXCEEDED: &str = "grows past the limit of 128 MiB plus 256 times its size";
+
+    pub fn for_input(bytes: usize) -> Allowance {
+        Allowance::of(GROWTH_BYTES + GROWTH_FACTOR * bytes as u64)
+    }
+
+    pub fn of(total: u64) -> Allowance {
+        Allowance { total, spent: 0 }
+    }
+
+    pub fn total(self) -> u64 {
+        self.total
+    }
+
+    /// For an input that names more input, as a thin archive does.
+    pub fn add_input(&mut self, bytes: usize) {
+        self.total = self.total.saturating_add(GROWTH_FACTOR * bytes as u64);
+    }
+
+    #[inline]
+    pub fn spend(&mut self, bytes: usize) {
+        self.spent = self.spent.saturating_add(bytes as u64);
+    }
+
+    #[inline]
+    pub fn is_exceeded(self) -> bool {
+        self.spent > self.total
+    }
+}

@@ -4,6 +4,17 @@ use llconv_ir::{Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Mod
 
 use crate::survey::Survey;
 use crate::{Log, Ops, Options, Pointers, Refusal, Report};
+use llconv_ir::limits::Allowance;
+
+/// About what an instruction takes, with its operands and its place in a block.
+const INSTRUCTION_BYTES: usize = 64;
+
+pub(crate) fn check_growth(module: &Module) -> Result<(), Refusal> {
+    match module.allowance.is_exceeded() {
+        true => Err(Refusal::anywhere(format!("a module that {}", Allowance::EXCEEDED))),
+        false => Ok(()),
+    }
+}
 
 pub struct Context<'a> {
     /// Its `release` stays the source's until the last pass is done.
@@ -94,7 +105,12 @@ impl<'a> Context<'a> {
         mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
     ) -> Result<(), Refusal> {
         self.log.function = Some(function);
-        let result = self.module.rewrite_body(function, |b, id| rewrite(b, &mut self.log, id));
+        let result = self.module.rewrite_body(function, |b, id| {
+            let before = b.body.insts.len();
+            let edit = rewrite(b, &mut self.log, id)?;
+            b.module.allowance.spend(INSTRUCTION_BYTES * (b.body.insts.len() - before));
+            check_growth(b.module).map(|()| edit)
+        });
         self.log.function = None;
         self.survey.forget(function);
         result.map_err(|refusal| refusal.within(self.module, function))

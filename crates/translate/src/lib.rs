@@ -26,7 +26,8 @@ pub use survey::Ops;
 /// Brings a valid module, with all its bodies present, into the target's form. After a refusal it is of no use.
 pub fn translate(module: &mut Module, options: &Options) -> Result<Report, Refusal> {
     let mut cx = Context::new(module, options);
-    let result = passes::ALL.iter().try_for_each(|pass| (pass.run)(&mut cx));
+    let result =
+        passes::ALL.iter().try_for_each(|pass| (pass.run)(&mut cx).and_then(|()| context::check_growth(cx.module)));
     result.and_then(|()| cx.finish()).map_err(|refusal| refusal.for_target(options))
 }
 

@@ -145,7 +145,10 @@ impl<'a> BodyDecoder<'a, '_> {
                 return Ok(());
             };
             let id = owner.or_error("metadata attached to an instruction that does not exist")?;
-            ensure(attachments.len() <= u16::MAX.into(), "an instruction with too many attachments")?;
+            ensure(
+                attachments.len() <= llconv_ir::limits::ATTACHMENTS,
+                "an instruction with more attachments than the limit",
+            )?;
             if let Some(location) = attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).last() {
                 self.decoded.body[id].location = Some(location.node);
             }

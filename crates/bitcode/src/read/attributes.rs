@@ -15,7 +15,7 @@ use crate::encoding::{
     FUNCTION_INDEX, MASK_BITS, MASK_STACK_ALIGN, MEMORY_VERSIONS, attribute_form as form, decode_signed, decode_wide,
     implied_argument,
 };
-use crate::error::{OrError, Result, ensure, unknown};
+use crate::error::{OrError, Result, ensure, spend, unknown};
 
 pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tables) -> Result<()> {
     let mut groups: HashMap<u64, (Place, AttributeSetId)> = HashMap::new();
@@ -25,7 +25,9 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
             let (number, place) = (fields.next()?, place(fields.next()?)?);
             let mut attributes = Vec::new();
             while !fields.is_empty() {
-                attributes.push(group_entry(&mut fields, module, tables)?);
+                let attribute = group_entry(&mut fields, module, tables)?;
+                spend(module, attribute.size())?;
+                attributes.push(attribute);
             }
             groups.insert(number, (place, module.attributes.set(attributes)));
             Ok(())
@@ -38,12 +40,13 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
                 match code {
                     code::LIST => {
                         let &(place, set) = groups.get(&first).or_error("an attribute group that does not exist")?;
-                        add(module, &mut list, place, set);
+                        add(module, &mut list, place, set)?;
                     }
-                    code::MASKS => add_mask(module, &mut list, place(first)?, fields.next()?),
+                    code::MASKS => add_mask(module, &mut list, place(first)?, fields.next()?)?,
                     _ => return Err(unknown("attribute record", code)),
                 }
             }
+            spend(module, size_of_val(&list.params[..]))?;
             tables.attribute_lists.push(module.attributes.list(list));
             Ok(())
         })?;
@@ -62,15 +65,17 @@ fn place(index: u64) -> Result<Place> {
     }
 }
 
-fn add(module: &mut Module, list: &mut AttributeList, place: Place, mut set: AttributeSetId) {
+fn add(module: &mut Module, list: &mut AttributeList, place: Place, mut set: AttributeSetId) -> Result<()> {
     if list.get(place) != AttributeSetId::EMPTY {
         let both = [&module.attributes[list.get(place)], &module.attributes[set]].concat();
+        spend(module, both.iter().map(Attribute::size).sum())?;
         set = module.attributes.set(both);
     }
     list.set(place, set);
+    Ok(())
 }
 
-fn add_mask(module: &mut Module, list: &mut AttributeList, place: Place, mask: u64) {
+fn add_mask(module: &mut Module, list: &mut AttributeList, place: Place, mask: u64) -> Result<()> {
     use AttributeKind::*;
     let unmeant = if module.release.has(HotPatch) { ReturnsTwice } else { HotPatch };
     let kinds = MASK_BITS.iter().filter(|&&(kind, bit)| mask >> bit & 1 == 1 && kind != unmeant);
@@ -83,10 +88,10 @@ fn add_mask(module: &mut Module, list: &mut AttributeList, place: Place, mask: u
         let describes_function =
             |a: &mut Attribute| matches!(a.kind(), Some(NoUnwind | NoReturn | ReadOnly | ReadNone));
         let moved = module.attributes.set(attributes.extract_if(.., describes_function).collect());
-        add(module, list, Place::Function, moved);
+        add(module, list, Place::Function, moved)?;
     }
     let set = module.attributes.set(attributes);
-    add(module, list, place, set);
+    add(module, list, place, set)
 }
 
 fn group_entry(fields: &mut Fields<'_>, module: &mut Module, tables: &Tables) -> Result<Attribute> {

@@ -140,7 +140,7 @@ impl<'a> BodyDecoder<'a, '_> {
             self.store_block();
             self.current_block += 1;
         }
-        ensure(self.decoded.body.insts.len() < limits::ENTITIES, "a function with too many instructions")?;
+        ensure(self.decoded.body.insts.len() < limits::ENTITIES, "a function with more instructions than the limit")?;
         let id = self.decoded.body.create(op, ty, &self.operands);
         self.current_insts.push(id);
         self.numbered.push(id);

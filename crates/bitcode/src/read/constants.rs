@@ -14,7 +14,7 @@ use super::fields::{Fields, for_each_record};
 use super::tables::{Tables, Typed, nth};
 use crate::codes::constant as code;
 use crate::encoding::{decode_flags, decode_signed, decode_wide, sign_extend};
-use crate::error::{OrError, Result, ensure, unknown};
+use crate::error::{OrError, Result, ensure, spend, unknown};
 
 /// The module's values, followed by those of a function or block.
 #[derive(Clone, Copy)]
@@ -67,7 +67,8 @@ pub(super) fn read(header: Header<'_>, module: &mut Module, tables: &Tables, own
             }
         };
         own.push(Typed { value, ty: decoder.ty });
-        ensure(own.len() - first + decoder.module.constants.count() < limits::ENTITIES, "too many constants")
+        spend(decoder.module, 0)?;
+        ensure(own.len() - first + decoder.module.constants.count() < limits::ENTITIES, "more constants than the limit")
     })?;
     let numbers = decoder.operands;
     build(module, tables, own, &mut unbuilt, &numbers).map_err(|error| error.at(header.start()))

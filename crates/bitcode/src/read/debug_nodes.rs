@@ -7,7 +7,7 @@ use super::fields::Fields;
 use super::metadata::MetadataReader;
 use super::types::int_width;
 use crate::encoding::decode_wide;
-use crate::error::{Error, Result, unknown};
+use crate::error::{Error, Result, spend, unknown};
 use crate::node_layouts::{Cell, LAYOUTS, Layout};
 
 /// How records of one code, header and length are read.
@@ -123,6 +123,7 @@ impl MetadataReader<'_> {
     fn big_int(&mut self, bits: u64, words: &[u64]) -> Result<MdId> {
         let ty = self.module.types.int(int_width(bits)?);
         let constant = self.module.number(ty, &decode_wide(words), false);
+        spend(self.module, 0)?;
         Ok(self.module.metadata.wrap(constant))
     }
 }

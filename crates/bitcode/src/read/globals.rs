@@ -6,7 +6,7 @@ use llconv_bitstream::Header;
 use llconv_ir::{
     AsmFragment, CallingConv, CodeModel, Comdat, ComdatId, DataLayout, Definition, DllStorage, Feature, Function,
     Global, GlobalId, GlobalKind, Id, Module, Sanitizer, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Variable,
-    Visibility,
+    Visibility, limits,
 };
 
 use super::fields::{Fields, for_each_record};
@@ -14,7 +14,7 @@ use super::tables::{Tables, Typed, nth};
 use super::types::address_space;
 use crate::codes::{module as code, symbol};
 use crate::encoding::{decode_align, decode_linkage};
-use crate::error::{Error, OrError, Result, ensure, unknown};
+use crate::error::{Error, OrError, Result, ensure, spend, unknown};
 
 /// A constant that a global holds.
 #[derive(Clone, Copy)]
@@ -55,6 +55,7 @@ impl<'a> GlobalReader<'a> {
         match code {
             code::TRIPLE => module.triple = fields.string(),
             code::DATA_LAYOUT => {
+                ensure(operands.len() <= limits::DATA_LAYOUT, "a data layout that is longer than the limit")?;
                 module.data_layout = fields.string();
                 tables.alloca_space = DataLayout::parse(&module.data_layout, module.release).alloca_space;
             }
@@ -70,6 +71,7 @@ impl<'a> GlobalReader<'a> {
                 let name = self.table_string(&mut fields)?;
                 let selection = fields.keyword("comdat selection", Selection::from_code)?;
                 let name = if self.string_table.is_some() { name.to_vec() } else { fields.counted_string()? };
+                spend(module, name.len())?;
                 module.comdats.push(Comdat { name, selection });
             }
             code::VARIABLE | code::FUNCTION | code::ALIAS | code::ALIAS_OLD | code::IFUNC => {
@@ -90,6 +92,7 @@ impl<'a> GlobalReader<'a> {
             _ => self.indirect(code, &mut fields, module, tables)?,
         };
         ensure(fields.0.iter().all(|&field| field == 0), "a global with properties from a later release")?;
+        spend(module, name.len() + copied_bytes(module, &global))?;
         let ty = global.ty;
         let id = module.globals.push(global);
         tables.values.push(Typed { value: id.into(), ty });
@@ -209,6 +212,12 @@ impl<'a> GlobalReader<'a> {
         });
         ensure(!at_end || self.unresolved.is_empty(), "a global that holds a constant which does not exist")
     }
+}
+
+/// The size of what a global's record only points to, and the global has a copy of.
+fn copied_bytes(module: &Module, global: &Global) -> usize {
+    let params = module.types.signature(global.value_type).map_or(0, |(_, params, _)| params.len());
+    global.section.len() + global.partition.len() + global.function().map_or(0, |f| f.gc.len() + 24 * params)
 }
 
 /// A global whose record names either its value type and address space, or its pointer type.

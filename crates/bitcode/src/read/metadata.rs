@@ -100,7 +100,7 @@ pub(super) fn read(
     let draft = Draft::new(NodeKind::Tuple);
     let mut reader = MetadataReader { module, values, scope, shapes, draft, reach, in_function, name: None };
     for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob))?;
-    ensure(module.metadata.count() < limits::ENTITIES, "too much metadata")
+    ensure(module.metadata.count() < limits::ENTITIES, "more metadata than the limit")
 }
 
 pub(super) struct MetadataReader<'m> {

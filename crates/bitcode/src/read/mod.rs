@@ -22,6 +22,7 @@ mod terminators;
 mod types;
 
 use llconv_bitstream::Header;
+use llconv_ir::limits::Allowance;
 use llconv_ir::{Arena, GlobalId, Module, Release};
 
 pub(crate) use file::TopLevel;
@@ -51,6 +52,7 @@ impl<'a> Reader<'a> {
         let outline = Outline::scan(raw)?;
         let detected = detect::release(raw, &outline)?;
         let mut module = Module::new(release.unwrap_or(detected));
+        module.allowance = Allowance::for_input((raw.header.bits() / 8) as usize + raw.string_table().len());
         let mut tables = Tables::new(&outline, release.is_none() && raw.producer().is_some());
         types::read(&outline, &mut module, &mut tables)?;
         attributes::read(&outline, &mut module, &mut tables)?;

@@ -6,7 +6,7 @@ use super::body::BodyDecoder;
 use super::fields::Fields;
 use crate::codes::function as code;
 use crate::encoding::{RANGE_SWITCH_MARK, decode_wide};
-use crate::error::{OrError, Result, ensure};
+use crate::error::{OrError, Result, ensure, spend};
 
 impl BodyDecoder<'_, '_> {
     /// None for a code that is no terminator's.
@@ -98,6 +98,7 @@ impl BodyDecoder<'_, '_> {
                 fields.take(len).map(decode_wide)
             };
             let (low, module) = (number()?, self.module.exclusive()?);
+            spend(module, 0)?;
             if is_single {
                 cases.push(module.number(ty, &low, false));
                 continue;
@@ -105,6 +106,7 @@ impl BodyDecoder<'_, '_> {
             let (&[low], &[high]) = (&low[..], &number()?[..]) else { return None.or_error("a wide range of cases") };
             let span = high.wrapping_sub(low) & u64::MAX >> 64u32.saturating_sub(bits);
             ensure(span < limits::RANGE_CASES, "a range of more cases than the limit")?;
+            spend(module, 64 * span as usize)?;
             cases.extend((0..=span).map(|step| module.number(ty, &[low.wrapping_add(step)], false)));
         }
         let target = self.block(fields.next()?)?;

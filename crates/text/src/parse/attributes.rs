@@ -270,6 +270,7 @@ impl Parser<'_> {
 
     fn ranges(&mut self, kind: AttributeKind) -> Parse<IntRanges> {
         let bounds = |parser: &mut Self, bits: u32| {
+            parser.spend(bits as usize)?;
             let lower = parser.big_integer()?;
             parser.expect(b',')?;
             Ok([to_words(&lower, bits), to_words(&parser.big_integer()?, bits)].concat())

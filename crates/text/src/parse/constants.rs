@@ -6,7 +6,7 @@ use llconv_ir::{
 };
 use num_bigint::{BigInt, Sign};
 
-use super::error::{Failure, Parse, invalid};
+use super::error::{Failure, Parse, beyond_limit, invalid};
 use super::parser::Parser;
 use crate::dialect::{Accepted, Syntax};
 use crate::float;
@@ -60,6 +60,7 @@ impl Parser<'_> {
     }
 
     pub fn constant(&mut self, ty: TypeId) -> Parse<Value> {
+        self.spend(0)?;
         match self.peek() {
             b'@' => self.global_reference(ty).map(Value::from),
             b'0'..=b'9' | b'-' | b'+' => self.number(ty),
@@ -120,7 +121,10 @@ impl Parser<'_> {
     pub fn big_integer(&mut self) -> Parse<BigInt> {
         let token = self.token_at(self.position);
         if token.len() > limits::DIGITS {
-            return Err(invalid(self.position, format!("a number has at most {} digits", limits::DIGITS)));
+            return Err(beyond_limit(
+                self.position,
+                format!("a number has more digits than the limit of {}", limits::DIGITS),
+            ));
         }
         let number = match token {
             [b'u', b'0', b'x', digits @ ..] => BigInt::parse_bytes(digits, 16),
@@ -243,7 +247,10 @@ impl Parser<'_> {
                 module.constants.expr(Op::ShuffleVector, Flags::NONE, ty, &[seed, poison, mask])
             }
             _ if lanes.count > limits::SPLAT_LANES => {
-                return Err(invalid(at, format!("a splat has at most {} elements", limits::SPLAT_LANES)));
+                return Err(beyond_limit(
+                    at,
+                    format!("a splat has more elements than the limit of {}", limits::SPLAT_LANES),
+                ));
             }
             _ => module.aggregate(ty, &vec![lane; lanes.count as usize]),
         })

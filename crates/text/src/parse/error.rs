@@ -40,7 +40,7 @@ pub(super) fn check_encoding(text: &[u8]) -> Result<(), ParseError> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
             "the text is encoded as UTF-16; save it as UTF-8"
         }
-        _ if u32::try_from(text.len()).is_err() => "the text is longer than 4 GiB",
+        _ if text.len() as u64 > llconv_ir::limits::INPUT_BYTES => "the text is longer than the limit of 4 GiB",
         _ => return Ok(()),
     };
     Err(ParseError::new(text, 0, message.to_owned()))
@@ -49,6 +49,8 @@ pub(super) fn check_encoding(text: &[u8]) -> Result<(), ParseError> {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Fault {
     Invalid(String),
+    /// No other release would read the text either.
+    BeyondLimit(String),
     /// The pass has to start again, with opaque pointers for typed ones or the reverse.
     OtherPointers,
 }
@@ -62,7 +64,7 @@ pub(super) struct Failure {
 impl Failure {
     pub fn message(&self) -> String {
         match &self.fault {
-            Fault::Invalid(message) => message.clone(),
+            Fault::Invalid(message) | Fault::BeyondLimit(message) => message.clone(),
             Fault::OtherPointers => "typed and opaque pointers are mixed".to_owned(),
         }
     }
@@ -70,6 +72,11 @@ impl Failure {
 
 /// Boxed, so that the results of the many small parsing functions stay small.
 pub(super) type Parse<T> = Result<T, Box<Failure>>;
+
+#[cold]
+pub(super) fn beyond_limit(offset: usize, message: String) -> Box<Failure> {
+    Box::new(Failure { offset, fault: Fault::BeyondLimit(message) })
+}
 
 #[cold]
 pub(super) fn invalid(offset: usize, message: impl Into<String>) -> Box<Failure> {

@@ -4,11 +4,11 @@ use std::mem;
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Align, Arena, AttributeList, AttributeListId, AttributeSetId, Body, Draft, Feature, Field, GlobalId, GlobalKind,
-    Layouts, MdId, Module, NodeKind, Op, TypeId, Value, intrinsics, limits,
+    Align, Arena, Attribute, AttributeList, AttributeListId, AttributeSetId, Body, Draft, Feature, Field, GlobalId,
+    GlobalKind, Layouts, MdId, Module, NodeKind, Op, TypeId, Value, intrinsics, limits,
 };
 
-use super::error::{Parse, invalid};
+use super::error::{Parse, beyond_limit};
 use super::globals::take_alignment;
 use super::parser::Parser;
 use crate::dialect::Accepted;
@@ -22,7 +22,7 @@ impl Parser<'_> {
         self.check_limits()?;
         self.module.globals.order = mem::take(&mut self.defined_globals);
         self.declare_intrinsics()?;
-        self.resolve_attributes();
+        self.resolve_attributes()?;
         if self.has(Feature::AlwaysAligned) {
             let mut layouts = Layouts::new(&self.module.data_layout, self.module.release);
             self.edit_bodies(|module, body| align_accesses(module, body, &mut layouts));
@@ -47,9 +47,12 @@ impl Parser<'_> {
     fn check_limits(&self) -> Parse<()> {
         let module = &self.module;
         if module.constants.count().max(module.metadata.count()).max(module.globals.count()) > limits::ENTITIES {
-            Err(invalid(0, format!("the module has more than {} constants, globals or nodes", limits::ENTITIES)))
+            Err(beyond_limit(
+                0,
+                format!("the module has more constants, globals or nodes than the limit of {}", limits::ENTITIES),
+            ))
         } else if !module.types.within_nesting_limit() {
-            Err(invalid(0, format!("a type nests more than {} deep", limits::NESTING)))
+            Err(beyond_limit(0, format!("a type nests deeper than the limit of {}", limits::NESTING)))
         } else {
             Ok(())
         }
@@ -90,14 +93,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn resolve_attributes(&mut self) {
+    fn resolve_attributes(&mut self) -> Parse<()> {
         let mut sets: Arena<AttributeSetId, AttributeSetId> = Arena::default();
         for set in self.written_attributes.set_ids() {
             let attributes = self.resolved_attributes(set);
+            self.spend(attributes.iter().map(Attribute::size).sum())?;
             sets.push(self.module.attributes.set(attributes));
         }
         let mut lists: Arena<AttributeListId, (AttributeListId, Option<Align>)> = Arena::default();
         for id in self.written_attributes.list_ids() {
+            let copied = &self.module.attributes[sets[self.written_attributes[id].function]];
+            self.spend(copied.iter().map(Attribute::size).sum())?;
             let (written, attributes) = (&self.written_attributes[id], &mut self.module.attributes);
             let mut of_function = attributes[sets[written.function]].to_vec();
             let align = take_alignment(&mut of_function);
@@ -121,6 +127,7 @@ impl Parser<'_> {
                 .filter_map(|inst| inst.op.call_mut());
             calls.for_each(|call| call.attributes = lists[call.attributes].0);
         }
+        Ok(())
     }
 }
 

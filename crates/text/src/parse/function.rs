@@ -8,7 +8,7 @@ use llconv_ir::{
 };
 
 use super::cursor::unescape;
-use super::error::{Parse, invalid};
+use super::error::{Parse, beyond_limit, invalid};
 use super::globals::WrittenParam;
 use super::parser::Parser;
 use super::symbols::{Earlier, Label, Symbols};
@@ -309,10 +309,13 @@ impl<'a> Parser<'a> {
             let attachment = self.attachment()?;
             if attachment.kind == KindId::DBG {
                 self.scope.body[id].location = Some(attachment.node);
-            } else if attachments.len() < usize::from(u16::MAX) {
+            } else if attachments.len() < limits::ATTACHMENTS {
                 attachments.push(attachment);
             } else {
-                return Err(invalid(self.position, "an instruction has at most 65535 attachments"));
+                return Err(beyond_limit(
+                    self.position,
+                    format!("an instruction has more attachments than the limit of {}", limits::ATTACHMENTS),
+                ));
             }
         }
         if !attachments.is_empty() {

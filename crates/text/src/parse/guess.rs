@@ -2,7 +2,7 @@
 
 use llconv_ir::{Feature, Module, Release, Releases, Type, intrinsics};
 
-use super::error::{Parse, invalid};
+use super::error::{Fault, Parse, invalid};
 use super::parser::Evidence;
 use super::{Parsed, Pass, read};
 
@@ -69,6 +69,9 @@ fn read_somehow(text: &[u8], release: Release) -> Parse<Pass> {
         Err(failed) => failed,
     };
     for other in OTHER_TRIES.into_iter().filter(|&other| other != release) {
+        if matches!(failed.fault, Fault::BeyondLimit(_)) {
+            break;
+        }
         match read(text, other, false) {
             Ok(pass) => return Ok(pass),
             Err(again) if again.offset > failed.offset => failed = again,

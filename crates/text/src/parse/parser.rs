@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
+use llconv_ir::limits::Allowance;
 use llconv_ir::{
     Attribute, Attributes, ComdatId, DataLayout, GlobalId, Module, Release, Releases, TypeId, Value, limits,
 };
 
-use super::error::{BYTE_ORDER_MARK, Parse, invalid};
+use super::error::{BYTE_ORDER_MARK, Parse, beyond_limit, invalid};
 use super::function::{BlockAddresses, Scope};
 use super::metadata::MetadataState;
 use super::structural::Structural;
@@ -79,6 +80,7 @@ impl<'a> Parser<'a> {
     pub fn new(text: &'a [u8], dialect: Dialect) -> Parser<'a> {
         let mut module = Module::new(dialect.release);
         module.typed_pointers = dialect.typed_pointers;
+        module.allowance = Allowance::for_input(text.len());
         let mut parser = Parser {
             text,
             position: 0,
@@ -167,11 +169,24 @@ impl<'a> Parser<'a> {
         self.table_keyword(find)?.ok_or_else(|| self.expected(what))
     }
 
+    /// Spends `bytes` of the module's allowance, and fails once that is exceeded.
+    #[inline]
+    pub fn spend(&mut self, bytes: usize) -> Parse<()> {
+        self.module.allowance.spend(bytes);
+        match self.module.allowance.is_exceeded() {
+            true => Err(beyond_limit(self.position, format!("the module {}", Allowance::EXCEEDED))),
+            false => Ok(()),
+        }
+    }
+
     /// Guards a step of recursion.
     #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         if self.depth >= limits::NESTING {
-            return Err(invalid(self.position, format!("this nests more than {} deep", limits::NESTING)));
+            return Err(beyond_limit(
+                self.position,
+                format!("this nests deeper than the limit of {}", limits::NESTING),
+            ));
         }
         self.depth += 1;
         let result = parse(self);

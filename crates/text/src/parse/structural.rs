@@ -148,12 +148,13 @@ impl<'a> Parser<'a> {
         self.check_up_references()?;
         let settled = self.structural.settled.take().unwrap_or_default();
         let loose = mem::replace(&mut self.module.types, settled);
-        let too_deep = || invalid(self.position, "a type is only a name for itself, or nests too deeply");
+        let at = self.position;
+        let too_deep = || invalid(at, "a type is only a name for itself, or nests deeper than the limit");
         let mut targets: Arena<TypeId, TypeId> = Arena::default();
         for ty in loose.ids() {
             targets.push(self.structural.resolve(ty).ok_or_else(too_deep)?);
         }
-        let first_equal = first_equal_types(&loose, &targets).ok_or_else(too_deep)?;
+        let first_equal = first_equal_types(&loose, &targets, self.module.allowance).ok_or_else(too_deep)?;
         self.structural.aliases.clear();
 
         let types = &mut self.module.types;
@@ -169,10 +170,16 @@ impl<'a> Parser<'a> {
 }
 
 /// For each type the first that no number of steps into its members tells apart from it.
-fn first_equal_types(types: &Types, targets: &Arena<TypeId, TypeId>) -> Option<Arena<TypeId, TypeId>> {
+fn first_equal_types(
+    types: &Types,
+    targets: &Arena<TypeId, TypeId>,
+    allowance: limits::Allowance,
+) -> Option<Arena<TypeId, TypeId>> {
     let mut classes = Arena::filled(types.count(), TypeId::new(0));
     let mut class_count = 1;
-    for _ in 0..limits::NESTING {
+    // Each step copies all types, so a module of many may take fewer.
+    let affordable = allowance.total() / (64 * types.count() as u64);
+    for _ in 0..affordable.min(limits::NESTING.into()) {
         let (mut firsts, mut refined) = (HashMap::new(), Arena::default());
         for ty in types.ids() {
             let identity = matches!(types[ty], Type::Named { .. }).then_some(ty);

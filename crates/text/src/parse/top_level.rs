@@ -1,8 +1,8 @@
 //! Parses the entities that a module is a list of.
 
-use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Releases, Selection};
+use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Releases, Selection, limits};
 
-use super::error::Parse;
+use super::error::{Parse, beyond_limit};
 use super::parser::Parser;
 use super::symbols::{Earlier, Label};
 use super::tail::Tail;
@@ -116,6 +116,12 @@ impl<'a> Parser<'a> {
         if is_triple {
             self.module.triple = text;
             return Ok(());
+        }
+        if text.len() > limits::DATA_LAYOUT {
+            return Err(beyond_limit(
+                at,
+                format!("a data layout is longer than the limit of {} bytes", limits::DATA_LAYOUT),
+            ));
         }
         let first = text.split(|&byte| byte == b'-').map(first_release_with).max().unwrap_or(Release::OLDEST);
         // Up to 3.4 a layout is kept as a string, whatever it says.

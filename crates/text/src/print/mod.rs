@@ -35,7 +35,7 @@ const TASK_LINES: usize = 2_000;
 /// Prints `module` in the dialect of its release. `module_id` goes into the first line's comment.
 ///
 /// Fails with [`io::ErrorKind::InvalidData`], perhaps after some output, if shared parts of a constant or type would
-/// unfold beyond [`llconv_ir::limits::UNFOLDED`].
+/// unfold beyond [`llconv_ir::limits::UNFOLDED`], or the text would outgrow the module's allowance.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let lines = module.metadata.count() + module.globals.iter().map(|(_, global)| line_count(global)).sum::<usize>();
     let parallel = lines >= PARALLEL_LINES;
@@ -46,6 +46,7 @@ pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Resu
         buffer.clear();
         let mut writer = Writer::new(&context, mem::take(buffer));
         task.iter().for_each(|part| writer.part(part));
+        context.count_printed(&writer.out);
         *buffer = writer.out;
     };
     let mut write = |buffers: &[Vec<u8>]| {

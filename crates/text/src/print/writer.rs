@@ -2,8 +2,9 @@
 
 use std::io;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use llconv_ir::limits::Allowance;
 use llconv_ir::{Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits};
 
 use super::comments::global_use_counts;
@@ -36,6 +37,8 @@ pub(super) struct Context<'a> {
     pub attribute_spellings: Arena<AttributeSetId, OnceLock<Vec<u8>>>,
     pub program_space: u32,
     too_large: AtomicBool,
+    /// How many bytes all writers have finished.
+    printed: AtomicU64,
 }
 
 impl<'a> Context<'a> {
@@ -57,6 +60,7 @@ impl<'a> Context<'a> {
             attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
             program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
             too_large: AtomicBool::new(false),
+            printed: AtomicU64::new(0),
         }
     }
 
@@ -65,14 +69,23 @@ impl<'a> Context<'a> {
         self.too_large.store(true, Ordering::Relaxed);
     }
 
+    pub fn count_printed(&self, text: &[u8]) {
+        self.printed.fetch_add(text.len() as u64, Ordering::Relaxed);
+    }
+
+    /// How many more bytes the text may have. None once it has too many.
+    fn room(&self) -> Option<u64> {
+        self.module.allowance.total().checked_sub(self.printed.load(Ordering::Relaxed))
+    }
+
     pub fn check_size(&self) -> io::Result<()> {
-        if !self.too_large.load(Ordering::Relaxed) {
+        let message = if self.too_large.load(Ordering::Relaxed) {
+            format!("the text of a constant or type would have more parts than the limit of {}", limits::UNFOLDED)
+        } else if self.room().is_none() {
+            format!("as text the module {}", Allowance::EXCEEDED)
+        } else {
             return Ok(());
-        }
-        let message = format!(
-            "a constant or type repeats its parts so often that its text would have more than {} of them",
-            limits::UNFOLDED
-        );
+        };
         Err(io::Error::new(io::ErrorKind::InvalidData, message))
     }
 }
@@ -83,11 +96,19 @@ pub(super) struct Writer<'a> {
     pub release: Release,
     pub locals: Locals<'a>,
     pub out: Vec<u8>,
+    /// Once `out` is longer than this, printing will fail, so lists and long pieces are left out.
+    room: u64,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(context: &'a Context<'a>, out: Vec<u8>) -> Writer<'a> {
-        Writer { context, module: context.module, release: context.module.release, locals: Locals::default(), out }
+        let (module, room) = (context.module, context.room().unwrap_or(0));
+        Writer { context, module, release: module.release, locals: Locals::default(), out, room }
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.out.len() as u64 > self.room
     }
 
     #[inline]
@@ -103,6 +124,9 @@ impl<'a> Writer<'a> {
         mut put: impl FnMut(&mut Self, T),
     ) {
         for (position, item) in items.into_iter().enumerate() {
+            if self.is_full() {
+                return;
+            }
             if position > 0 {
                 put!(self, separator);
             }
@@ -132,7 +156,9 @@ pub(super) trait Piece {
 impl Piece for &[u8] {
     #[inline]
     fn put(self, writer: &mut Writer<'_>) {
-        writer.out.extend_from_slice(self);
+        if self.len() < 64 || !writer.is_full() {
+            writer.out.extend_from_slice(self);
+        }
     }
 }
 
@@ -223,6 +249,9 @@ pub(super) struct Quoted<'a>(pub &'a [u8]);
 
 impl Piece for Quoted<'_> {
     fn put(self, writer: &mut Writer<'_>) {
+        if writer.is_full() {
+            return;
+        }
         let is_special = |&byte: &u8| !(b' '..=b'~').contains(&byte) || byte == b'"' || byte == b'\\';
         let mut rest = self.0;
         put!(writer, "\"");
@@ -243,6 +272,9 @@ pub(super) struct Name<'a>(pub &'a [u8]);
 
 impl Piece for Name<'_> {
     fn put(self, writer: &mut Writer<'_>) {
+        if writer.is_full() {
+            return;
+        }
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
         if self.0.first().is_some_and(|first| !first.is_ascii_digit()) && self.0.iter().all(is_plain) {
             put!(writer, self.0);

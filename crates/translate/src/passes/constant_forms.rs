@@ -24,7 +24,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.has_constant(|constant| is_foreign(cx.module, constant, target)) {
         let used = used_constants(cx.module);
         cx.module.rebuild_constants(Value::from, |module, id, constant| {
-            if used[id] && is_foreign(module, &constant, target) {
+            if used[id] && is_foreign(module, &constant, target) && !module.allowance.is_exceeded() {
                 rewrite(module, constant, &mut cx.log)
             } else if constant == module.constants[id] {
                 id.into()

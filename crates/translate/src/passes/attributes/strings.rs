@@ -36,13 +36,7 @@ pub(super) fn convert(set: &mut Set<'_>) {
 
 pub(super) fn drop_if_lacking(set: &mut Set<'_>) {
     if !set.target.has(Feature::AttributeGroups) {
-        while set
-            .attributes
-            .iter()
-            .position(|attribute| attribute.kind().is_none())
-            .map(|at| set.attributes.remove(at))
-            .is_some()
-        {
+        for _ in 0..set.attributes.extract_if(.., |attribute| attribute.kind().is_none()).count() {
             set.lose("string attribute");
         }
     }
