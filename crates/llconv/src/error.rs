@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Release;
+use crate::printable::printable;
 
 /// What went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,11 +106,6 @@ impl Error {
     pub fn nearest_release(&self) -> Option<Release> {
         self.nearest
     }
-}
-
-/// The text with its control characters escaped.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 impl fmt::Display for Error {

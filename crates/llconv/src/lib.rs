@@ -26,6 +26,7 @@ mod error;
 mod lazy;
 mod module;
 mod options;
+mod printable;
 mod release;
 mod report;
 mod symbols;

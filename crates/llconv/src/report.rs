@@ -2,7 +2,7 @@
 
 use llconv_translate::EntryKind;
 
-use crate::error::printable;
+use crate::printable::printable;
 
 /// How something was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,13 @@
 //! The `bcinfo` command, with the flags, output and exit statuses of Android's.
 
+#[path = "common/files.rs"]
+mod files;
+
+use std::env;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
 
 use llconv::android::{self, Precision, Reduce, Script};
 use llconv::{LazyModule, Module, Options, Wrapper};
@@ -57,13 +60,6 @@ fn parse_arguments() -> Result<Arguments, Failure> {
         writes_info: flags.contains('i'),
         verbose: flags.rfind('i') <= flags.rfind('v'),
     })
-}
-
-fn beside(file: &Path, extension: &str) -> PathBuf {
-    let mut name =
-        if file.extension().is_some_and(|old| old == "bc") { file.with_extension("") } else { file.to_owned() };
-    name.as_mut_os_string().push(format!(".{extension}"));
-    name
 }
 
 /// A line with the count, and then each item.
@@ -132,16 +128,14 @@ fn print(text: &str) {
 
 fn write_text(module: Module, file: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let (module, _) = module.translate(&Options::new("3.8".parse()?))?;
-    let mut text = Vec::new();
-    module.write_text(&file.to_string_lossy(), &mut text)?;
-    Ok(fs::write(beside(file, "ll"), text)?)
+    Ok(files::write(&files::beside(file, "bc", "ll"), |out| module.write_text(&file.to_string_lossy(), out))?)
 }
 
 fn run() -> Result<(), Failure> {
     const NOT_TRANSLATED: &str = "failed to translate bitcode";
     const NO_METADATA: &str = "failed to get metadata";
     let arguments = parse_arguments()?;
-    let bytes = fs::read(&arguments.file).map_err(failure(TRANSLATING, "could not read the input file"))?;
+    let bytes = files::read(&arguments.file).map_err(failure(TRANSLATING, "could not read the input file"))?;
     let wrapper = Wrapper::split(&bytes).map_err(failure(TRANSLATING, NOT_TRANSLATED))?.0;
     let api = wrapper.as_ref().and_then(Wrapper::target_api).or(arguments.translates.then_some(UNWRAPPED_API));
     if arguments.verbose {
@@ -161,8 +155,10 @@ fn run() -> Result<(), Failure> {
         write_text(module, &arguments.file).map_err(failure(PRINTING, "error"))?;
     }
     if arguments.writes_info {
-        fs::write(beside(&arguments.file, "bcinfo"), info_file(&script))
-            .map_err(failure(WRITING_INFO, "error dumping info file"))?;
+        files::write(&files::beside(&arguments.file, "bc", "bcinfo"), |out| {
+            out.write_all(info_file(&script).as_bytes())
+        })
+        .map_err(failure(WRITING_INFO, "error dumping info file"))?;
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ use crate::failure::{Failure, INVALID, USAGE};
 use crate::input::Input;
 use crate::losses::{self, Outcome};
 use crate::output;
+use crate::printable::printable;
 
 struct Job {
     input: PathBuf,
@@ -51,7 +52,7 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
                 Ok(entry) if entry.depth() > 0 && !(entry.path().is_file() && looks_like_ir(entry.path())) => continue,
                 Ok(entry) => entry.into_path(),
                 Err(error) => {
-                    jobs.push(Err(Failure::new(INVALID, output::printable(&error.to_string()))));
+                    jobs.push(Err(Failure::new(INVALID, printable(&error.to_string()))));
                     continue;
                 }
             };

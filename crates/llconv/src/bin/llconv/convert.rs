@@ -8,7 +8,7 @@ use crate::arguments::{Convert, Pointers, Reading, Rewrite, Translation};
 use crate::failure::{Failure, USAGE};
 use crate::input::{Input, Part};
 use crate::losses::{self, Outcome};
-use crate::{batch, output};
+use crate::{batch, files, output};
 
 pub fn options(target: Target, flags: &Translation) -> Result<Options, Failure> {
     let mut options = Options::new(target);
@@ -103,15 +103,11 @@ pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
 /// The output that is named, or else the one that `llvm-dis` or `llvm-as` would choose.
 fn output_path(command: &Rewrite, old: &str, new: &str) -> PathBuf {
     let input = &command.source.input;
-    command.output.clone().or(output::is_standard(input).then(|| input.clone())).unwrap_or_else(|| {
-        let mut name = if input.extension().is_some_and(|extension| extension == old) {
-            input.with_extension("")
-        } else {
-            input.clone()
-        };
-        name.as_mut_os_string().push(format!(".{new}"));
-        name
-    })
+    command
+        .output
+        .clone()
+        .or(output::is_standard(input).then(|| input.clone()))
+        .unwrap_or_else(|| files::beside(input, old, new))
 }
 
 pub fn disassemble(command: &Rewrite) -> Result<(), Failure> {

@@ -11,7 +11,8 @@ use crate::arguments::{Info, Reading};
 use crate::check::each;
 use crate::failure::Failure;
 use crate::input::{Input, Part};
-use crate::output::{self, printable};
+use crate::output;
+use crate::printable::printable;
 
 fn wrapper_facts(wrapper: &Wrapper) -> Value {
     match wrapper.target_api() {
@@ -171,7 +172,7 @@ pub fn info(command: &Info) -> Result<(), Failure> {
     }
     if !modules.is_empty() {
         output::print(&match command.json {
-            true => format!("{:#}\n", json!({ "container": container, "modules": modules })),
+            true => output::json_text(&json!({ "container": container, "modules": modules })),
             false => for_people(container, &modules),
         })?;
     }

@@ -1,16 +1,17 @@
 //! An input file, and the modules in it.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use llconv::{Container, Format, Member, Module};
-use llconv_ir::limits::INPUT_BYTES;
 
 use crate::arguments::Reading;
 use crate::failure::{Failure, INVALID, USAGE};
-use crate::output::{self, printable};
+use crate::files::{self, read_within_limit};
+use crate::output;
+use crate::printable::printable;
 
 /// How many members an error lists.
 const LISTED_MEMBERS: usize = 40;
@@ -42,23 +43,11 @@ impl Part<'_> {
     }
 }
 
-fn read_within_limit(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other("the file is larger than the limit of 4 GiB");
-    let mut bytes = Vec::new();
-    bytes
-        .try_reserve_exact(usize::try_from(expected).ok().filter(|_| expected <= INPUT_BYTES).ok_or_else(too_large)?)?;
-    let len = source.take(INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-    if len as u64 > INPUT_BYTES { Err(too_large()) } else { Ok(bytes) }
-}
-
 impl Input {
     pub fn open(path: &Path) -> Result<Input, Failure> {
         let (name, bytes) = match output::is_standard(path) {
             true => ("<stdin>".to_owned(), read_within_limit(io::stdin(), 0)),
-            false => (
-                output::shown(path),
-                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())),
-            ),
+            false => (output::shown(path), files::read(path)),
         };
         Ok(Input { bytes: bytes.map_err(|error| Failure::io(&name, &error))?, name, path: path.to_owned() })
     }
@@ -70,8 +59,7 @@ impl Input {
     /// Reads a member of a thin archive, whose paths start at its folder.
     pub fn load_member(&self, member: &str) -> io::Result<Vec<u8>> {
         let path = self.path.parent().unwrap_or(Path::new("")).join(member);
-        let size = fs::metadata(&path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
-        read_within_limit(File::open(&path)?, size.ok_or_else(|| io::Error::other("not a regular file"))?)
+        if fs::metadata(&path)?.is_file() { files::read(&path) } else { Err(io::Error::other("not a regular file")) }
     }
 
     /// The modules of bitcode or of a container, or the one that `wanted` names: at least one.

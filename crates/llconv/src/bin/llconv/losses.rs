@@ -69,5 +69,5 @@ pub fn write_report<'o>(
         })
     });
     let report = json!({ "target": target.to_string(), "losses": entries.collect::<Vec<Value>>() });
-    output::write(path, |out| writeln!(out, "{report:#}"))
+    output::write(path, |out| out.write_all(output::json_text(&report).as_bytes()))
 }

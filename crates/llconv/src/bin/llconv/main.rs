@@ -5,11 +5,15 @@ mod batch;
 mod check;
 mod convert;
 mod failure;
+#[path = "../common/files.rs"]
+mod files;
 mod info;
 mod input;
 mod losses;
 mod output;
 mod packing;
+#[path = "../../printable.rs"]
+mod printable;
 
 use std::path::Path;
 use std::process::ExitCode;

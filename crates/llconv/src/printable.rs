@@ -1,0 +1,6 @@
+//! Keeps names from the input from steering a terminal. The commands include this file too.
+
+/// The text with its control characters escaped.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
