@@ -16,6 +16,9 @@ pub type ThinLoader<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 /// The index that `llvm-ar` wrote up to LLVM 3.3.
 const OLD_LLVM_INDEX: &[u8] = b"#_LLVM_SYM_TAB_#";
 
+/// The bytes that a member's header has for its name.
+const NAME_FIELD: usize = 16;
+
 pub struct Archive<'a> {
     /// In file order, without the symbol and name tables.
     pub members: Vec<Member<'a>>,
@@ -126,13 +129,14 @@ impl<'a> Archive<'a> {
             let names = member.take_symbols().map_err(|error| error.in_member(&member.name))?;
             symbols.insert(member.bytes.as_ptr().addr(), names);
         }
-        let members: Vec<_> = self.members.iter().map(|member| self.new_member(member)).collect();
+        let mut members: Vec<_> = self.members.iter().map(|member| self.new_member(member)).collect();
+        let masked: Vec<Option<String>> = members.iter_mut().map(mask_name).collect();
         let mut out = io::Cursor::new(Vec::new());
         SYMBOLS.set(symbols);
         let outcome = ar_archive_writer::write_archive_to_stream(&mut out, &members, flavour, false, None);
         SYMBOLS.take();
         outcome?;
-        Ok(Rewritten { bytes: out.into_inner(), hidden })
+        Ok(Rewritten { bytes: unmask_names(out.into_inner(), &masked)?, hidden })
     }
 
     fn new_member<'m>(&self, member: &'m Member<'_>) -> NewArchiveMember<'m> {
@@ -149,6 +153,28 @@ impl<'a> Archive<'a> {
             perms: number(member.header.mode()).unwrap_or(0o644),
         }
     }
+}
+
+/// The writer pads a short name by its characters, not its bytes. So it gets ASCII, and this returns the true name.
+fn mask_name(member: &mut NewArchiveMember<'_>) -> Option<String> {
+    let name = &mut member.member_name;
+    let is_at_risk = !name.is_ascii() && name.len() < NAME_FIELD && !name.contains('/');
+    is_at_risk.then(|| std::mem::replace(name, "_".repeat(name.len())))
+}
+
+fn unmask_names(mut archive: Vec<u8>, masked: &[Option<String>]) -> Result<Vec<u8>, Error> {
+    let damaged = |error| Error::damaged(Kind::Archive, error);
+    let mut places = Vec::new();
+    for (member, name) in ArchiveFile::parse(&*archive).map_err(damaged)?.members().zip(masked) {
+        let written = member.map_err(damaged)?.name();
+        if let Some(name) = name.as_ref().filter(|name| name.len() == written.len()) {
+            places.push((written.as_ptr().addr() - archive.as_ptr().addr(), name));
+        }
+    }
+    for (at, name) in places {
+        archive[at..at + name.len()].copy_from_slice(name.as_bytes());
+    }
+    Ok(archive)
 }
 
 /// `None` is a flavour that cannot be written.

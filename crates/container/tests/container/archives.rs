@@ -86,3 +86,19 @@ fn no_member_goes_missing_from_the_index() {
     let damaged = rewrite(&archive(&[("n.o/", &ELF[..100])]));
     assert!(damaged.err().unwrap().to_string().starts_with("member \"n.o\": damaged ELF file"));
 }
+
+#[test]
+fn names_that_are_not_ascii_are_kept() {
+    let names = ["módulo.o", "ééééééé", "b.o"];
+    for end in ["/", ""] {
+        let mut input = b"!<arch>\n".to_vec();
+        for name in names {
+            let mut member = archive(&[("", LINUX)]).split_off(8);
+            member[..name.len() + end.len()].copy_from_slice([name, end].concat().as_bytes());
+            input.extend(member);
+        }
+        let output = rewrite(&input).unwrap().bytes;
+        let members = ArchiveFile::parse(&*output).unwrap().members();
+        assert_eq!(members.map(|member| member.unwrap().name()).collect::<Vec<_>>(), names.map(str::as_bytes));
+    }
+}

@@ -55,3 +55,16 @@ fn a_zip_member_cannot_understate_its_size() {
     assert_eq!(names(&found), ["b"]);
     assert_eq!(found.unreadable.len(), 1);
 }
+
+/// The stated size is held against the limits before anything is unpacked.
+#[test]
+fn growth() {
+    let mut input = bomb();
+    let entry = input.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    let entry = input[..entry].windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    let left = llconv_limits::Allowance::for_input(input.len()).total() as u32 - 100_000;
+    input[entry + 24..entry + 28].copy_from_slice(&words(&[left]));
+    assert_eq!(names(&find(&input)), ["a"]);
+    input[entry + 24..entry + 28].copy_from_slice(&words(&[left + 1]));
+    assert!(matches!(find_within(&input, Limits::default()), Err(Error::Limit(Limit::Growth))));
+}
