@@ -49,7 +49,7 @@ pub(super) fn introduce(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut upgrade = Upgrade { roles, targets: HashMap::new(), personality: None, slot: None, pads: Vec::new() };
     for function in cx.functions_with(calls | Ops::UNWIND) {
         let Some(body) = cx.module.globals[function].body() else { continue };
-        upgrade.survey(body);
+        upgrade.survey(body).map_err(|refusal| refusal.within(cx.module, function))?;
         cx.rewrite_function(function, |b, _, id| Ok(upgrade.rewrite(b, id)))?;
         cx.module.edit_body(function, |_, body| upgrade.mend_phis(body));
     }
@@ -69,7 +69,7 @@ impl Upgrade {
         body.operands(id).get(2..).filter(|rest| is_selector && !rest.is_empty())
     }
 
-    fn survey(&mut self, body: &Body) {
+    fn survey(&mut self, body: &Body) -> Result<(), Refusal> {
         (self.slot, self.targets) = (None, HashMap::new());
         let own = body.instructions().find_map(|id| match body[id].op {
             Op::LandingPad { personality: true, .. } => body.operands(id).first().copied(),
@@ -81,25 +81,29 @@ impl Upgrade {
             let Some(target) = invoke.and_then(|_| body.successors(block).last()) else { continue };
             let has_pad = body.blocks[target].insts.iter().any(|&id| body[id].op.is_exception_pad());
             if !has_pad && !self.targets.contains_key(&target) {
-                let selector = self.nearest_selector(body, target).iter();
+                let too_far = || Refusal::anywhere("an unwind edge whose selector is further away than the limit");
+                let selector =
+                    self.nearest_selector(body, target).or(own.is_none().then_some(&[])).ok_or_else(too_far)?.iter();
                 self.targets.insert(target, selector.map(|&value| constant_behind(body, value)).collect());
             }
         }
+        Ok(())
     }
 
-    fn nearest_selector<'a>(&self, body: &'a Body, start: BlockId) -> &'a [Value] {
+    /// Empty if there is none, and None if the search gave up.
+    fn nearest_selector<'a>(&self, body: &'a Body, start: BlockId) -> Option<&'a [Value]> {
         let (mut queue, mut seen) = (vec![start], HashSet::<_>::from([start]));
         for position in 0..limits::SEARCHED_BLOCKS {
             let Some(&block) = queue.get(position) else { break };
             if let Some(selector) = body.blocks[block].insts.iter().find_map(|&id| self.selector(body, id)) {
-                return selector;
+                return Some(selector);
             }
             // A selector behind another unwind edge belongs to another exception.
             let is_invoke = body.terminator(block).is_some_and(|id| matches!(body[id].op, Op::Invoke(_)));
             let successors = body.successors(block).take(if is_invoke { 1 } else { usize::MAX });
             queue.extend(successors.filter(|&next| seen.insert(next)));
         }
-        &[]
+        (queue.len() <= limits::SEARCHED_BLOCKS).then_some(&[])
     }
 
     fn slot(&mut self, b: &mut Builder<'_>) -> Value {
