@@ -221,6 +221,12 @@ impl Body {
         !self.names.is_empty()
     }
 
+    /// Whether no name was stored twice.
+    pub fn has_unique_names(&self) -> bool {
+        let mut seen = hashbrown::HashSet::with_capacity(self.names.len());
+        self.names.iter().all(|name| seen.insert(&self.name_bytes[name.range()]))
+    }
+
     /// The name of a parameter, block or instruction.
     #[inline]
     pub fn name_of(&self, value: Value) -> Option<&[u8]> {

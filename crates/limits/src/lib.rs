@@ -27,6 +27,9 @@ pub const UNPACKED_BYTES: u64 = 2 << 30;
 /// How deep types and constants may nest. Code may recurse over either, because readers enforce this.
 pub const NESTING: u32 = 1000;
 
+/// The stack that is enough for [`NESTING`]. Unoptimised code has far larger frames.
+pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 6 << 20 } else { 2 << 20 };
+
 /// The widest integer type, as in LLVM up to 13.
 pub const INT_BITS: u32 = (1 << 24) - 1;
 

@@ -46,7 +46,13 @@ impl<'m> Contents<'m> {
         let nodes = metadata.find_named(b"llvm.ident").into_iter().flat_map(|named| &named.operands).flatten();
         let mut names: Vec<&[u8]> =
             nodes.filter_map(|&node| metadata.string((*metadata.elements(node).first()?)?)).collect();
-        names.dedup();
+        names.dedup_by(|a, b| std::ptr::eq(*a, *b) || a == b);
+        // A hostile list repeats a few long names.
+        let mut allowance = self.ir.allowance;
+        names.retain(|name| {
+            allowance.spend(name.len());
+            !allowance.is_exceeded()
+        });
         names.into_iter().map(String::from_utf8_lossy).collect()
     }
 

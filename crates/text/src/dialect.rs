@@ -1,5 +1,7 @@
 //! How each release spells what it can say.
 
+use llconv_ir::{Field, FieldSpec, FieldType, Releases};
+
 llconv_ir::features! {
     /// A spelling, or a habit of the printer, that only some releases have.
     pub(crate) enum Syntax {
@@ -134,5 +136,16 @@ llconv_ir::features! {
         DynamicSizes [V21..],
         /// A `count` that is a node.
         DynamicCounts [V7..],
+    }
+}
+
+/// The releases whose text may have a reference to other metadata in a debug field.
+pub(crate) fn references_in(spec: &FieldSpec) -> Option<Releases> {
+    match (spec.ty, spec.field) {
+        (FieldType::Text | FieldType::BigInt, _) => None,
+        (FieldType::Node, _) => Some(Releases::ALL),
+        (FieldType::Size, _) => Some(Accepted::DynamicSizes.into()),
+        (_, Field::Count) => Some(Accepted::DynamicCounts.into()),
+        _ => Some(Syntax::OptionalBounds.into()),
     }
 }

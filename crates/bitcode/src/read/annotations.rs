@@ -124,7 +124,8 @@ impl<'a> BodyDecoder<'a, '_> {
             name.extend(fields.0.iter().map(|&byte| byte as u8));
             self.decoded.body.set_name(value, &name);
             Ok(())
-        })
+        })?;
+        ensure(self.decoded.body.has_unique_names(), "two values of a function with one name")
     }
 
     pub(super) fn attachments(&mut self, header: Header<'a>) -> Result<()> {

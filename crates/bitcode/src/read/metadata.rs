@@ -264,6 +264,7 @@ impl MetadataReader<'_> {
     }
 
     fn named(&mut self, name: Vec<u8>, fields: Fields<'_>) -> Result<()> {
+        ensure(!name.is_empty(), "named metadata without a name")?;
         let mut operand = |&number: &u64| (number != u32::MAX.into()).then(|| self.reference(number)).transpose();
         let operands = fields.0.iter().map(&mut operand).collect::<Result<_>>()?;
         self.module.metadata.named.push(NamedMetadata { name, operands });

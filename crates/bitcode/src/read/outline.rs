@@ -8,7 +8,7 @@ use llconv_bitstream::{BLOCK_INFO, BlockInfo, Entry, Header, Record};
 use super::RawModule;
 use super::fields::for_each_record;
 use crate::codes::{block, metadata, module};
-use crate::error::{Result, unknown};
+use crate::error::{Result, ensure, unknown};
 
 pub(super) struct ModuleRecord {
     pub(super) code: u64,
@@ -66,6 +66,7 @@ impl<'a> Outline<'a> {
         for header in self.blocks(id) {
             for_each_record(header, &self.info, |code, mut fields, _| {
                 if code == metadata::KIND {
+                    ensure(fields.0.len() > 1, "a kind of attachment without a name")?;
                     kinds.push((fields.next()?, fields.string()));
                 }
                 first_codes |= matches!(code, metadata::NODE_2_7 | metadata::NAMED_2_7);

@@ -1,6 +1,6 @@
 //! Attribute lists: bit masks up to 3.2, groups after.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use llconv_bitstream::Writer;
 use llconv_ir::{
     Argument, Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Payload,
@@ -13,7 +13,7 @@ use crate::encoding::{
     FUNCTION_INDEX, MASK_BITS, MASK_STACK_ALIGN, MEMORY_VERSIONS, attribute_form as form, encode_signed, encode_wide,
     implied_argument, sign_extend,
 };
-use crate::error::{OrError, Result};
+use crate::error::{OrError, Result, ensure};
 
 fn index(place: Place) -> u64 {
     match place {
@@ -32,6 +32,10 @@ pub(super) fn write(out: &mut Writer, context: &Context<'_>) -> Result<()> {
     }
     // Old readers need them by rising index.
     lists.iter_mut().for_each(|sets| sets.sort_by_key(|set| index(set.0)));
+    // A zero byte ends a key or a value.
+    let has_zero = |attribute: &Attribute| matches!(attribute, Attribute::String { key, value } if key.contains(&0) || value.contains(&0));
+    let sets: HashSet<AttributeSetId> = lists.iter().flatten().map(|&(_, set)| set).collect();
+    ensure(!sets.iter().flat_map(|&set| &module.attributes[set]).any(has_zero), "an attribute with a zero byte in it")?;
     let has_groups = module.release.has(Feature::AttributeGroups);
     let groups = if has_groups { write_groups(out, context, &lists) } else { HashMap::new() };
     out.enter(block::ATTRIBUTE_LISTS, 3, &[]);

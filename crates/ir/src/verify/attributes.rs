@@ -23,41 +23,14 @@ impl Kinds {
 
 const _: () = assert!(AttributeKind::ALL.len() <= u128::BITS as usize);
 
-/// Those that describe a value. Of these, only the ones in [`ANYWHERE`] may also describe a function.
+/// Those that only describe a value, and need not be on a pointer.
 const ON_VALUES: Kinds = Kinds::of(&[
-    AllocAlign,
-    AllocPtr,
-    ByRef,
-    ByVal,
-    Captures,
-    DeadOnReturn,
-    DeadOnUnwind,
-    Dereferenceable,
-    DereferenceableOrNull,
-    ElementType,
-    ImmArg,
-    InAlloca,
-    InReg,
-    Initializes,
-    Nest,
-    NoAlias,
-    NoCapture,
-    NoExt,
-    NoFpClass,
-    NoUndef,
-    NonNull,
-    Range,
-    Returned,
-    SignExt,
-    StructRet,
-    SwiftAsync,
-    SwiftError,
-    SwiftSelf,
-    Writable,
-    ZeroExt,
+    AllocAlign, ImmArg, InReg, NoExt, NoFpClass, NoUndef, Range, Returned, SignExt, SwiftAsync, SwiftSelf, ZeroExt,
 ]);
+/// Those that describe a value or a function.
 const ANYWHERE: Kinds = Kinds::of(&[Align, AlignStack, NoFree, Preallocated, ReadNone, ReadOnly, WriteOnly]);
 
+/// Those that describe no value but a pointer.
 const ON_POINTERS: Kinds = Kinds::of(&[
     AllocPtr,
     ByRef,
@@ -89,6 +62,10 @@ const EXCLUSIVE: &[Kinds] = &[
     Kinds::of(&[NoInline, AlwaysInline]),
     Kinds::of(&[ByVal, InAlloca, Preallocated, ByRef, Nest, StructRet]),
 ];
+
+fn describes_values(kind: AttributeKind) -> bool {
+    [ON_VALUES, ON_POINTERS, ANYWHERE].iter().any(|kinds| kinds.contains(kind))
+}
 
 impl Verifier<'_> {
     /// Checks the attributes of a function or call that gives `result` and takes `params`.
@@ -126,7 +103,10 @@ impl Verifier<'_> {
             self.payload(*kind, payload, ty)?;
             match ty {
                 Some(ty) => self.on_value(*kind, place, ty)?,
-                None => require(!ON_VALUES.contains(*kind), "an attribute of parameters cannot describe a function")?,
+                None => require(
+                    ANYWHERE.contains(*kind) || !describes_values(*kind),
+                    "an attribute of parameters cannot describe a function",
+                )?,
             }
             EXCLUSIVE.iter().zip(&mut exclusive).for_each(|(row, count)| *count += usize::from(row.contains(*kind)));
         }
@@ -136,10 +116,7 @@ impl Verifier<'_> {
     fn on_value(&self, kind: AttributeKind, place: Place, ty: TypeId) -> Check {
         let types = &self.module.types;
         let scalar = &types[types.scalar(ty)];
-        require(
-            ON_VALUES.contains(kind) || ANYWHERE.contains(kind),
-            "an attribute of functions cannot describe a value",
-        )?;
+        require(describes_values(kind), "an attribute of functions cannot describe a value")?;
         require(
             place != Place::Result || !NOT_ON_RESULTS.contains(kind),
             "an attribute of parameters cannot describe a result",
@@ -154,6 +131,7 @@ impl Verifier<'_> {
     fn payload(&self, kind: AttributeKind, payload: &Payload, ty: Option<TypeId>) -> Check {
         let types = &self.module.types;
         let fits = match (payload, kind.argument(Release::LATEST)) {
+            (Payload::None, Argument::Type) if ty.is_some_and(|ty| types.pointee(types.scalar(ty)).is_none()) => false,
             (Payload::None, argument) => argument == Argument::None || kind.argument(Release::OLDEST) == Argument::None,
             (Payload::Int(bytes), _) if matches!(kind, Align | AlignStack) => {
                 bytes.is_power_of_two() && *bytes <= 1 << 32
@@ -162,7 +140,8 @@ impl Verifier<'_> {
             (Payload::Type(named), argument) => {
                 self.ty(*named)?;
                 let agrees = ty.and_then(|ty| types.pointee(ty)).is_none_or(|pointee| pointee == *named);
-                argument == Argument::Type && agrees && (kind != ByVal || self.types[*named].is_sized)
+                let can_be_pointee = !matches!(*named, TypeId::VOID | TypeId::LABEL | TypeId::METADATA | TypeId::TOKEN);
+                argument == Argument::Type && can_be_pointee && agrees && (kind != ByVal || self.types[*named].is_sized)
             }
             (Payload::Ranges(ranges), Argument::Range) => {
                 ty.and_then(|ty| types.int_bits(types.scalar(ty))) == Some(ranges.bits)

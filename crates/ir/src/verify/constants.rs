@@ -15,6 +15,9 @@ impl Verifier<'_> {
             module.constants.get(operand).is_some_and(|c| matches!(c.kind, ConstantKind::InlineAsm(_)))
         };
         require(!constant.operands.iter().any(is_asm), "inline assembly can only be called")?;
+        let is_listed = matches!(constant.kind, ConstantKind::Aggregate | ConstantKind::Data(_));
+        let is_scalable = || types.lanes(ty).is_some_and(|lanes| lanes.scalable);
+        require(!is_listed || !is_scalable(), "a scalable vector cannot list its elements")?;
         let is_pointer = types.address_space(ty).is_some();
         match (&constant.kind, &constant.operands[..]) {
             (ConstantKind::Null | ConstantKind::Undef | ConstantKind::Poison, _) => {

@@ -1,5 +1,6 @@
 //! What a RenderScript script exports, as its named metadata lists it.
 
+use llconv_ir::limits::Allowance;
 use llconv_ir::{MdId, Module, TypeId};
 
 use crate::Error;
@@ -84,6 +85,9 @@ pub struct Script {
     pub build_checksum: Option<String>,
 }
 
+/// How many fields a reduction has, which is more than any other entry.
+const REDUCE_FIELDS: usize = 7;
+
 /// A tuple of the script's metadata.
 #[derive(Clone, Copy)]
 struct Entry<'m> {
@@ -120,8 +124,24 @@ fn each<T>(module: &Module, name: &str, read: impl Fn(Entry<'_>) -> Result<T, Er
     list(module, name).unwrap_or_default().into_iter().map(read).collect()
 }
 
+/// Entries can share one long string, and each gets a copy.
+fn check_size(module: &Module) -> Result<(), Error> {
+    let (metadata, mut allowance) = (&module.metadata, module.allowance);
+    let lists = metadata.named.iter().filter(|named| named.name.starts_with(b"#"));
+    for &entry in lists.flat_map(|named| &named.operands).flatten() {
+        let fields = metadata.elements(entry).iter().take(REDUCE_FIELDS).flatten();
+        let inner = fields.clone().flat_map(|&field| metadata.elements(field).first()).flatten();
+        fields.chain(inner).filter_map(|&id| metadata.string(id)).for_each(|string| allowance.spend(string.len()));
+    }
+    match allowance.is_exceeded() {
+        true => Err(Error::input(format_args!("the script {}", Allowance::EXCEEDED))),
+        false => Ok(()),
+    }
+}
+
 impl Script {
     pub(crate) fn read(module: &Module, compiler_version: u32) -> Result<Script, Error> {
+        check_size(module)?;
         let first_string = |name: &str| list(module, name)?.first()?.optional(0);
         let pragmas = each(module, "#pragma", |entry| {
             Ok((entry.string(0, "a pragma's key")?, entry.optional(1).unwrap_or_default()))

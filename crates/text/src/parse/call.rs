@@ -2,7 +2,7 @@
 
 use llconv_ir::{
     AttributeList, AttributeListId, AttributeSetId, CallInfo, ConstantKind, Feature, InlineAsm, Op, Place, TailKind,
-    TypeId, Value, limits,
+    TypeId, Value,
 };
 
 use super::error::{Parse, invalid};
@@ -172,9 +172,8 @@ impl Parser<'_> {
             let at = parser.position;
             if parser.eat_ellipsis() {
                 return parser.require(Syntax::ForwardedArguments, at);
-            } else if types.len() >= limits::PARAMETERS {
-                return Err(parser.expected("`)`"));
             }
+            parser.check_parameter_count(types.len())?;
             let ty = parser.value_type()?;
             let mut set = parser.attribute_set()?;
             parser.argument(ty).map(|argument| parser.stack.push(argument))?;

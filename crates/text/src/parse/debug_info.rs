@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use super::constants::to_words;
 use super::error::{Parse, invalid};
 use super::parser::Parser;
-use crate::dialect::{Accepted, Syntax};
+use crate::dialect::references_in;
 use crate::dwarf::{self, Names};
 use crate::expression;
 
@@ -178,12 +178,8 @@ impl Parser<'_> {
                 Some(self.signed().map(|bound| self.wrap_i64(bound as u64))?)
             }
             (FieldType::Node, _) => self.nullable_metadata()?,
-            (ty, _) => {
-                let releases = match (ty, spec.field) {
-                    (FieldType::Size, _) => Accepted::DynamicSizes.into(),
-                    (_, Field::Count) => Accepted::DynamicCounts.into(),
-                    _ => Releases::from(Syntax::OptionalBounds),
-                };
+            _ => {
+                let releases = references_in(spec).unwrap_or(Releases::ALL);
                 self.require_form(releases, at, "a node in this field")?;
                 self.nullable_metadata()?
             }

@@ -3,7 +3,7 @@
 use llconv_ir::{
     Align, Attribute, AttributeKind, AttributeList, AttributeSetId, CallingConv, CodeModel, Definition, DllStorage,
     Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, Releases, ThreadLocal, TypeId, UnnamedAddr,
-    Value, Variable, Visibility, limits,
+    Value, Variable, Visibility,
 };
 
 use super::error::{Parse, invalid};
@@ -364,7 +364,8 @@ impl<'a> Parser<'a> {
         let (mut types, mut params, mut vararg) = (Vec::new(), Vec::new(), false);
         self.expect(b'(')?;
         self.list_until(b')', |parser| {
-            if vararg || types.len() >= limits::PARAMETERS {
+            parser.check_parameter_count(types.len())?;
+            if vararg {
                 return Err(parser.expected("`)`"));
             }
             vararg = parser.eat_ellipsis();

@@ -179,6 +179,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Fails unless another parameter may follow so many.
+    #[inline]
+    pub fn check_parameter_count(&self, count: usize) -> Parse<()> {
+        match count < limits::PARAMETERS {
+            true => Ok(()),
+            false => Err(beyond_limit(self.position, format!("there are more parameters than the limit of {count}"))),
+        }
+    }
+
     /// Guards a step of recursion.
     #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {

@@ -55,6 +55,17 @@ fn live_pointers<'a>(module: &Module, body: &'a Body, token: InstId) -> Option<&
 }
 
 impl Writer<'_> {
+    /// Blanks the control characters from `start` on. Those of a name could end a comment or steer a terminal.
+    pub fn blank_controls(&mut self, start: usize) {
+        for at in start..self.out.len() {
+            match &mut self.out[at..] {
+                [lead @ 0xc2, rest @ 0x80..=0x9f, ..] => (*lead, *rest) = (b' ', b' '),
+                [byte, ..] if byte.is_ascii_control() => *byte = b' ',
+                _ => {}
+            }
+        }
+    }
+
     pub fn use_comment(&mut self, ty: TypeId, uses: u32) {
         self.start_comment();
         put!(self, "<", ty, "> [#uses=", uses, "]");

@@ -6,7 +6,7 @@ use llconv_ir::{
 };
 use num_bigint::{BigInt, BigUint};
 
-use super::writer::{Name, Piece, Quoted, Writer};
+use super::writer::{Name, Piece, Quoted, Unprintable, Writer};
 use crate::dialect::Syntax;
 use crate::float;
 
@@ -106,7 +106,7 @@ impl Writer<'_> {
         let (module, constant) = (self.module, &self.module.constants[id]);
         let (ty, operands) = (constant.ty, &constant.operands[..]);
         if !operands.is_empty() && self.context.unfolded_sizes[id] as usize > limits::UNFOLDED {
-            return self.context.refuse_as_too_large();
+            return self.context.refuse(Unprintable::TooManyParts);
         }
         if let Some(lane) = self.splat_lane(constant) {
             return put!(self, "splat (", Typed(lane), ")");

@@ -155,8 +155,7 @@ impl Writer<'_> {
         if self.has(Syntax::DescriptorDetails) {
             let start = self.out.len();
             self.details(descriptor, class);
-            // A name may hold a line break, which would end the comment.
-            self.out[start..].iter_mut().filter(|byte| matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+            self.blank_controls(start);
         }
     }
 

@@ -38,7 +38,12 @@ impl Piece for CallingConv {
 impl<'a> Writer<'a> {
     pub fn header(&mut self) {
         let (module, id) = (self.module, self.context.module_id);
-        put!(self, (!id.is_empty() && !id.contains(&b'\n')).then_some(("; ModuleID = '", id, "'\n")));
+        if !id.is_empty() && !id.contains(&b'\n') {
+            let start = self.out.len();
+            put!(self, "; ModuleID = '", id, "'");
+            self.blank_controls(start);
+            put!(self, "\n");
+        }
         let source = module.source_filename.as_deref().unwrap_or(id);
         let source = labelled("source_filename = ", source).filter(|_| self.has(Feature::SourceFilename));
         for line in [

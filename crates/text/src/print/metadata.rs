@@ -6,8 +6,8 @@ use llconv_ir::{
 
 use super::constants::{Signed, Typed, big_unsigned, number_words};
 use super::numbering::UNNUMBERED;
-use super::writer::{Piece, Quoted, Writer, escape_byte};
-use crate::dialect::Syntax;
+use super::writer::{Piece, Quoted, Unprintable, Writer, escape_byte};
+use crate::dialect::{Syntax, references_in};
 use crate::dwarf::{self, Names};
 use crate::expression;
 
@@ -55,7 +55,7 @@ impl Piece for MetadataName<'_> {
             let is_plain = byte.is_ascii_alphabetic()
                 || matches!(byte, b'-' | b'$' | b'.' | b'_')
                 || (position > 0 && byte.is_ascii_digit());
-            if is_plain || (!writer.has(Syntax::EscapedMetadataNames) && byte.is_ascii_graphic()) {
+            if is_plain || (!writer.has(Syntax::EscapedMetadataNames) && byte == b'#') {
                 writer.out.push(byte);
             } else {
                 escape_byte(&mut writer.out, byte);
@@ -239,6 +239,7 @@ impl Writer<'_> {
         let is_unsigned = node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::UNSIGNED_FIXED;
         match module.metadata.get(id) {
             Md::String(string) if spec.ty == FieldType::Text => put!(self, Quoted(string)),
+            _ if spec.ty == FieldType::Text => self.context.refuse(Unprintable::Misfit),
             Md::Value(value) => match module.constants.get(value).and_then(number_words) {
                 Some(&[word]) if spec.ty == FieldType::Size => put!(self, word),
                 Some(words) if is_unsigned => {
@@ -247,14 +248,22 @@ impl Writer<'_> {
                 Some(words) => {
                     put!(self, Signed { bits: module.types.int_bits(module.type_of(value)).unwrap_or(64), words })
                 }
-                None => put!(self, id),
+                None => self.reference_for_number(spec, id),
             },
             Md::Node(Node { kind: NodeKind::Expression, numbers: &[expression::CONSTS, bound], .. })
                 if node.kind == NodeKind::GenericSubrange =>
             {
                 put!(self, bound as i64)
             }
-            _ => put!(self, id),
+            _ => self.reference_for_number(spec, id),
+        }
+    }
+
+    /// Damaged bitcode may have a reference where text can only have a number.
+    fn reference_for_number(&mut self, spec: &FieldSpec, id: MdId) {
+        match references_in(spec).is_some_and(|releases| self.has(releases)) {
+            true => put!(self, id),
+            false => self.context.refuse(Unprintable::Misfit),
         }
     }
 

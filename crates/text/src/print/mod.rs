@@ -35,7 +35,8 @@ const TASK_LINES: usize = 2_000;
 /// Prints `module` in the dialect of its release. `module_id` goes into the first line's comment.
 ///
 /// Fails with [`io::ErrorKind::InvalidData`], perhaps after some output, if shared parts of a constant or type would
-/// unfold beyond [`llconv_ir::limits::UNFOLDED`], or the text would outgrow the module's allowance.
+/// unfold beyond [`llconv_ir::limits::UNFOLDED`], the text would outgrow the module's allowance,
+/// or a debug field holds the wrong kind of metadata.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let lines = module.metadata.count() + module.globals.iter().map(|(_, global)| line_count(global)).sum::<usize>();
     let parallel = lines >= PARALLEL_LINES;
@@ -50,7 +51,7 @@ pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Resu
         *buffer = writer.out;
     };
     let mut write = |buffers: &[Vec<u8>]| {
-        context.check_size()?;
+        context.check()?;
         buffers.iter().try_for_each(|buffer| out.write_all(buffer))
     };
     if !parallel {

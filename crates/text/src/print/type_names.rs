@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use llconv_ir::{Arena, Feature, GlobalId, Module, StructBody, Type, TypeId, Types, limits};
 
 use super::type_search::used_types;
-use super::writer::{Context, Name, Quoted, Writer};
+use super::writer::{Context, Name, Quoted, Unprintable, Writer};
 use crate::dialect::Syntax;
 
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ impl Writer<'_> {
         let names = &self.context.types;
         let is_named = matches!(&self.module.types[ty], Type::Named { name, .. } if !name.is_empty());
         if names.unfolded.fetch_add(1, Ordering::Relaxed) > limits::UNFOLDED || outer.len() > limits::NESTING as usize {
-            self.context.refuse_as_too_large();
+            self.context.refuse(Unprintable::TooManyParts);
         } else if let Some(label) = names.labels[ty].or(is_named.then_some(Label::Own)) {
             self.type_label(label, ty);
         } else if let Some(distance) = outer.iter().rev().position(|&other| other == ty) {

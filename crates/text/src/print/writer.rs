@@ -22,6 +22,13 @@ macro_rules! put {
     }};
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Unprintable {
+    TooManyParts,
+    /// A debug field holds the wrong kind of metadata.
+    Misfit,
+}
+
 /// What is settled for the whole module before anything is printed.
 pub(super) struct Context<'a> {
     pub module: &'a Module,
@@ -36,7 +43,8 @@ pub(super) struct Context<'a> {
     pub unfolded_sizes: Arena<ConstId, u32>,
     pub attribute_spellings: Arena<AttributeSetId, OnceLock<Vec<u8>>>,
     pub program_space: u32,
-    too_large: AtomicBool,
+    /// Whether each kind of [`Unprintable`] was met.
+    reasons: [AtomicBool; 2],
     /// How many bytes all writers have finished.
     printed: AtomicU64,
 }
@@ -59,14 +67,14 @@ impl<'a> Context<'a> {
             unfolded_sizes: unfolded_sizes(module),
             attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
             program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
-            too_large: AtomicBool::new(false),
+            reasons: Default::default(),
             printed: AtomicU64::new(0),
         }
     }
 
     /// Makes printing fail.
-    pub fn refuse_as_too_large(&self) {
-        self.too_large.store(true, Ordering::Relaxed);
+    pub fn refuse(&self, reason: Unprintable) {
+        self.reasons[reason as usize].store(true, Ordering::Relaxed);
     }
 
     pub fn count_printed(&self, text: &[u8]) {
@@ -78,8 +86,11 @@ impl<'a> Context<'a> {
         self.module.allowance.total().checked_sub(self.printed.load(Ordering::Relaxed))
     }
 
-    pub fn check_size(&self) -> io::Result<()> {
-        let message = if self.too_large.load(Ordering::Relaxed) {
+    pub fn check(&self) -> io::Result<()> {
+        let met = |reason: Unprintable| self.reasons[reason as usize].load(Ordering::Relaxed);
+        let message = if met(Unprintable::Misfit) {
+            "a field of the debug info holds what text cannot have there".to_owned()
+        } else if met(Unprintable::TooManyParts) {
             format!("the text of a constant or type would have more parts than the limit of {}", limits::UNFOLDED)
         } else if self.room().is_none() {
             format!("as text the module {}", Allowance::EXCEEDED)

@@ -40,8 +40,7 @@ fn nesting_is_limited() {
             assert!(llconv_text::parse(text.as_bytes(), Some(V14)).unwrap_err().message.contains("deep"));
         }
     };
-    // Unoptimized frames need more than a test's thread has.
-    std::thread::Builder::new().stack_size(8 << 20).spawn(check).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(check).unwrap().join().unwrap();
 }
 
 #[test]

@@ -57,9 +57,11 @@ fn excerpt(name: &str, text: &[u8], offset: usize, line: usize, error: &llconv::
     let (before, after) = text.split_at(offset.min(text.len()));
     let before = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     let after = after.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii_end();
-    let before = String::from_utf8_lossy(before);
+    // The renderer shows ASCII's control characters as pictures, but passes the others on.
+    let shown = |bytes| String::from_utf8_lossy(bytes).replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}");
+    let before = shown(before);
     let before = before.trim_start_matches('\u{feff}');
-    let source = format!("{before}{}", String::from_utf8_lossy(after));
+    let source = format!("{before}{}", shown(after));
     let mark = AnnotationKind::Primary.span(before.len()..before.len());
     let snippet = Snippet::source(&source).line_start(line).path(name).annotation(mark);
     Renderer::plain().render(&[Level::ERROR.primary_title(error.message()).element(snippet)])

@@ -37,8 +37,10 @@ fn dump(source: &Source) -> Result<(), Failure> {
 }
 
 fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if let Some(jobs) = arguments.jobs {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get());
+    // Only an unoptimised build needs more stack than threads have by default.
+    if arguments.jobs.is_some() || cfg!(debug_assertions) {
+        let threads = arguments.jobs.map_or(0, |jobs| jobs.get());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(llconv_ir::limits::STACK_BYTES);
         pool.build_global().map_err(|error| Failure::new(INVALID, error))?;
     }
     match &arguments.command {

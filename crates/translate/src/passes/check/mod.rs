@@ -63,7 +63,12 @@ fn run(cx: &mut Context<'_>) -> Checked {
         checker.global(global).map_err(|refusal| refusal.within(module, id))?;
     }
     module.type_names.iter().try_for_each(|&(_, ty)| checker.ty(ty))?;
-    module.metadata.named.iter().flat_map(|named| &named.operands).flatten().try_for_each(|&id| checker.node(id))
+    module.metadata.named.iter().flat_map(|named| &named.operands).flatten().try_for_each(|&id| checker.node(id))?;
+    module.globals.iter().for_each(|(id, _)| checker.globals[id] = false);
+    match checker.globals.values().contains(&true) {
+        true => Err(Refusal::anywhere("this use of an intrinsic, which it does not have")),
+        false => Ok(()),
+    }
 }
 
 impl Checker<'_> {

@@ -158,7 +158,7 @@ fn access_tag(module: &mut Module, node: MdId, target: Release) -> Option<MdId> 
             let has_sizes = access.and_then(|access| metadata.elements(access).first()).is_some_and(is_node);
             match (has_sizes, target) {
                 (true, _) => (target >= Release::V6).then_some(node),
-                (false, _) if target <= Release::V3_3 && module.release > target => access,
+                (false, _) if target <= Release::V3_3 && module.release > target => access.filter(|_| is_node(&access)),
                 _ => Some(node),
             }
         }
