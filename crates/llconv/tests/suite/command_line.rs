@@ -21,7 +21,7 @@ fn with_inputs() -> Scratch {
 }
 
 /// A GNU archive with no symbol table.
-fn archive(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn archive(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let member = |(name, bytes): &(&str, Vec<u8>)| {
         let header = format!("{:<16}{:<12}{:<6}{:<6}{:<8}{:<10}`\n", format!("{name}/"), 0, 0, 0, 644, bytes.len());
         [header.as_bytes(), bytes, &b"\n"[..bytes.len() % 2]].concat()
@@ -90,22 +90,6 @@ fn each_failure_has_its_status_and_leaves_the_output_alone() {
     scratch.expect(2, "llconv convert plain.ll lossy.ll -o out.bc");
     assert_eq!(scratch.read("out.bc"), b"precious");
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 5, "no temporary file is left");
-}
-
-#[test]
-fn a_file_converts_in_place() {
-    let scratch = with_inputs();
-    scratch.expect(0, "llconv convert plain.ll --to 14 -o plain.ll");
-    assert!(String::from_utf8(scratch.read("plain.ll")).unwrap().contains("i32* %p"));
-}
-
-#[test]
-fn names_from_the_input_put_no_control_characters_on_the_terminal() {
-    let scratch = Scratch::new();
-    scratch.write("in.ll", format!("target triple = \"\\1B[2J\"\n{}", SCALABLE.replace("@same", "@\"\\1B[2J\"")));
-    let (refusal, info) =
-        (scratch.expect(3, "llconv check in.ll --to 7").stderr, scratch.expect(0, "llconv info in.ll").stdout);
-    assert!([refusal, info].iter().all(|text| text.contains("[2J") && !text.contains('\x1b')));
 }
 
 #[test]

@@ -31,13 +31,19 @@ impl Scratch {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// Runs a command line that starts with `llconv` or `bcinfo`.
-    pub fn run(&self, line: &str) -> Finished {
+    /// A command line that starts with `llconv` or `bcinfo`.
+    pub fn command(&self, line: &str) -> Command {
         let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
         let program = if program == "bcinfo" { env!("CARGO_BIN_EXE_bcinfo") } else { env!("CARGO_BIN_EXE_llconv") };
-        let output = Command::new(program).args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap();
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Finished {
+        let output = self.command(line).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Finished { status: output.status.code().unwrap(), stdout, stderr }
+        Finished { status: output.status.code().expect(line), stdout, stderr }
     }
 
     /// As `run`, for a command that must end with `status`.

@@ -1,0 +1,73 @@
+//! Odd input that must be refused, or else written so that it can be read again.
+
+use std::io;
+
+use llconv::{ErrorKind, Module, Options};
+
+use crate::common::{release, text_of, translate};
+use crate::records::{Bitcode, string, variable};
+
+fn parse(text: &str, from: &str) -> Module {
+    Module::read_as(text.as_bytes(), Some(release(from))).unwrap()
+}
+
+#[test]
+fn bitcode_cannot_hold_an_attribute_with_a_zero_byte() {
+    for attribute in [r#""a\00b""#, r#""a"="\00""#] {
+        let error = parse(&format!("declare void @f() {attribute}"), "14").to_bitcode().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+    }
+}
+
+#[test]
+fn metadata_must_have_the_names_that_text_needs() {
+    for metadata in [vec![vec![4], vec![10]], vec![vec![6, 40]]] {
+        let error = Module::read(&Bitcode { metadata, ..Bitcode::default() }.finish()).unwrap_err();
+        assert!(error.message().contains("without a name"), "{error}");
+    }
+    let old = translate(parse("!\\31a = !{}\n!\\5C\\3D = !{}", "14"), release("2.9"));
+    assert!(text_of(&parse(&text_of(&old), "2.9")).contains("!\\31a = !{}\n!\\5C\\3D = !{}"));
+}
+
+#[test]
+fn two_values_cannot_share_a_name() {
+    let bitcode = parse("define void @f(i8 %aaaa, i8 %aaab) {\nret void\n}", "14").to_bitcode().unwrap();
+    let flipped = (0..bitcode.len() * 8).map(|bit| {
+        let mut bytes = bitcode.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        Module::read(&bytes)
+    });
+    assert_eq!(
+        flipped.filter(|read| read.as_ref().is_err_and(|error| error.message().contains("one name"))).count(),
+        2
+    );
+}
+
+#[test]
+fn a_debug_field_of_the_wrong_kind_is_not_printed() {
+    let (tuple, file_named_by_it) = (vec![3], vec![16, 0, 1, 0]);
+    let metadata = vec![tuple, file_named_by_it, string(4, "n"), vec![10, 1]];
+    let module = Module::read(&Bitcode { metadata, ..Bitcode::default() }.finish()).unwrap();
+    assert_eq!(module.write_text("", &mut io::sink()).unwrap_err().kind(), io::ErrorKind::InvalidData);
+}
+
+#[test]
+fn what_no_release_can_parse_does_not_verify() {
+    let (types, constants) = (vec![vec![7, 8], vec![12, 2, 0, 1]], vec![vec![1, 1], vec![22, 1, 2]]);
+    let listed = Bitcode { types, constants, globals: vec![variable(1, Some(1))], ..Bitcode::default() };
+    assert!(Module::read(&listed.finish()).unwrap().verify().unwrap_err().message().contains("scalable"));
+    assert!(Module::read(b"declare void @f(ptr sret)").unwrap_err().message().contains("does not suit"));
+}
+
+#[test]
+fn an_access_tag_without_a_type_is_dropped() {
+    let text = "define void @f(ptr %p) {\nstore i8 0, ptr %p, !tbaa !0\nret void\n}\n!0 = !{!{}, !\"a\", i64 0}";
+    assert!(!text_of(&translate(parse(text, "18"), release("3.2"))).contains("!tbaa"));
+}
+
+#[test]
+fn a_use_of_an_intrinsic_that_was_removed_is_refused() {
+    let text = "declare bfloat @llvm.sin.f32(bfloat)\n@g = global bfloat (bfloat)* @llvm.sin.f32";
+    let refusal = parse(text, "11").translate(&Options::new(release("7").into())).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Refused);
+}
