@@ -14,6 +14,9 @@
 //! ```
 //!
 //! The library touches no files. It offers no way to edit a module.
+//!
+//! Input may be untrusted: what is damaged, nested too deeply or would grow too large gets an [`Error`]. The deepest
+//! input fits the 2 MiB stack of an ordinary thread once llconv is optimised, and needs 6 MiB otherwise.
 
 #![deny(missing_docs)]
 

@@ -150,6 +150,9 @@ impl Module {
     }
 
     /// Prints the module as its release's `llvm-dis` would, with `name` as its `ModuleID`.
+    ///
+    /// A module whose text would be beyond a limit, or whose debug info is too damaged to print, ends the text with
+    /// an error of the kind [`io::ErrorKind::InvalidData`].
     pub fn write_text(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
         llconv_text::print(&self.ir, name.as_bytes(), out)
     }
