@@ -9,8 +9,6 @@ mod node_layouts;
 mod read;
 mod write;
 
-use llconv_ir::PARALLEL_THRESHOLD;
-
 pub use dump::dump;
 pub use error::Error;
 pub use read::{RawModule, Reader, split};

@@ -1,6 +1,6 @@
 //! The records of debug info nodes, in every release. Each starts with a header word whose lowest bit is `distinct`.
 
-use llconv_ir::{Field, NodeKind, Release, Releases, releases_in};
+use llconv_ir::{Field, NodeKind, NumberSlot, Release, Releases, releases_in};
 
 use crate::codes::metadata as code;
 
@@ -34,6 +34,14 @@ pub(crate) enum Cell {
     Trailing(Field),
 }
 
+/// A cell, with its field's place looked up if it is of a common kind.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Reference(u8),
+    Number(NumberSlot),
+    Other(Cell),
+}
+
 pub(crate) struct Layout {
     pub(crate) code: u64,
     pub(crate) kind: NodeKind,
@@ -53,6 +61,15 @@ impl Layout {
     #[inline]
     pub(crate) fn cells(&self, release: Release) -> impl Iterator<Item = Cell> + '_ {
         self.cells.iter().filter(move |cell| cell.1.contains(release)).map(|cell| cell.0)
+    }
+
+    pub(crate) fn steps(&self, release: Release) -> Box<[Step]> {
+        let common = |cell: Cell| match cell {
+            Cell::Ref(field) => self.kind.reference_slot(field).map(|slot| Step::Reference(slot as u8)),
+            Cell::Number(field) => self.kind.number_slot(field).map(Step::Number),
+            _ => None,
+        };
+        self.cells(release).map(|cell| common(cell).unwrap_or(Step::Other(cell))).collect()
     }
 
     /// The oldest release whose records have this header and at least this many operands after it.

@@ -66,15 +66,4 @@ impl Abbreviation {
     pub fn with_blob(self) -> Abbreviation {
         Abbreviation { tail: Tail::Blob, ..self }
     }
-
-    #[inline]
-    pub(crate) fn holds(&self, code: u64, operands: &[u64]) -> bool {
-        let Some((singles, rest)) = operands.split_at_checked(self.operands.len()) else { return false };
-        self.code.holds(code)
-            && match self.tail {
-                Tail::Array(element) => rest.iter().all(|&value| element.holds(value)),
-                Tail::None | Tail::Blob => rest.is_empty(),
-            }
-            && self.operands.iter().zip(singles).all(|(encoding, &value)| encoding.holds(value))
-    }
 }

@@ -8,6 +8,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub fn new(bytes: &'a [u8], position: u64) -> Cursor<'a> {
         Cursor { bytes, position }
     }
@@ -29,9 +30,9 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn peek(&self) -> u64 {
         let start = (self.position / 8) as usize;
-        let word = match self.bytes.get(start..start + 8) {
-            Some(&[a, b, c, d, e, f, g, h]) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
-            _ => last_word(self.bytes, start),
+        let word = match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => last_word(self.bytes, start),
         };
         word >> (self.position % 8)
     }
@@ -63,6 +64,25 @@ impl<'a> Cursor<'a> {
         }
         self.position += u64::from(used);
         value
+    }
+
+    /// Chunks of six bits, which most numbers have. Up to eight are joined without a branch on their count.
+    #[inline(always)]
+    pub fn vbr6(&mut self) -> u64 {
+        let word = self.peek();
+        let ends = !word & crate::VBR6_MARKS;
+        if ends & 0xfff != 0 {
+            let has_second = word >> 5 & 1;
+            self.position += 6 << has_second;
+            return word & 0x1f | word >> 1 & 0x3e0 & has_second.wrapping_neg();
+        } else if ends == 0 {
+            return self.vbr(6);
+        }
+        self.position += u64::from(ends.trailing_zeros() + 1);
+        let chunks = word & (ends ^ (ends - 1));
+        let pairs = chunks & 0x01f0_1f01_f01f | chunks >> 1 & 0x3e03_e03e_03e0;
+        let fours = pairs & 0x3_ff00_03ff | pairs >> 2 & 0xffc_000f_fc00;
+        fours & 0xf_ffff | (fours >> 24) << 20
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod abbreviation;
 mod cursor;
 mod reader;
+mod sink;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -19,7 +20,12 @@ const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
 const DEFINE_ABBREVIATION: u64 = 2;
 const UNABBREVIATED: u64 = 3;
-const FIRST_ABBREVIATION: u64 = 4;
+
+/// The id of the first abbreviation that a block inherits or defines.
+pub const FIRST_ABBREVIATION: u64 = 4;
+
+/// In eight chunks of six bits, the bits that say that another chunk follows.
+const VBR6_MARKS: u64 = 0x8208_2082_0820;
 
 /// The record in the block info that says which block the next abbreviations are for.
 const SET_BLOCK_ID: u64 = 1;

@@ -202,12 +202,12 @@ impl<'a> Block<'a> {
     #[inline]
     fn unabbreviated(&mut self, record: &mut Record<'a>) -> Result<u64, Error> {
         let mut cursor = self.cursor;
-        let (code, count) = (cursor.vbr(6), cursor.vbr(6));
+        let (code, count) = (cursor.vbr6(), cursor.vbr6());
         if count > self.bits_left() / 6 {
             return Err(self.error("a record with more operands than its block has room for"));
         }
         record.operands.clear();
-        record.operands.extend((0..count).map(|_| cursor.vbr(6)));
+        read_array(&mut cursor, Encoding::Vbr(6), count, &mut record.operands);
         record.blob = &[];
         self.cursor = cursor;
         Ok(code)
@@ -221,10 +221,12 @@ impl<'a> Block<'a> {
         let mut cursor = self.cursor;
         let code = read(&mut cursor, abbreviation.code);
         record.operands.clear();
-        record.operands.extend(abbreviation.operands.iter().map(|&encoding| read(&mut cursor, encoding)));
+        for &encoding in &abbreviation.operands {
+            record.operands.push(read(&mut cursor, encoding));
+        }
         record.blob = &[];
         if abbreviation.tail != Tail::None {
-            let count = cursor.vbr(6);
+            let count = cursor.vbr6();
             let too_long = || self.error("an array that is longer than its block");
             if let Tail::Array(element) = abbreviation.tail {
                 let least_bits = match element {
@@ -238,7 +240,7 @@ impl<'a> Block<'a> {
                 if count.saturating_mul(least_bits.into()) > self.bits_left() {
                     return Err(too_long());
                 }
-                record.operands.extend((0..count).map(|_| read(&mut cursor, element)));
+                read_array(&mut cursor, element, count, &mut record.operands);
             } else {
                 cursor.align_to_word();
                 let rest = cursor.bytes().get((cursor.position() / 8) as usize..).unwrap_or_default();
@@ -253,7 +255,20 @@ impl<'a> Block<'a> {
 }
 
 #[inline(always)]
+fn read_array(cursor: &mut Cursor<'_>, element: Encoding, count: u64, operands: &mut Vec<u64>) {
+    operands.reserve(count as usize);
+    // `extend` would keep the cursor in memory.
+    for _ in 0..count {
+        operands.push(read(cursor, element));
+    }
+}
+
+#[inline(always)]
 fn read(cursor: &mut Cursor<'_>, encoding: Encoding) -> u64 {
+    // Asking this first spares most operands a jump through a table.
+    if encoding == Encoding::Vbr(6) {
+        return cursor.vbr6();
+    }
     match encoding {
         Encoding::Literal(value) => value,
         Encoding::Fixed(width) => cursor.fixed(width),

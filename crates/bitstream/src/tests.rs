@@ -38,6 +38,17 @@ proptest! {
     }
 
     #[test]
+    fn six_bit_chunks_mean_the_same_to_the_shortcut(numbers in prop::collection::vec((any::<u64>(), 0..64u32), 0..50)) {
+        let mut writer = Writer::detached(2, &[]);
+        numbers.iter().for_each(|&(number, shift)| writer.vbr(number >> shift, 6));
+        let bytes = writer.finish();
+        let [mut general, mut shortcut] = [Cursor::new(&bytes, 0); 2];
+        for (number, shift) in numbers {
+            prop_assert_eq!([general.vbr(6), shortcut.vbr6()], [number >> shift; 2]);
+        }
+    }
+
+    #[test]
     fn records_read_back_whether_or_not_an_abbreviation_holds_them(
         written in prop::collection::vec((1..3u64, prop::collection::vec(prop_oneof![0..8u64, 97..123u64, any::<u64>()], 0..6)), 0..20)
     ) {

@@ -71,6 +71,7 @@ impl Attribute {
         Attribute::String { key: key.into(), value: value.into() }
     }
 
+    #[inline]
     pub fn kind(&self) -> Option<AttributeKind> {
         if let Attribute::Known(kind, _) = self { Some(*kind) } else { None }
     }
@@ -173,6 +174,7 @@ impl Attributes {
         self.sets.intern(attributes)
     }
 
+    #[inline]
     pub fn list(&mut self, mut list: AttributeList) -> AttributeListId {
         while list.params.pop_if(|set| *set == AttributeSetId::EMPTY).is_some() {}
         self.lists.intern(list)

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use crate::storage::take_items;
 use crate::{Arena, Attachment, Flags, Inst, Op, Span, TypeId, Types, Value, ValueKind};
 
 id! {
@@ -88,7 +89,13 @@ impl IndexMut<InstId> for Body {
 impl Body {
     /// An empty body for a function with these parameters.
     pub fn new(params: &[TypeId]) -> Body {
-        Body { params: params.iter().map(|&ty| Param { ty, name: None }).collect(), ..Body::default() }
+        let mut body = Body::default();
+        body.add_params(params);
+        body
+    }
+
+    pub fn add_params(&mut self, params: &[TypeId]) {
+        self.params.extend(params.iter().map(|&ty| Param { ty, name: None }));
     }
 
     /// Makes an instruction that is in no block yet.
@@ -102,6 +109,7 @@ impl Body {
     }
 
     /// All instructions and debug records, in order.
+    #[inline]
     pub fn instructions(&self) -> impl Iterator<Item = InstId> + '_ {
         self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
     }
@@ -116,6 +124,7 @@ impl Body {
         &mut self.operands[self.insts[id].operands.range()]
     }
 
+    #[inline]
     pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
         self.insts[id].operands.replace(&mut self.operands, operands);
     }
@@ -124,6 +133,7 @@ impl Body {
         self.groups.push(Group { tag, operands: Span::append(&mut self.operands, operands) })
     }
 
+    #[inline]
     pub fn group_operands(&self, id: GroupId) -> &[Value] {
         &self.operands[self.groups[id].operands.range()]
     }
@@ -133,19 +143,23 @@ impl Body {
     }
 
     /// Visits an instruction's operands, and in place of a bundle or list its elements. Those do not nest.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_use(&self, id: InstId, mut visit: impl FnMut(Value)) {
-        for &operand in self.operands(id) {
-            match operand.kind() {
-                ValueKind::List(group) | ValueKind::Bundle(group) => {
-                    self.group_operands(group).iter().copied().for_each(&mut visit)
-                }
-                _ => visit(operand),
-            }
+        // With one call of `visit`, that is inlined.
+        for operand in self.operands(id) {
+            let uses = match operand.kind() {
+                ValueKind::List(group) | ValueKind::Bundle(group) => self.group_operands(group),
+                _ => std::slice::from_ref(operand),
+            };
+            uses.iter().for_each(|&value| visit(value));
         }
     }
 
     /// Every operand of every instruction and group, leftovers included.
+    pub fn all_operands(&self) -> &[Value] {
+        &self.operands
+    }
+
     pub fn all_operands_mut(&mut self) -> &mut [Value] {
         &mut self.operands
     }
@@ -169,11 +183,13 @@ impl Body {
         Some(CallParts { callee, arguments, bundles, targets })
     }
 
+    #[inline]
     pub fn terminator(&self, block: BlockId) -> Option<InstId> {
         self.blocks[block].insts.last().copied().filter(|&id| self[id].op.is_terminator())
     }
 
     /// The target of each edge out of a block, so possibly the same one twice.
+    #[inline]
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> + '_ {
         let operands = self.terminator(block).map_or(&[][..], |id| match self[id].op {
             Op::Invoke(_) => &self.operands(id)[self.operands(id).len() - 2..],
@@ -197,12 +213,30 @@ impl Body {
         (inst.first_attachment, inst.attachment_count) = (span.start, span.len.try_into().unwrap_or(u16::MAX));
     }
 
+    #[inline]
+    pub fn retain_attachments(&mut self, id: InstId, mut keep: impl FnMut(&Attachment) -> bool) {
+        let inst = &mut self.insts[id];
+        let own = &mut self.attachments[inst.first_attachment as usize..][..inst.attachment_count.into()];
+        inst.attachment_count = 0;
+        for index in 0..own.len() {
+            if keep(&own[index]) {
+                own[usize::from(inst.attachment_count)] = own[index];
+                inst.attachment_count += 1;
+            }
+        }
+    }
+
     /// Every attachment of every instruction, leftovers included.
+    pub fn all_attachments(&self) -> &[Attachment] {
+        &self.attachments
+    }
+
     pub fn all_attachments_mut(&mut self) -> &mut [Attachment] {
         &mut self.attachments
     }
 
     /// Stores a name; an empty one is no name. Keeping names unique is up to the caller.
+    #[inline]
     pub fn add_name(&mut self, name: &[u8]) -> Option<LocalName> {
         if name.is_empty() {
             return None;
@@ -217,6 +251,7 @@ impl Body {
     }
 
     /// Whether anything in the body was ever named.
+    #[inline]
     pub fn has_names(&self) -> bool {
         !self.names.is_empty()
     }
@@ -250,14 +285,20 @@ impl Body {
         }
     }
 
-    pub fn reserve(&mut self, insts: usize, operands: usize) {
-        self.insts.reserve(insts);
-        self.operands.reserve(operands);
-    }
-
-    /// Gives back the room that building left unused.
-    pub fn shrink_to_fit(&mut self) {
-        self.insts.shrink_to_fit();
-        self.operands.shrink_to_fit();
+    /// Moves the contents into a body with little spare room. This one keeps its room, to build the next body in.
+    pub fn take_contents(&mut self) -> Body {
+        Body {
+            params: take_items(&mut self.params),
+            layout: take_items(&mut self.layout),
+            blocks: self.blocks.take_items(0),
+            // Translation mostly adds fewer, and then moves none.
+            insts: self.insts.take_items(self.insts.len() / 4),
+            groups: self.groups.take_items(0),
+            use_orders: take_items(&mut self.use_orders),
+            operands: take_items(&mut self.operands),
+            attachments: take_items(&mut self.attachments),
+            names: take_items(&mut self.names),
+            name_bytes: take_items(&mut self.name_bytes),
+        }
     }
 }

@@ -61,24 +61,33 @@ impl Builder<'_> {
 }
 
 impl Module {
-    /// Shows each instruction of a function to `rewrite`, in order and with earlier replacements applied.
+    /// Shows `rewrite` these instructions of a function, which are in order, with earlier replacements applied.
     /// Phis follow when a block's terminator ends up in a new block.
-    pub fn rewrite_body<E>(
+    pub fn rewrite_instructions<E>(
         &mut self,
         function: GlobalId,
+        mut shown: &[InstId],
         mut rewrite: impl FnMut(&mut Builder<'_>, InstId) -> Result<Edit, E>,
     ) -> Result<(), E> {
         let result = self.edit_body(function, |module, body| {
             let old_layout = mem::take(&mut body.layout);
-            let mut changes = Changes::new(body);
+            body.layout.reserve_exact(old_layout.len());
+            let (mut changes, mut insts) = (Changes::new(body), Vec::new());
             let mut builder = Builder { module, body, function, location: None, block: BlockId::default() };
             for block in old_layout {
-                let insts = mem::take(&mut builder.body.blocks[block].insts);
-                builder.body.blocks[block].insts.reserve(insts.len());
                 builder.enter(block);
-                for id in insts {
+                let own = &mut builder.body.blocks[block].insts;
+                if changes.replacements.is_empty() && !shown.first().is_some_and(|next| own.contains(next)) {
+                    continue;
+                }
+                insts.append(own);
+                for id in insts.drain(..) {
                     changes.replace_operands(builder.body, id);
-                    builder.location = builder.body[id].location;
+                    if shown.first() != Some(&id) {
+                        builder.place(id);
+                        continue;
+                    }
+                    (shown, builder.location) = (&shown[1..], builder.body[id].location);
                     match rewrite(&mut builder, id)? {
                         Edit::Keep => builder.place(id),
                         Edit::Done => {}

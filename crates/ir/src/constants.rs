@@ -118,10 +118,12 @@ impl Constants {
         value.as_const().map_or(0, |id| self.depths[id.index()])
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
         self.depths.len()
     }
 
+    #[inline]
     pub fn ids(&self) -> impl Iterator<Item = ConstId> + use<> {
         self.interner.items.ids()
     }

@@ -1,5 +1,6 @@
 //! The kinds of metadata node and their fields, each with its spelling and releases.
 
+use crate::location::{self, Bits};
 use crate::{Releases, releases_in};
 
 /// What a field holds. The first five are references; the others are numbers.
@@ -41,6 +42,7 @@ pub enum FieldType {
 }
 
 impl FieldType {
+    #[inline]
     pub const fn is_reference(self) -> bool {
         self as u8 <= FieldType::BigInt as u8
     }
@@ -84,7 +86,7 @@ fields! {
     EnumKind Enums ExportSymbols Expression ExtraData ExtraInhabitants Factor File Filename FixedPointKind Flags
     ForProfiling Function Getter Globals Header Identifier Imports IncludePath InlinedAt IsArtificial IsDeclaration
     IsDefinition IsImplicit IsLocal IsOptimized IsUnsigned KeyInstructions Language LanguageName LanguageVersion Line
-    LinkageName LowerBound MacroType Macros Name NameTable Numerator Offset Producer PtrAuth PtrAuthAddress
+    LinkageName LowerBound MacroType Macros Name NameTable Numerator Offset Position Producer PtrAuth PtrAuthAddress
     PtrAuthDiscriminator PtrAuthIsa PtrAuthKey PtrAuthNull PubNames RangesBaseAddress Rank RetainedNodes RetainedTypes
     RuntimeLanguage RuntimeVersion Scope ScopeLine Sdk Setter Size Source Specification SplitFilename SplitInlining
     Stride StringLength StringLengthExpression StringLocation SubprogramFlags Subprograms Sysroot Tag TargetName
@@ -93,17 +95,21 @@ fields! {
 }
 
 /// Fields that are bits of another: kind, field, whole, lowest bit and width.
-const PARTS: &[(NodeKind, Field, Field, u8, u8)] = &[
-    (NodeKind::Subprogram, Field::Virtuality, Field::SubprogramFlags, 0, 2),
-    (NodeKind::Subprogram, Field::IsLocal, Field::SubprogramFlags, 2, 1),
-    (NodeKind::Subprogram, Field::IsDefinition, Field::SubprogramFlags, 3, 1),
-    (NodeKind::Subprogram, Field::IsOptimized, Field::SubprogramFlags, 4, 1),
-    (NodeKind::CompileUnit, Field::PubNames, Field::NameTable, 0, 1),
-    (NodeKind::DerivedType, Field::PtrAuthKey, Field::PtrAuth, 0, 4),
-    (NodeKind::DerivedType, Field::PtrAuthAddress, Field::PtrAuth, 4, 1),
-    (NodeKind::DerivedType, Field::PtrAuthDiscriminator, Field::PtrAuth, 5, 16),
-    (NodeKind::DerivedType, Field::PtrAuthIsa, Field::PtrAuth, 21, 1),
-    (NodeKind::DerivedType, Field::PtrAuthNull, Field::PtrAuth, 22, 1),
+const PARTS: &[(NodeKind, Field, Field, Bits)] = &[
+    (NodeKind::Location, Field::Line, Field::Position, location::LINE),
+    (NodeKind::Location, Field::Column, Field::Position, location::COLUMN),
+    (NodeKind::Location, Field::IsImplicit, Field::Position, location::IS_IMPLICIT),
+    (NodeKind::Location, Field::AtomRank, Field::Position, location::ATOM_RANK),
+    (NodeKind::Subprogram, Field::Virtuality, Field::SubprogramFlags, (0, 2)),
+    (NodeKind::Subprogram, Field::IsLocal, Field::SubprogramFlags, (2, 1)),
+    (NodeKind::Subprogram, Field::IsDefinition, Field::SubprogramFlags, (3, 1)),
+    (NodeKind::Subprogram, Field::IsOptimized, Field::SubprogramFlags, (4, 1)),
+    (NodeKind::CompileUnit, Field::PubNames, Field::NameTable, (0, 1)),
+    (NodeKind::DerivedType, Field::PtrAuthKey, Field::PtrAuth, (0, 4)),
+    (NodeKind::DerivedType, Field::PtrAuthAddress, Field::PtrAuth, (4, 1)),
+    (NodeKind::DerivedType, Field::PtrAuthDiscriminator, Field::PtrAuth, (5, 16)),
+    (NodeKind::DerivedType, Field::PtrAuthIsa, Field::PtrAuth, (21, 1)),
+    (NodeKind::DerivedType, Field::PtrAuthNull, Field::PtrAuth, (22, 1)),
 ];
 
 macro_rules! node_kinds {
@@ -119,12 +125,21 @@ macro_rules! node_kinds {
             pub const ALL: &[NodeKind] = &[$(NodeKind::$kind,)*];
 
             /// The name after `!`.
+            #[inline]
             pub const fn name(self) -> &'static str {
                 match self {
                     $(NodeKind::$kind => $name,)*
                 }
             }
 
+            pub fn from_name(name: &[u8]) -> Option<NodeKind> {
+                $(if name == $name.as_bytes() {
+                    return Some(NodeKind::$kind);
+                })*
+                None
+            }
+
+            #[inline]
             pub const fn releases(self) -> Releases {
                 match self {
                     $(NodeKind::$kind => releases_in!($range),)*
@@ -132,6 +147,7 @@ macro_rules! node_kinds {
             }
 
             /// The fields in the order of text. One that was renamed or moved has a row for each form.
+            #[inline]
             pub const fn fields(self) -> &'static [FieldSpec] {
                 match self {
                     $(NodeKind::$kind => &[$(FieldSpec {
@@ -490,8 +506,8 @@ node_kinds! {
 }
 
 /// Where a numeric field is among a node's numbers.
-#[derive(Clone, Copy)]
-pub(crate) struct NumberSlot {
+#[derive(Clone, Copy, Debug)]
+pub struct NumberSlot {
     index: u8,
     shift: u8,
     width: u8,
@@ -504,25 +520,40 @@ impl NumberSlot {
     }
 
     #[inline]
-    pub(crate) fn read(self, numbers: &[u64]) -> u64 {
+    pub fn read(self, numbers: &[u64]) -> u64 {
         numbers.get(usize::from(self.index)).map_or(0, |number| number >> self.shift & self.mask())
     }
 
     #[inline]
-    pub(crate) fn write(self, numbers: &mut Vec<u64>, value: u64) {
+    pub fn write(self, numbers: &mut Vec<u64>, value: u64) {
         let index = usize::from(self.index);
         if index >= numbers.len() {
             if value == 0 {
                 return;
             }
-            numbers.resize(index + 1, 0);
+            // Mostly one is added, for which `resize` is slow.
+            while numbers.len() <= index {
+                numbers.push(0);
+            }
         }
-        numbers[index] = numbers[index] & !(self.mask() << self.shift) | (value & self.mask()) << self.shift;
+        numbers[index] = self.within(numbers[index], value);
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.index.into()
+    }
+
+    /// The number that holds this field, with the field changed.
+    #[inline]
+    pub(crate) fn within(self, word: u64, value: u64) -> u64 {
+        word & !(self.mask() << self.shift) | (value & self.mask()) << self.shift
     }
 }
 
-#[derive(Clone, Copy)]
-enum Slot {
+/// Where a field is in nodes of one kind. Code that visits many nodes looks it up once.
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
     Missing,
     Reference(u8),
     Number(NumberSlot),
@@ -566,7 +597,7 @@ const fn slots_of(kind: NodeKind) -> [Slot; FIELD_COUNT] {
 const fn part_of(kind: NodeKind, field: Field) -> (Field, u8, u8) {
     let mut row = 0;
     while row < PARTS.len() {
-        let (part_kind, part, whole, shift, width) = PARTS[row];
+        let (part_kind, part, whole, (shift, width)) = PARTS[row];
         if part_kind as u8 == kind as u8 && part as u8 == field as u8 {
             return (whole, shift, width);
         }
@@ -576,6 +607,11 @@ const fn part_of(kind: NodeKind, field: Field) -> (Field, u8, u8) {
 }
 
 impl NodeKind {
+    #[inline]
+    pub fn slot(self, field: Field) -> Slot {
+        SLOTS[self as usize][field as usize]
+    }
+
     /// Where a field is among [`Node::references`](crate::Node::references).
     #[inline]
     pub fn reference_slot(self, field: Field) -> Option<usize> {
@@ -588,7 +624,7 @@ impl NodeKind {
     }
 
     #[inline]
-    pub(crate) fn number_slot(self, field: Field) -> Option<NumberSlot> {
+    pub fn number_slot(self, field: Field) -> Option<NumberSlot> {
         if let Slot::Number(slot) = SLOTS[self as usize][field as usize] { Some(slot) } else { None }
     }
 }

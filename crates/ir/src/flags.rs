@@ -58,6 +58,7 @@ impl Flags {
     }
 
     /// Those of these flags that `release` can put on `op`.
+    #[inline]
     pub fn allowed(self, op: &Op, release: Release) -> Flags {
         let mut allowed = Flags::NONE;
         for &(flags, releases) in Flags::history(op) {

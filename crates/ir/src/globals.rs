@@ -132,10 +132,12 @@ impl Global {
         if let GlobalKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
+    #[inline]
     pub fn function_mut(&mut self) -> Option<&mut Function> {
         if let GlobalKind::Function(function) = &mut self.kind { Some(function) } else { None }
     }
 
+    #[inline]
     pub fn variable(&self) -> Option<&Variable> {
         if let GlobalKind::Variable(variable) = &self.kind { Some(variable) } else { None }
     }
@@ -144,10 +146,12 @@ impl Global {
         if let GlobalKind::Variable(variable) = &mut self.kind { Some(variable) } else { None }
     }
 
+    #[inline]
     pub fn body(&self) -> Option<&Body> {
         if let Definition::Present(body) = &self.function()?.definition { Some(body) } else { None }
     }
 
+    #[inline]
     pub fn body_mut(&mut self) -> Option<&mut Body> {
         if let Definition::Present(body) = &mut self.function_mut()?.definition { Some(body) } else { None }
     }
@@ -166,6 +170,7 @@ impl Global {
     }
 
     /// The constants that it holds: initializer, aliasee, resolver, or personality, prefix and prologue.
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
         let operands = match &self.kind {
             GlobalKind::Variable(variable) => [variable.initializer, None, None],
@@ -257,10 +262,12 @@ impl Globals {
     }
 
     /// How many ids there are, those of removed globals included.
+    #[inline]
     pub fn count(&self) -> usize {
         self.arena.len()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (GlobalId, &Global)> + Clone {
         self.order.iter().map(|&id| (id, &self.arena[id]))
     }

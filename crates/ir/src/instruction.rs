@@ -166,6 +166,7 @@ impl Op {
     }
 
     /// Whether it must be the first instruction after its block's phis.
+    #[inline]
     pub fn is_exception_pad(&self) -> bool {
         matches!(self, Op::LandingPad { .. } | Op::CatchSwitch { .. } | Op::CatchPad | Op::CleanupPad)
     }

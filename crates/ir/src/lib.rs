@@ -22,10 +22,12 @@ mod globals;
 mod instruction;
 pub mod intrinsics;
 mod keywords;
+mod location;
 mod memory_effects;
 mod metadata;
 mod metadata_kinds;
 mod module;
+pub mod parallel;
 mod release;
 mod storage;
 mod types;
@@ -41,7 +43,7 @@ pub use builder::{Builder, Edit};
 pub use calling_conv::CallingConv;
 pub use constants::{ConstId, Constant, ConstantKind, Constants, InRange, InlineAsm};
 pub use data_layout::{DataLayout, Layouts, TypeLayout};
-pub use debug_info::{Field, FieldSpec, FieldType, NodeKind, Presence};
+pub use debug_info::{Field, FieldSpec, FieldType, NodeKind, NumberSlot, Presence, Slot};
 pub use feature::Feature;
 pub use flags::Flags;
 pub use globals::{Comdat, ComdatId, Definition, Function, Global, GlobalId, GlobalKind, Globals, Sanitizer, Variable};
@@ -51,15 +53,13 @@ pub use keywords::{
     TailKind, ThreadLocal, UnnamedAddr, Visibility,
 };
 pub use llconv_limits as limits;
+pub use location::{Location, Position};
 pub use memory_effects::{MemoryEffects, MemoryLocation};
 pub use metadata::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, Node};
 pub use metadata_kinds::KindId;
 pub use module::{AsmFragment, Module, Skipped};
 pub use release::{Release, Releases};
-pub use storage::{Arena, Id, Span};
+pub use storage::{Arena, Id, Span, take_items};
 pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
 pub use value::{Value, ValueKind};
 pub use verify::{Fault, Site, verify};
-
-/// Below this many instructions, or about as many words of bitcode, threads cost more than they save.
-pub const PARALLEL_THRESHOLD: usize = 20_000;

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use hashbrown::HashMap;
 
 use crate::metadata_kinds::Kinds;
-use crate::{Arena, Field, Id, KindId, NodeKind, Span, Value};
+use crate::{Arena, Field, Id, KindId, NodeKind, Slot, Span, Value};
 
 /// A metadata node, string or wrapped constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +66,16 @@ impl Node<'_> {
     #[inline]
     pub fn number(&self, field: Field) -> u64 {
         self.kind.number_slot(field).map_or(0, |slot| slot.read(self.numbers))
+    }
+
+    /// Whether a field is neither null nor zero.
+    #[inline]
+    pub fn is_set(&self, slot: Slot) -> bool {
+        match slot {
+            Slot::Reference(index) => matches!(self.references.get(usize::from(index)), Some(Some(_))),
+            Slot::Number(slot) => slot.read(self.numbers) != 0,
+            Slot::Missing => false,
+        }
     }
 
     pub fn to_draft(&self) -> Draft {
@@ -149,12 +159,10 @@ pub struct Metadata {
     numbers: Vec<u64>,
     bytes: Vec<u8>,
     wrapped: HashMap<Value, MdId>,
-    /// Spares [`Metadata::set_number`] an allocation.
-    scratch: Vec<u64>,
 }
 
 impl Metadata {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: MdId) -> Md<'_> {
         match self.entries[id] {
             Entry::String(span) => Md::String(&self.bytes[span.range()]),
@@ -168,7 +176,7 @@ impl Metadata {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, id: MdId) -> Option<Node<'_>> {
         if let Md::Node(node) = self.get(id) { Some(node) } else { None }
     }
@@ -181,28 +189,31 @@ impl Metadata {
 
     #[inline]
     pub fn string(&self, id: MdId) -> Option<&[u8]> {
-        if let Md::String(string) = self.get(id) { Some(string) } else { None }
+        if let Entry::String(span) = self.entries[id] { Some(&self.bytes[span.range()]) } else { None }
     }
 
     #[inline]
     pub fn value(&self, id: MdId) -> Option<Value> {
-        if let Md::Value(value) = self.get(id) { Some(value) } else { None }
+        if let Entry::Value(bits) = self.entries[id] { Some(Value::from_bits(bits)) } else { None }
     }
 
     /// The elements of a tuple; none for anything else.
+    #[inline]
     pub fn elements(&self, id: MdId) -> &[Option<MdId>] {
         self.node(id).filter(|node| node.kind == NodeKind::Tuple).map_or(&[], |node| node.references)
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
         self.entries.len()
     }
 
+    #[inline]
     pub fn ids(&self) -> impl Iterator<Item = MdId> + use<> {
         self.entries.ids()
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, metadata: Md<'_>) -> Entry {
         match metadata {
             Md::String(string) => Entry::String(Span::append(&mut self.bytes, string)),
@@ -216,7 +227,7 @@ impl Metadata {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, metadata: Md<'_>) -> MdId {
         let entry = self.store(metadata);
         self.entries.push(entry)
@@ -247,7 +258,8 @@ impl Metadata {
     /// An id for a forward reference: an empty tuple until it is defined.
     #[inline]
     pub fn reserve(&mut self) -> MdId {
-        self.add_tuple(&[])
+        let empty = Span::default();
+        self.entries.push(Entry::Node { kind: NodeKind::Tuple, distinct: false, references: empty, numbers: empty })
     }
 
     /// Replaces what an id stands for, and so changes it for all that refer to it.
@@ -257,6 +269,7 @@ impl Metadata {
     }
 
     /// A node's references, to edit in place; none for a string or value.
+    #[inline]
     pub fn references_mut(&mut self, id: MdId) -> &mut [Option<MdId>] {
         match self.entries[id] {
             Entry::Node { references, .. } => &mut self.references[references.range()],
@@ -276,13 +289,43 @@ impl Metadata {
         if let Entry::Node { kind, numbers, .. } = &mut self.entries[id]
             && let Some(slot) = kind.number_slot(field)
         {
-            let edited = &mut self.scratch;
-            edited.clear();
-            edited.extend_from_slice(&self.numbers[numbers.range()]);
-            slot.write(edited, number);
-            while edited.pop_if(|last| *last == 0).is_some() {}
-            numbers.replace(&mut self.numbers, edited);
+            if number != 0 && slot.index() >= numbers.len as usize {
+                let start = self.numbers.len();
+                self.numbers.extend_from_within(numbers.range());
+                self.numbers.resize(start + slot.index() + 1, 0);
+                *numbers = Span { start: start as u32, len: slot.index() as u32 + 1 };
+            }
+            let edited = &mut self.numbers[numbers.range()];
+            edited.get_mut(slot.index()).into_iter().for_each(|word| *word = slot.within(*word, number));
+            numbers.len = significant_count(edited);
         }
+    }
+
+    /// Makes a field null or zero, and says whether that changed it.
+    #[inline]
+    pub fn clear(&mut self, id: MdId, slot: Slot) -> bool {
+        let Entry::Node { references, numbers, .. } = &mut self.entries[id] else { return false };
+        match slot {
+            Slot::Reference(index) => self.references[references.range()][usize::from(index)].take().is_some(),
+            Slot::Number(slot) => {
+                let words = &mut self.numbers[numbers.range()];
+                let was_set = slot.read(words) != 0;
+                if was_set {
+                    words[slot.index()] = slot.within(words[slot.index()], 0);
+                    numbers.len = significant_count(words);
+                }
+                was_set
+            }
+            Slot::Missing => false,
+        }
+    }
+
+    /// Each wrapped constant or global.
+    pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
+        self.entries
+            .values()
+            .iter()
+            .filter_map(|entry| if let Entry::Value(bits) = entry { Some(Value::from_bits(*bits)) } else { None })
     }
 
     /// Replaces each wrapped constant or global.
@@ -307,4 +350,10 @@ impl Metadata {
         });
         &mut self.named[position].operands
     }
+}
+
+/// How many numbers there are without trailing zeros.
+#[inline]
+fn significant_count(numbers: &[u64]) -> u32 {
+    numbers.iter().rposition(|&number| number != 0).map_or(0, |last| last as u32 + 1)
 }

@@ -99,6 +99,7 @@ impl Metadata {
     }
 
     /// The kind of that name, which is added if it is new.
+    #[inline]
     pub fn kind(&mut self, name: &[u8]) -> KindId {
         self.find_kind(name).unwrap_or_else(|| {
             let id = KindId::new(self.kind_count());

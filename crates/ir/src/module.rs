@@ -1,11 +1,9 @@
 //! The module, and the types of its values.
 
-use std::mem;
-
 use crate::limits::Allowance;
 use crate::{
-    Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Definition, Function, Global, GlobalId,
-    GlobalKind, Globals, Metadata, Release, Shape, SyncScope, Type, TypeId, Types, Value, ValueKind,
+    Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Function, Global, GlobalId, GlobalKind,
+    Globals, Metadata, Release, Shape, SyncScope, Type, TypeId, Types, Value, ValueKind, parallel,
 };
 
 /// Module-level assembly. Before 23 a module has at most one, with no properties.
@@ -88,7 +86,7 @@ impl Module {
     }
 
     /// The type of any operand in `body`.
-    #[inline]
+    #[inline(always)]
     pub fn type_in(&self, body: &Body, value: Value) -> TypeId {
         match value.kind() {
             ValueKind::Inst(id) => body[id].ty,
@@ -98,6 +96,7 @@ impl Module {
     }
 
     /// The type of a pointer to `pointee`, typed or opaque as this module's are.
+    #[inline]
     pub fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
         self.types.pointer(self.typed_pointers.then_some(pointee), space)
     }
@@ -145,11 +144,9 @@ impl Module {
 
     /// Lends a function's body out beside the rest of the module. None if it has no body.
     pub fn edit_body<T>(&mut self, function: GlobalId, edit: impl FnOnce(&mut Module, &mut Body) -> T) -> Option<T> {
-        self.globals[function].body()?;
-        let lent = mem::replace(&mut self.globals[function].function_mut()?.definition, Definition::Elsewhere);
-        let Definition::Present(mut body) = lent else { return None };
+        let mut body = self.take_body(function)?;
         let result = edit(self, &mut body);
-        self.globals[function].function_mut()?.definition = Definition::Present(body);
+        self.return_body(function, body);
         Some(result)
     }
 
@@ -159,18 +156,18 @@ impl Module {
     }
 
     /// Replaces constants and globals wherever they are used directly: in globals, bodies and metadata.
-    pub fn replace_uses(&mut self, replacement: impl Fn(Value) -> Value) {
+    pub fn replace_uses(&mut self, replacement: impl Fn(Value) -> Value + Sync) {
         let replace = |value: &mut Value| {
             if value.is_constant() {
                 *value = replacement(*value);
             }
         };
-        for global in self.globals.all_mut() {
-            global.operands_mut().for_each(replace);
-            if let Some(body) = global.body_mut() {
-                body.all_operands_mut().iter_mut().for_each(replace);
-            }
-        }
+        self.globals.all_mut().iter_mut().flat_map(Global::operands_mut).for_each(replace);
+        let mut bodies: Vec<&mut Body> = self.globals.all_mut().iter_mut().filter_map(Global::body_mut).collect();
+        let in_run = |run: &mut [&mut Body]| {
+            run.iter_mut().for_each(|body| body.all_operands_mut().iter_mut().for_each(replace))
+        };
+        parallel::map_runs(&mut bodies, |body| body.size(), in_run);
         self.metadata.map_values(&replacement);
     }
 
@@ -178,7 +175,7 @@ impl Module {
     /// `rebuild` gets each constant with its operands already replaced; interning it keeps it.
     pub fn rebuild_constants(
         &mut self,
-        global: impl Fn(GlobalId) -> Value,
+        global: impl Fn(GlobalId) -> Value + Sync,
         mut rebuild: impl FnMut(&mut Module, ConstId, Constant) -> Value,
     ) {
         let mut rebuilt: Arena<ConstId, Value> = Arena::default();

@@ -79,6 +79,7 @@ pub struct Releases {
 impl Releases {
     pub const ALL: Releases = Releases { first: Release::OLDEST, last: Release::LATEST };
 
+    #[inline]
     pub const fn contains(self, release: Release) -> bool {
         self.first as u8 <= release as u8 && release as u8 <= self.last as u8
     }

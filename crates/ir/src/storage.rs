@@ -45,6 +45,7 @@ impl<I: Id, T> Arena<I, T> {
         self.items.len()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
@@ -55,29 +56,57 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     /// The ids that exist now. The iterator does not borrow the arena.
+    #[inline]
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
         (0..self.items.len()).map(I::new)
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.ids().zip(&self.items)
     }
 
+    #[inline]
     pub fn values(&self) -> &[T] {
         &self.items
     }
 
+    #[inline]
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
 
-    pub fn reserve(&mut self, additional: usize) {
-        self.items.reserve(additional);
+    /// Makes it a side table with `len` copies of `value`, keeping its room.
+    pub fn refill(&mut self, len: usize, value: T)
+    where
+        T: Clone,
+    {
+        self.items.clear();
+        self.items.resize(len, value);
     }
 
-    pub fn shrink_to_fit(&mut self) {
-        self.items.shrink_to_fit();
+    /// As [`take_items`], with room for `spare` more.
+    pub(crate) fn take_items(&mut self, spare: usize) -> Self {
+        Arena { items: take_with_room(&mut self.items, spare), id: PhantomData }
     }
+}
+
+/// Moves the items into a vector with no spare room. The old one keeps its room, unless a copy would be large.
+pub fn take_items<T>(items: &mut Vec<T>) -> Vec<T> {
+    take_with_room(items, 0)
+}
+
+fn take_with_room<T>(items: &mut Vec<T>, spare: usize) -> Vec<T> {
+    const LARGE_BYTES: usize = 1 << 20;
+    let mut taken = Vec::new();
+    if size_of_val(&items[..]) >= LARGE_BYTES {
+        std::mem::swap(&mut taken, items);
+        taken.shrink_to(taken.len() + spare);
+    } else {
+        taken.reserve_exact(items.len() + spare);
+        taken.append(items);
+    }
+    taken
 }
 
 impl<I: Id, T> Index<I> for Arena<I, T> {

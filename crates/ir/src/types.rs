@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use crate::storage::Interner;
-use crate::{Arena, FloatKind, limits};
+use crate::{Arena, FloatKind, Id, limits};
 
 id! {
     /// A type. The default is `void`.
@@ -70,6 +70,7 @@ pub enum Type {
 
 impl Type {
     /// The types that this one mentions, in the order in which they are printed.
+    #[inline]
     pub fn children(&self) -> impl DoubleEndedIterator<Item = TypeId> + '_ {
         let (first, rest): (Option<TypeId>, &[TypeId]) = match self {
             Type::Pointer { pointee, .. } => (*pointee, &[]),
@@ -107,7 +108,11 @@ pub struct Shape {
 
 /// All types of a module. Translation leaves unused ones behind, so output holds only what is reachable.
 #[derive(Clone, Debug)]
-pub struct Types(Interner<TypeId, Type>);
+pub struct Types {
+    interner: Interner<TypeId, Type>,
+    /// By pointee, the pointers into address space 0 that were asked for. Typed code needs one for most instructions.
+    pointers: Vec<Option<TypeId>>,
+}
 
 macro_rules! common_types {
     ($($index:literal $name:ident = $ty:expr,)*) => {
@@ -119,7 +124,7 @@ macro_rules! common_types {
             fn default() -> Types {
                 let mut types = Interner::default();
                 $(types.intern($ty);)*
-                Types(types)
+                Types { interner: types, pointers: Vec::new() }
             }
         }
     };
@@ -145,48 +150,70 @@ impl Index<TypeId> for Types {
 
     #[inline]
     fn index(&self, id: TypeId) -> &Type {
-        &self.0.items[id]
+        &self.interner.items[id]
     }
 }
 
 impl Types {
     /// The id of a type. Each [`Type::Named`] gets a new one.
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        if matches!(ty, Type::Named { .. }) { self.0.items.push(ty) } else { self.0.intern(ty) }
+        match ty {
+            Type::Named { .. } => self.interner.items.push(ty),
+            Type::Pointer { pointee, space } => self.pointer(pointee, space),
+            _ => self.interner.intern(ty),
+        }
     }
 
     #[inline]
     pub fn find(&self, ty: &Type) -> Option<TypeId> {
-        self.0.find(ty)
+        let known = if let Type::Pointer { pointee, space } = *ty { self.known_pointer(pointee, space) } else { None };
+        known.or_else(|| self.interner.find(ty))
+    }
+
+    #[inline]
+    fn known_pointer(&self, pointee: Option<TypeId>, space: u32) -> Option<TypeId> {
+        pointee.map_or(Some(TypeId::PTR), |pointee| *self.pointers.get(pointee.index())?).filter(|_| space == 0)
     }
 
     /// A new opaque struct with no name, which [`Types::define`] can turn into any type.
     pub fn reserve(&mut self) -> TypeId {
-        self.0.items.push(Type::Named { name: Box::default(), body: None })
+        self.interner.items.push(Type::Named { name: Box::default(), body: None })
     }
 
     /// Redefines a [`Type::Named`]. To make it a literal type, as cycles in 2.x need, no equal type may exist yet.
     pub fn define(&mut self, id: TypeId, ty: Type) {
-        self.0.items[id] = ty;
+        self.interner.items[id] = ty;
         if !matches!(self[id], Type::Named { .. }) {
-            self.0.register(id);
+            self.interner.register(id);
         }
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
-        self.0.items.len()
+        self.interner.items.len()
     }
 
+    #[inline]
     pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        self.0.items.ids()
+        self.interner.items.ids()
     }
 
     pub fn int(&mut self, bits: u32) -> TypeId {
         self.intern(Type::Int(bits))
     }
 
+    #[inline]
     pub fn pointer(&mut self, pointee: Option<TypeId>, space: u32) -> TypeId {
-        self.intern(Type::Pointer { pointee, space })
+        self.known_pointer(pointee, space).unwrap_or_else(|| self.intern_pointer(pointee, space))
+    }
+
+    fn intern_pointer(&mut self, pointee: Option<TypeId>, space: u32) -> TypeId {
+        let id = self.interner.intern(Type::Pointer { pointee, space });
+        if let (Some(pointee), 0) = (pointee, space) {
+            self.pointers.resize(self.count(), None);
+            self.pointers[pointee.index()] = Some(id);
+        }
+        id
     }
 
     pub fn array(&mut self, element: TypeId, len: u64) -> TypeId {

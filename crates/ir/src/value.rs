@@ -48,6 +48,7 @@ impl Value {
         Value::pack(1, position)
     }
 
+    #[inline]
     pub fn list(group: GroupId) -> Value {
         Value::pack(6, group.index())
     }
@@ -62,9 +63,14 @@ impl Value {
     }
 
     #[inline]
+    fn tag(self) -> u32 {
+        self.0 & ((1 << TAG_BITS) - 1)
+    }
+
+    #[inline(always)]
     pub fn kind(self) -> ValueKind {
         let index = self.0 >> TAG_BITS;
-        match self.0 & ((1 << TAG_BITS) - 1) {
+        match self.tag() {
             0 => ValueKind::Inst(InstId(index)),
             1 => ValueKind::Param(index),
             2 => ValueKind::Block(BlockId(index)),
@@ -78,10 +84,16 @@ impl Value {
         }
     }
 
+    /// Whether this is an instruction, parameter or block.
+    #[inline]
+    pub fn is_local(self) -> bool {
+        self.tag() <= 2
+    }
+
     /// Whether this is a constant or a global, and so means the same in every function.
     #[inline]
     pub fn is_constant(self) -> bool {
-        matches!(self.kind(), ValueKind::Const(_) | ValueKind::Global(_))
+        matches!(self.tag(), 3 | 4)
     }
 
     #[inline]
@@ -101,7 +113,7 @@ impl Value {
 }
 
 macro_rules! conversions {
-    ($($id:ident, $tag:literal, $variant:ident, $accessor:ident;)*) => {$(
+    ($($id:ident, $tag:literal, $accessor:ident;)*) => {$(
         impl From<$id> for Value {
             #[inline]
             fn from(id: $id) -> Value {
@@ -112,18 +124,18 @@ macro_rules! conversions {
         impl Value {
             #[inline]
             pub fn $accessor(self) -> Option<$id> {
-                if let ValueKind::$variant(id) = self.kind() { Some(id) } else { None }
+                (self.tag() == $tag).then(|| $id::new((self.0 >> TAG_BITS) as usize))
             }
         }
     )*};
 }
 
 conversions! {
-    InstId, 0, Inst, as_inst;
-    BlockId, 2, Block, as_block;
-    ConstId, 3, Const, as_const;
-    GlobalId, 4, Global, as_global;
-    MdId, 5, Metadata, as_metadata;
+    InstId, 0, as_inst;
+    BlockId, 2, as_block;
+    ConstId, 3, as_const;
+    GlobalId, 4, as_global;
+    MdId, 5, as_metadata;
 }
 
 impl fmt::Debug for Value {

@@ -1,6 +1,6 @@
 //! What each pass is given.
 
-use llconv_ir::{Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Type};
+use llconv_ir::{Body, Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Type};
 
 use crate::survey::Survey;
 use crate::{Log, Ops, Options, Pointers, Refusal, Report};
@@ -79,40 +79,82 @@ impl<'a> Context<'a> {
         self.survey.functions_with(self.module, ops)
     }
 
-    /// To be called after changing the kind of an operation in place, other than within [`Context::rewrite`].
-    pub fn resurvey(&mut self, function: GlobalId) {
-        self.survey.forget(function);
+    /// To be called after making an instruction one of `ops` in place, other than within [`Context::rewrite`].
+    pub fn note_new_ops(&mut self, function: GlobalId, ops: Ops) {
+        self.survey.add(function, ops);
+    }
+
+    /// The functions that hold any of `ops`, each with its instructions that are `wanted`, if there are any.
+    /// The search is parallel, so that a pass which adds to the module need not visit the others.
+    pub fn find(
+        &mut self,
+        ops: Ops,
+        wanted: impl Fn(&Module, &Body, InstId) -> bool + Sync,
+    ) -> Vec<(GlobalId, Vec<InstId>)> {
+        let (functions, module) = (self.functions_with(ops), &*self.module);
+        let search = |&(function, body): &(GlobalId, &Body)| {
+            let mut found = Vec::new();
+            for &block in &body.layout {
+                for &id in &body.blocks[block].insts {
+                    if wanted(module, body, id) {
+                        found.push(id);
+                    }
+                }
+            }
+            (!found.is_empty()).then_some((function, found))
+        };
+        let runs = module.map_bodies(&functions, |run| run.iter().filter_map(search).collect::<Vec<_>>());
+        runs.into_iter().flatten().collect()
     }
 
     /// Shows `rewrite` each instruction that is one of `ops`. Losses and refusals get the function's name.
+    /// It may change that instruction and add others, but must leave the operations of the rest as they are.
     pub fn rewrite(
         &mut self,
         ops: Ops,
+        rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.rewrite_where(ops, |_, body, id| Ops::of(&body[id].op).intersects(ops), rewrite)
+    }
+
+    /// As [`Context::rewrite`], for the instructions that [`Context::find`] gives.
+    pub fn rewrite_where(
+        &mut self,
+        ops: Ops,
+        wanted: impl Fn(&Module, &Body, InstId) -> bool + Sync,
         mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
     ) -> Result<(), Refusal> {
-        self.functions_with(ops).into_iter().try_for_each(|function| {
-            self.rewrite_function(function, |b, log, id| match Ops::of(&b.body[id].op).intersects(ops) {
-                true => rewrite(b, log, id),
-                false => Ok(Edit::Keep),
-            })
-        })
+        for (function, found) in self.find(ops, wanted) {
+            self.rewrite_instructions(function, &found, &mut rewrite)?;
+        }
+        Ok(())
     }
 
     /// Shows `rewrite` each instruction of one function.
     pub fn rewrite_function(
         &mut self,
         function: GlobalId,
+        rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+    ) -> Result<(), Refusal> {
+        let all: Vec<InstId> = self.module.globals[function].body().into_iter().flat_map(Body::instructions).collect();
+        self.rewrite_instructions(function, &all, rewrite).inspect(|()| self.survey.forget(function))
+    }
+
+    fn rewrite_instructions(
+        &mut self,
+        function: GlobalId,
+        shown: &[InstId],
         mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
     ) -> Result<(), Refusal> {
         self.log.function = Some(function);
-        let result = self.module.rewrite_body(function, |b, id| {
+        let result = self.module.rewrite_instructions(function, shown, |b, id| {
             let before = b.body.insts.len();
             let edit = rewrite(b, &mut self.log, id)?;
+            self.survey.add(function, Ops::of(&b.body[id].op));
             b.module.allowance.spend(INSTRUCTION_BYTES * (b.body.insts.len() - before));
             check_growth(b.module).map(|()| edit)
         });
         self.log.function = None;
-        self.survey.forget(function);
         result.map_err(|refusal| refusal.within(self.module, function))
     }
 }

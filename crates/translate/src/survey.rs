@@ -91,27 +91,41 @@ impl BitOr for Ops {
 }
 
 /// For each function, its operations and how many of its instructions have been looked at.
-/// It may list too much. It notices new instructions, but not an operation that is changed in place.
+/// It may list too much. It notices new instructions, but must be told of an operation that is changed in place.
 #[derive(Default)]
 pub(crate) struct Survey(Vec<(Ops, usize)>);
 
 impl Survey {
     pub(crate) fn functions_with(&mut self, module: &Module, wanted: Ops) -> Vec<GlobalId> {
+        if self.0.is_empty() {
+            self.look_at_all(module);
+        }
         self.0.resize(module.globals.count(), Default::default());
-        let holders = module.globals.bodies().filter(|&(id, body)| self.update(id, body).intersects(wanted));
+        let holders = module.globals.bodies().filter(|&(id, body)| {
+            let (ops, seen) = &mut self.0[id.index()];
+            (*ops, *seen) = (*ops | ops_from(body, *seen), body.insts.len());
+            debug_assert_eq!(*ops | ops_from(body, 0), *ops, "an operation changed unnoticed");
+            ops.intersects(wanted)
+        });
         holders.map(|(id, _)| id).collect()
     }
 
-    fn update(&mut self, function: GlobalId, body: &Body) -> Ops {
-        let (ops, seen) = &mut self.0[function.index()];
-        *ops = body.insts.values().iter().skip(*seen).fold(*ops, |ops, inst| ops | Ops::of(&inst.op));
-        *seen = body.insts.len();
-        *ops
+    fn look_at_all(&mut self, module: &Module) {
+        self.0.resize(module.globals.count(), Default::default());
+        let look = |&(id, body): &(GlobalId, &Body)| (id, (ops_from(body, 0), body.insts.len()));
+        let runs = module.map_bodies(&module.globals.order, |run| run.iter().map(look).collect::<Vec<_>>());
+        runs.into_iter().flatten().for_each(|(id, entry)| self.0[id.index()] = entry);
+    }
+
+    pub(crate) fn add(&mut self, function: GlobalId, added: Ops) {
+        self.0.get_mut(function.index()).into_iter().for_each(|(ops, _)| *ops = *ops | added);
     }
 
     pub(crate) fn forget(&mut self, function: GlobalId) {
-        if let Some(entry) = self.0.get_mut(function.index()) {
-            *entry = Default::default();
-        }
+        self.0.get_mut(function.index()).into_iter().for_each(|entry| *entry = Default::default());
     }
+}
+
+fn ops_from(body: &Body, first: usize) -> Ops {
+    body.insts.values().iter().skip(first).fold(Ops::default(), |ops, inst| ops | Ops::of(&inst.op))
 }

@@ -18,6 +18,32 @@ pub(crate) fn retain_instructions(
     });
 }
 
+/// Shows `edit` these instructions of a function.
+pub(crate) fn edit_each(
+    module: &mut Module,
+    function: GlobalId,
+    ids: &[InstId],
+    mut edit: impl FnMut(&mut Module, &mut Body, InstId),
+) {
+    module.edit_body(function, |module, body| ids.iter().for_each(|&id| edit(module, body, id)));
+}
+
+/// Shows `edit` these instructions of a function, and removes those for which it returns false.
+pub(crate) fn retain_among(
+    module: &mut Module,
+    function: GlobalId,
+    ids: &[InstId],
+    mut edit: impl FnMut(&mut Module, &mut Body, InstId) -> bool,
+) {
+    module.edit_body(function, |module, body| {
+        let mut removed: Vec<InstId> = ids.iter().copied().filter(|&id| !edit(module, body, id)).collect();
+        removed.sort_unstable();
+        for block in body.blocks.values_mut().iter_mut().filter(|_| !removed.is_empty()) {
+            block.insts.retain(|id| removed.binary_search(id).is_err());
+        }
+    });
+}
+
 /// Shows `edit` each instruction of a function.
 pub(crate) fn edit_instructions(
     module: &mut Module,

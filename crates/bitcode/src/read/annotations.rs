@@ -4,8 +4,8 @@ use std::mem;
 
 use llconv_bitstream::Header;
 use llconv_ir::{
-    Attachment, Body, DebugRecord, Definition, Draft, Field, GlobalId, Id, InstId, KindId, MdId, Module, NodeKind, Op,
-    TypeId,
+    Attachment, Body, DebugRecord, Definition, GlobalId, Id, KindId, Location, MdId, Module, Op, Position, TypeId,
+    limits, parallel,
 };
 
 use super::body::BodyDecoder;
@@ -15,67 +15,56 @@ use super::tables::nth;
 use crate::codes::{symbol, use_list};
 use crate::error::{OrError, Result, ensure};
 
-/// A source location that is not yet in the module's metadata.
-struct Location {
-    scope: MdId,
-    inlined_at: Option<MdId>,
-    line: u32,
-    column: u32,
-    is_implicit: bool,
-    atom_rank: u8,
-    atom_group: u64,
-}
+/// While a body is decoded, its own locations have ids from here on, which no module reaches.
+const FIRST_LOCATION: usize = limits::ENTITIES + 1;
 
 /// A body that is decoded but not yet part of its module.
 pub(super) struct Decoded {
-    function: GlobalId,
-    pub(super) body: Body,
-    attachments: Vec<Attachment>,
-    locations: Vec<Location>,
-    /// Instructions, each with the index of its location.
-    located: Vec<(InstId, u32)>,
+    pub(super) function: GlobalId,
+    pub(super) body: Box<Body>,
+    pub(super) attachments: Vec<Attachment>,
+    /// They join the module's metadata later.
+    pub(super) locations: Vec<Location>,
 }
 
-impl Decoded {
-    pub(super) fn new(function: GlobalId, body: Body) -> Decoded {
-        Decoded { function, body, attachments: Vec::new(), locations: Vec::new(), located: Vec::new() }
+/// Makes bodies part of their module.
+pub(super) fn install(module: &mut Module, mut bodies: Vec<Decoded>) {
+    let locations: Vec<Vec<Location>> = bodies.iter_mut().map(|decoded| mem::take(&mut decoded.locations)).collect();
+    let (first, mut count) = (module.metadata.count(), 0);
+    let mut placed = Vec::with_capacity(bodies.len());
+    for (decoded, own) in bodies.iter_mut().zip(&locations).filter(|(_, own)| !own.is_empty()) {
+        placed.push((&mut decoded.body, first + count));
+        count += own.len();
     }
-
-    pub(super) fn install(mut self, module: &mut Module) {
-        let (first, mut draft) = (module.metadata.count(), Draft::new(NodeKind::Location));
-        for location in &self.locations {
-            draft.numbers.clear();
-            draft
-                .set_reference(Field::Scope, Some(location.scope))
-                .set_reference(Field::InlinedAt, location.inlined_at);
-            draft.set_number(Field::Column, location.column.into()).set_number(Field::Line, location.line.into());
-            if location.is_implicit || location.atom_group != 0 || location.atom_rank != 0 {
-                draft.set_number(Field::IsImplicit, location.is_implicit.into());
-                draft
-                    .set_number(Field::AtomGroup, location.atom_group)
-                    .set_number(Field::AtomRank, location.atom_rank.into());
-            }
-            module.metadata.add_node(&draft);
-        }
-        for (id, index) in self.located {
-            self.body[id].location = Some(MdId::new(first + index as usize));
-        }
-        let global = &mut module.globals[self.function];
-        global.attachments.append(&mut self.attachments);
+    let add = || locations.into_iter().flatten().for_each(|location| _ = module.metadata.add_location(&location));
+    let renumber = |run: &mut [(&mut Box<Body>, usize)]| {
+        run.iter_mut().for_each(|(body, first)| renumber_locations(body, *first));
+    };
+    parallel::join(count, add, || parallel::map_runs(&mut placed, |(body, _)| body.size(), renumber));
+    for Decoded { function, body, mut attachments, .. } in bodies {
+        let global = &mut module.globals[function];
+        global.attachments.append(&mut attachments);
         if let Some(function) = global.function_mut() {
-            function.definition = Definition::Present(Box::new(self.body));
+            function.definition = Definition::Present(body);
         }
     }
 }
 
-impl<'a> BodyDecoder<'a, '_> {
+fn renumber_locations(body: &mut Body, first: usize) {
+    for location in body.insts.values_mut().iter_mut().filter_map(|inst| inst.location.as_mut()) {
+        *location = location.index().checked_sub(FIRST_LOCATION).map_or(*location, |index| MdId::new(first + index));
+    }
+}
+
+impl BodyDecoder<'_> {
     #[inline]
     pub(super) fn location(&mut self, mut fields: Fields<'_>) -> Result<()> {
-        let (line, column) = (fields.next()? as u32, fields.next()? as u32);
+        let (line, column) = (fields.next()?, fields.next()?);
         let mut optional = || fields.next()?.checked_sub(1).map(|number| self.metadata(number)).transpose();
         let (Some(scope), inlined_at) = (optional()?, optional()?) else { return Ok(()) };
-        let (is_implicit, atom_group, atom_rank) = (fields.flag(), fields.or_zero(), fields.or_zero() as u8);
-        self.decoded.locations.push(Location { scope, inlined_at, line, column, is_implicit, atom_rank, atom_group });
+        let (is_implicit, atom_group, atom_rank) = (fields.flag(), fields.or_zero(), fields.or_zero());
+        let position = Position::new(line, column, is_implicit, atom_rank);
+        self.locations.push(Location { scope, inlined_at, position, atom_group });
         self.locate_last()
     }
 
@@ -83,7 +72,9 @@ impl<'a> BodyDecoder<'a, '_> {
     #[inline]
     pub(super) fn locate_last(&mut self) -> Result<()> {
         let &last = self.numbered.last().or_error("a source location before any instruction")?;
-        self.decoded.located.extend(self.decoded.locations.len().checked_sub(1).map(|index| (last, index as u32)));
+        if let Some(index) = self.locations.len().checked_sub(1) {
+            self.body[last].location = Some(MdId::new(FIRST_LOCATION + index));
+        }
         Ok(())
     }
 
@@ -104,15 +95,15 @@ impl<'a> BodyDecoder<'a, '_> {
             let address = self.metadata_operand(fields.next()?)?;
             self.operands.extend([id, address, expression]);
         }
-        let id = self.decoded.body.create(Op::Debug(kind), TypeId::VOID, &self.operands);
-        self.decoded.body[id].location = Some(location);
+        let id = self.body.create(Op::Debug(kind), TypeId::VOID, &self.operands);
+        self.body[id].location = Some(location);
         let last = self.current_insts.last_mut().or_error("a debug record before any instruction")?;
         let last = mem::replace(last, id);
         self.current_insts.push(last);
         Ok(())
     }
 
-    pub(super) fn symbols(&mut self, header: Header<'a>) -> Result<()> {
+    pub(super) fn symbols(&mut self, header: Header<'_>) -> Result<()> {
         let mut name = Vec::new();
         for_each_record(header, &self.tables.info, |code, mut fields, _| {
             let value = match code {
@@ -122,27 +113,27 @@ impl<'a> BodyDecoder<'a, '_> {
             };
             name.clear();
             name.extend(fields.0.iter().map(|&byte| byte as u8));
-            self.decoded.body.set_name(value, &name);
+            self.body.set_name(value, &name);
             Ok(())
         })?;
-        ensure(self.decoded.body.has_unique_names(), "two values of a function with one name")
+        ensure(self.body.has_unique_names(), "two values of a function with one name")
     }
 
-    pub(super) fn attachments(&mut self, header: Header<'a>) -> Result<()> {
+    pub(super) fn attachments(&mut self, header: Header<'_>) -> Result<()> {
         let mut attachments = Vec::new();
         for_each_record(header, &self.tables.info, |_, mut fields, _| {
             let owner = if fields.0.len() % 2 == 1 { Some(nth(&self.numbered, fields.next()?)) } else { None };
             attachments.clear();
             while let Some(kind) = fields.optional() {
                 let kind = self.tables.kind(kind)?;
-                match self.prologue.metadata.get(&self.tables.metadata, fields.next()?) {
+                match self.scope.metadata.get(&self.tables.metadata, fields.next()?) {
                     Slot::Metadata(node) => attachments.push(Attachment { kind, node }),
                     Slot::Empty => return None.or_error("an attachment of metadata that does not exist"),
                     Slot::Value(_) | Slot::List(..) => self.module.exclusive()?.skipped.attached_values = true,
                 }
             }
             let Some(owner) = owner else {
-                self.decoded.attachments.extend(&attachments);
+                self.own_attachments.extend(&attachments);
                 return Ok(());
             };
             let id = owner.or_error("metadata attached to an instruction that does not exist")?;
@@ -151,19 +142,19 @@ impl<'a> BodyDecoder<'a, '_> {
                 "an instruction with more attachments than the limit",
             )?;
             if let Some(location) = attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).last() {
-                self.decoded.body[id].location = Some(location.node);
+                self.body[id].location = Some(location.node);
             }
-            self.decoded.body.set_attachments(id, &attachments);
+            self.body.set_attachments(id, &attachments);
             Ok(())
         })
     }
 
-    pub(super) fn use_lists(&mut self, header: Header<'a>) -> Result<()> {
+    pub(super) fn use_lists(&mut self, header: Header<'_>) -> Result<()> {
         for_each_record(header, &self.tables.info, |code, fields, _| {
             if let (use_list::BLOCK, Some((&number, order))) = (code, fields.0.split_last())
                 && let Some(block) = self.block(number)?.as_block()
             {
-                self.decoded.body.use_orders.push((block, order.iter().map(|&position| position as u32).collect()));
+                self.body.use_orders.push((block, order.iter().map(|&position| position as u32).collect()));
             }
             Ok(())
         })

@@ -2,16 +2,15 @@
 //! another; its instructions then only read the module, so those of many functions decode in parallel.
 
 use llconv_bitstream::{Entry, Record};
-use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module};
-use rayon::prelude::*;
+use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module, parallel};
 
 use super::Reader;
 use super::access::ModuleAccess;
-use super::annotations::Decoded;
+use super::annotations::install;
+use super::body::BodyDecoder;
 use super::debug_nodes::ShapeCache;
 use super::fields::for_each_record;
 use super::prologue::Prologue;
-use crate::PARALLEL_THRESHOLD;
 use crate::codes::{block, function};
 use crate::error::{Result, ensure};
 
@@ -33,11 +32,8 @@ impl<'a> Reader<'a> {
     /// The whole module.
     pub fn finish(mut self) -> Result<Module> {
         let pending: Vec<GlobalId> = self.bodies.ids().filter(|&id| self.is_pending(id)).collect();
-        let words: u64 = pending.iter().filter_map(|&id| self.bodies[id]).map(|header| header.bits() / 32).sum();
         let mut shapes = ShapeCache::default();
-        if words >= PARALLEL_THRESHOLD as u64 {
-            self.decode_in_parallel(&pending, &mut shapes)?;
-        }
+        self.decode_side_by_side(&pending, &mut shapes)?;
         pending.iter().try_for_each(|&id| self.decode_alone(id, &mut shapes))?;
         check_block_addresses(&self.module)?;
         Ok(self.module)
@@ -55,22 +51,29 @@ impl<'a> Reader<'a> {
 
     fn decode_alone(&mut self, id: GlobalId, shapes: &mut ShapeCache) -> Result<()> {
         if let Some(prologue) = self.prologue(id, shapes)? {
-            let decoded = prologue.decode(ModuleAccess::Exclusive(&mut self.module), &self.tables)?;
-            decoded.install(&mut self.module);
+            let mut decoder = BodyDecoder::new(ModuleAccess::Exclusive(&mut self.module), &self.tables);
+            let decoded = decoder.decode(prologue, &mut Record::default())?;
+            install(&mut self.module, vec![decoded]);
         }
         Ok(())
     }
 
     /// Leaves out each body that is damaged or has to add to the module, for [`Reader::decode_alone`].
-    fn decode_in_parallel(&mut self, functions: &[GlobalId], shapes: &mut ShapeCache) -> Result<()> {
+    fn decode_side_by_side(&mut self, functions: &[GlobalId], shapes: &mut ShapeCache) -> Result<()> {
         let mut prologues = Vec::with_capacity(functions.len());
         for &id in functions {
-            prologues.extend(self.prologue(id, shapes)?);
+            prologues.push(self.prologue(id, shapes)?);
         }
-        let (module, tables) = (&self.module, &self.tables);
-        let decode = |prologue: Prologue<'a>| prologue.decode(ModuleAccess::Shared(module), tables).ok();
-        let bodies: Vec<Option<Decoded>> = prologues.into_par_iter().with_max_len(8).map(decode).collect();
-        bodies.into_iter().flatten().for_each(|decoded| decoded.install(&mut self.module));
+        let new_decoder = || BodyDecoder::new(ModuleAccess::Shared(&self.module), &self.tables);
+        let decode = |run: &mut [Option<Prologue<'a>>]| {
+            let (mut decoder, mut record) = (new_decoder(), Record::default());
+            let decode = |prologue| decoder.decode(prologue, &mut record).inspect_err(|_| decoder = new_decoder()).ok();
+            run.iter_mut().filter_map(Option::take).filter_map(decode).collect::<Vec<_>>()
+        };
+        let words =
+            |prologue: &Option<Prologue<'a>>| prologue.as_ref().map_or(0, |each| each.block.bits_left() as usize / 32);
+        let bodies = parallel::map_runs(&mut prologues, words, decode);
+        install(&mut self.module, bodies.into_iter().flatten().collect());
         Ok(())
     }
 

@@ -1,7 +1,12 @@
 //! One function's instructions: how they fill its blocks, and how they name their operands.
 
+use std::mem;
+
 use llconv_bitstream::{Entry, Header, Record};
-use llconv_ir::{BlockId, Body, DebugRecord, Id, InstId, Md, MdId, Op, TypeId, Value, ValueKind, limits};
+use llconv_ir::{
+    Attachment, BlockId, Body, DebugRecord, GlobalId, Id, InstId, Location, MdId, Op, TypeId, Value, ValueKind, limits,
+    take_items,
+};
 
 use super::access::ModuleAccess;
 use super::annotations::Decoded;
@@ -9,49 +14,25 @@ use super::constants::ValueScope;
 use super::debug_nodes::ShapeCache;
 use super::fields::Fields;
 use super::metadata::Slot;
-use super::prologue::Prologue;
+use super::prologue::{FunctionScope, Prologue};
 use super::tables::{Tables, Typed, nth};
 use crate::codes::{block, function as code};
 use crate::error::{OrError, Result, ensure};
 
-impl Prologue<'_> {
-    /// Decodes the rest of the block.
-    pub(super) fn decode(self, module: ModuleAccess<'_>, tables: &Tables) -> Result<Decoded> {
-        let function_type = module.globals[self.function].value_type;
-        let (result, params, _) = module.types.signature(function_type).or_error("a body without a function type")?;
-        let mut body = Body::new(params);
-        body.layout = (0..self.block_count).map(|_| body.blocks.push(llconv_ir::Block::default())).collect();
-        let expected = (self.block.bits_left() / 64) as usize;
-        body.reserve(expected, expected * 2);
-        let decoded = Decoded::new(self.function, body);
-        let decoder = BodyDecoder {
-            module,
-            tables,
-            result,
-            prologue: self,
-            decoded,
-            current_block: 0,
-            current_insts: Vec::new(),
-            numbered: Vec::with_capacity(expected),
-            operands: Vec::new(),
-            operand_types: Vec::new(),
-            bundles: Vec::new(),
-            has_forward_references: false,
-        };
-        decoder.run()
-    }
-}
-
-pub(super) struct BodyDecoder<'a, 'm> {
+/// Decodes one body after another. It builds each in buffers that it keeps.
+pub(super) struct BodyDecoder<'m> {
     pub(super) module: ModuleAccess<'m>,
     pub(super) tables: &'m Tables,
     /// The function's result type.
     pub(super) result: TypeId,
-    pub(super) prologue: Prologue<'a>,
-    pub(super) decoded: Decoded,
+    pub(super) scope: FunctionScope,
+    pub(super) body: Body,
+    pub(super) own_attachments: Vec<Attachment>,
+    pub(super) locations: Vec<Location>,
     current_block: usize,
     /// The block being read. It is stored once the next begins, because debug records follow its terminator.
     pub(super) current_insts: Vec<InstId>,
+    is_terminated: bool,
     /// The instructions that attachments count, which leaves out debug records.
     pub(super) numbered: Vec<InstId>,
     /// The operands of the instruction being read.
@@ -62,18 +43,46 @@ pub(super) struct BodyDecoder<'a, 'm> {
     has_forward_references: bool,
 }
 
-impl<'a> BodyDecoder<'a, '_> {
-    fn run(mut self) -> Result<Decoded> {
-        let mut record = Record::default();
+impl<'m> BodyDecoder<'m> {
+    pub(super) fn new(module: ModuleAccess<'m>, tables: &'m Tables) -> BodyDecoder<'m> {
+        BodyDecoder {
+            module,
+            tables,
+            result: TypeId::VOID,
+            scope: FunctionScope::default(),
+            body: Body::default(),
+            own_attachments: Vec::new(),
+            locations: Vec::new(),
+            current_block: 0,
+            current_insts: Vec::new(),
+            is_terminated: false,
+            numbered: Vec::new(),
+            operands: Vec::new(),
+            operand_types: Vec::new(),
+            bundles: Vec::new(),
+            has_forward_references: false,
+        }
+    }
+
+    /// Decodes the rest of a function's block. After an error the decoder is of no use.
+    pub(super) fn decode<'a>(&mut self, prologue: Prologue<'a>, record: &mut Record<'a>) -> Result<Decoded> {
+        let Prologue { function, mut block, block_count, scope } = prologue;
+        let function_type = self.module.globals[function].value_type;
+        let (result, params, _) =
+            self.module.types.signature(function_type).or_error("a body without a function type")?;
+        self.body.add_params(params);
+        self.body.layout.extend((0..block_count).map(|_| self.body.blocks.push(llconv_ir::Block::default())));
+        self.scope.values.clone_from(&scope.values);
+        (self.result, self.scope.metadata) = (result, scope.metadata);
         loop {
-            let step = match self.prologue.block.next(&mut record)? {
+            let step = match block.next(record)? {
                 Entry::End => break,
                 Entry::Record(code) => self.record(code, Fields(&record.operands)),
                 Entry::Block(header) => self.inner_block(header),
             };
             step.map_err(|error| error.at(record.start))?;
         }
-        self.finish().map_err(|error| error.at(record.start))
+        self.finish(function).map_err(|error| error.at(record.start))
     }
 
     #[inline]
@@ -91,14 +100,11 @@ impl<'a> BodyDecoder<'a, '_> {
         }
     }
 
-    fn inner_block(&mut self, header: Header<'a>) -> Result<()> {
+    fn inner_block(&mut self, header: Header<'_>) -> Result<()> {
         match header.id {
-            block::CONSTANTS | block::METADATA => self.prologue.read_definitions(
-                header,
-                self.module.exclusive()?,
-                self.tables,
-                &mut ShapeCache::default(),
-            ),
+            block::CONSTANTS | block::METADATA => {
+                self.scope.read_definitions(header, self.module.exclusive()?, self.tables, &mut ShapeCache::default())
+            }
             block::SYMBOLS => self.symbols(header),
             block::ATTACHMENTS => self.attachments(header),
             block::USE_LISTS => self.use_lists(header),
@@ -106,16 +112,13 @@ impl<'a> BodyDecoder<'a, '_> {
         }
     }
 
-    fn finish(mut self) -> Result<Decoded> {
-        let ends = self.numbered.last().is_some_and(|&last| self.decoded.body[last].op.is_terminator());
-        ensure(
-            ends && self.current_block + 1 == self.decoded.body.blocks.len(),
-            "a function that ends within a block",
-        )?;
+    fn finish(&mut self, function: GlobalId) -> Result<Decoded> {
+        let is_last = self.current_block + 1 == self.body.blocks.len();
+        ensure(self.is_terminated && is_last, "a function that ends within a block")?;
         self.store_block();
         if self.has_forward_references {
-            let (values, param_count) = (&self.prologue.values, self.decoded.body.params.len());
-            for operand in self.decoded.body.all_operands_mut() {
+            let (values, param_count) = (&self.scope.values, self.body.params.len());
+            for operand in self.body.all_operands_mut() {
                 if let ValueKind::Param(index) = operand.kind()
                     && index as usize >= param_count
                 {
@@ -123,29 +126,32 @@ impl<'a> BodyDecoder<'a, '_> {
                 }
             }
         }
-        self.decoded.body.shrink_to_fit();
-        Ok(self.decoded)
+        (self.current_block, self.is_terminated, self.has_forward_references) = (0, false, false);
+        self.numbered.clear();
+        self.bundles.clear();
+        let (body, attachments) = (Box::new(self.body.take_contents()), mem::take(&mut self.own_attachments));
+        Ok(Decoded { function, body, attachments, locations: take_items(&mut self.locations) })
     }
 
     fn store_block(&mut self) {
-        self.decoded.body.blocks[BlockId::new(self.current_block)].insts = self.current_insts.clone();
+        self.body.blocks[BlockId::new(self.current_block)].insts = self.current_insts.clone();
         self.current_insts.clear();
     }
 
     /// Appends an instruction made of the operands read.
     #[inline]
     pub(super) fn emit(&mut self, op: Op, ty: TypeId) -> Result<InstId> {
-        if self.numbered.last().is_some_and(|&last| self.decoded.body[last].op.is_terminator()) {
-            ensure(self.current_block + 1 < self.decoded.body.blocks.len(), "an instruction after the last block")?;
+        if mem::replace(&mut self.is_terminated, op.is_terminator()) {
+            ensure(self.current_block + 1 < self.body.blocks.len(), "an instruction after the last block")?;
             self.store_block();
             self.current_block += 1;
         }
-        ensure(self.decoded.body.insts.len() < limits::ENTITIES, "a function with more instructions than the limit")?;
-        let id = self.decoded.body.create(op, ty, &self.operands);
+        ensure(self.body.insts.len() < limits::ENTITIES, "a function with more instructions than the limit")?;
+        let id = self.body.create(op, ty, &self.operands);
         self.current_insts.push(id);
         self.numbered.push(id);
         if ty != TypeId::VOID {
-            self.prologue.values.push(Typed { value: id.into(), ty });
+            self.scope.values.push(Typed { value: id.into(), ty });
         }
         Ok(id)
     }
@@ -153,7 +159,7 @@ impl<'a> BodyDecoder<'a, '_> {
     /// The number that the next value will have.
     #[inline]
     pub(super) fn next_number(&self) -> u64 {
-        (self.tables.values.len() + self.prologue.values.len()) as u64
+        (self.tables.values.len() + self.scope.values.len()) as u64
     }
 
     /// The number that an operand means. Relative ones wrap around at 32 bits to point ahead.
@@ -168,7 +174,7 @@ impl<'a> BodyDecoder<'a, '_> {
 
     #[inline]
     pub(super) fn defined(&self, number: u64) -> Option<Typed> {
-        ValueScope { tables: self.tables, own: &self.prologue.values }.get(number)
+        ValueScope { tables: self.tables, own: &self.scope.values }.get(number)
     }
 
     /// The value of a number. One that is not defined yet stands as a parameter past the last, until the body's end.
@@ -215,7 +221,7 @@ impl<'a> BodyDecoder<'a, '_> {
 
     #[inline]
     pub(super) fn block(&self, number: u64) -> Result<Value> {
-        ensure(number < self.prologue.block_count, "a reference to a block that does not exist")?;
+        ensure(number < self.body.blocks.len() as u64, "a reference to a block that does not exist")?;
         Ok(BlockId::new(number as usize).into())
     }
 
@@ -226,17 +232,18 @@ impl<'a> BodyDecoder<'a, '_> {
 
     #[inline]
     pub(super) fn metadata(&self, number: u64) -> Result<MdId> {
-        self.prologue.metadata.defined(&self.tables.metadata, number)
+        self.scope.metadata.defined(&self.tables.metadata, number)
     }
 
     /// The operand that a metadata number stands for.
     pub(super) fn metadata_operand(&mut self, number: u64) -> Result<Value> {
-        match self.prologue.metadata.get(&self.tables.metadata, number) {
+        match self.scope.metadata.get(&self.tables.metadata, number) {
             Slot::Empty => None.or_error("an operand of metadata that does not exist"),
-            Slot::List(start, end) => {
-                let element = |index: u32| self.list_element(self.prologue.metadata.list_elements[index as usize]);
-                let elements = (start..end).map(element).collect::<Result<Vec<Value>>>()?;
-                Ok(Value::list(self.decoded.body.create_group(0, &elements)))
+            Slot::List(list) => {
+                let indices = self.scope.metadata.list(list);
+                let element = |index: usize| self.list_element(self.scope.metadata.list_elements[index]);
+                let elements = indices.map(element).collect::<Result<Vec<Value>>>()?;
+                Ok(Value::list(self.body.create_group(0, &elements)))
             }
             slot => self.list_element(slot),
         }
@@ -244,10 +251,8 @@ impl<'a> BodyDecoder<'a, '_> {
 
     fn list_element(&mut self, slot: Slot) -> Result<Value> {
         match slot {
-            Slot::Metadata(id) => {
-                Ok(if let Md::Value(value) = self.module.metadata.get(id) { value } else { id.into() })
-            }
-            Slot::Value(number) => self.value_of(number),
+            Slot::Metadata(id) => Ok(self.module.metadata.value(id).unwrap_or(id.into())),
+            Slot::Value(number) => self.value_of(number.into()),
             Slot::Empty | Slot::List(..) => Ok(Value::ABSENT),
         }
     }

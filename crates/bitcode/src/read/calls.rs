@@ -9,7 +9,7 @@ use crate::codes::function as code;
 use crate::encoding::{BUNDLE_METADATA_MARK, call};
 use crate::error::{OrError, Result, ensure};
 
-impl BodyDecoder<'_, '_> {
+impl BodyDecoder<'_> {
     /// Reads the function type if it is explicit, the callee and the arguments, and adds the bundles.
     #[inline]
     fn callee_and_arguments(&mut self, fields: &mut Fields<'_>, is_explicit: bool) -> Result<(TypeId, TypeId)> {
@@ -81,7 +81,7 @@ impl BodyDecoder<'_, '_> {
                 ensure(self.push_typed(fields)? != TypeId::METADATA, "an operand bundle with unmarked metadata")?;
             }
         }
-        self.bundles.push(Value::bundle(self.decoded.body.create_group(tag, &self.operands)));
+        self.bundles.push(Value::bundle(self.body.create_group(tag, &self.operands)));
         Ok(())
     }
 

@@ -1,27 +1,42 @@
 //! Debug info records, read by the layout of whichever release writes their shape.
 
-use hashbrown::HashMap;
 use llconv_ir::{Field, MdId, NodeKind, TypeId};
 
 use super::fields::Fields;
 use super::metadata::MetadataReader;
 use super::types::int_width;
+use crate::codes::metadata;
 use crate::encoding::decode_wide;
 use crate::error::{Error, Result, spend, unknown};
-use crate::node_layouts::{Cell, LAYOUTS, Layout};
+use crate::node_layouts::{Cell, LAYOUTS, Layout, Step};
 
 /// How records of one code, header and length are read.
 struct Shape {
+    header: u64,
+    len: usize,
     layout: &'static Layout,
-    cells: Box<[Cell]>,
+    steps: Box<[Step]>,
 }
 
-/// The shapes met so far, by code, header and length. A module has few.
+/// By code, the shapes met last. A module has few.
 #[derive(Default)]
-pub(super) struct ShapeCache(HashMap<(u64, u64, usize), Shape>);
+pub(super) struct ShapeCache(Vec<Vec<Shape>>);
+
+/// How many shapes of one code are remembered.
+const REMEMBERED: usize = 8;
 
 /// No layout has more cells, so longer records share one shape.
 const LONGEST: usize = 32;
+
+impl ShapeCache {
+    fn remember(&mut self, shape: Shape) -> &Shape {
+        let code = shape.layout.code as usize;
+        self.0.resize_with(self.0.len().max(code + 1), Vec::new);
+        self.0[code].truncate(REMEMBERED - 1);
+        self.0[code].insert(0, shape);
+        &self.0[code][0]
+    }
+}
 
 impl MetadataReader<'_> {
     fn shape(&mut self, code: u64, header: u64, len: usize) -> Result<Shape> {
@@ -39,20 +54,21 @@ impl MetadataReader<'_> {
         if layout.cells(release).count() == len && layout.kind != NodeKind::Expression {
             self.values.tables.saw(self.module, release);
         }
-        Ok(Shape { layout, cells: layout.cells(release).collect() })
+        Ok(Shape { header, len, layout, steps: layout.steps(release) })
     }
 
-    pub(super) fn debug_node(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
-        let header = fields.next()?;
-        let key = (code, header, fields.0.len().min(LONGEST));
-        let mut shapes = std::mem::take(self.shapes);
-        let shape = match shapes.0.get(&key) {
-            Some(shape) => shape,
-            None => shapes.0.entry(key).or_insert(self.shape(code, header, key.2)?),
-        };
-        let filled = self.fill_draft(shape, header, fields);
-        *self.shapes = shapes;
-        filled.map(|()| self.define_draft())
+    #[inline]
+    pub(super) fn debug_node(&mut self, code: u64, mut fields: Fields<'_>, shapes: &mut ShapeCache) -> Result<()> {
+        let (header, len) = (fields.next()?, fields.0.len().min(LONGEST));
+        // An expression has no cells, so its length says nothing.
+        let len = if code == metadata::EXPRESSION { 0 } else { len };
+        let known = usize::try_from(code).ok().and_then(|code| shapes.0.get(code));
+        let shape =
+            match known.and_then(|known| known.iter().position(|shape| (shape.header, shape.len) == (header, len))) {
+                Some(position) => &shapes.0[code as usize][position],
+                None => shapes.remember(self.shape(code, header, len)?),
+            };
+        self.fill_draft(shape, header, fields).map(|()| self.define_draft())
     }
 
     #[inline]
@@ -67,11 +83,15 @@ impl MetadataReader<'_> {
             self.draft.set_number(Field::SplitInlining, 1);
         }
         let mut value_width = None;
-        for &cell in &shape.cells {
+        for &step in &shape.steps {
             let Some(operand) = fields.optional() else { break };
-            match cell {
-                Cell::ValueWidth => value_width = Some(operand),
-                _ => self.fill_cell(cell, operand, &mut fields)?,
+            match step {
+                // Most fields are empty, as the draft's are.
+                Step::Reference(_) if operand == 0 => {}
+                Step::Reference(slot) => self.draft.references[usize::from(slot)] = Some(self.reference(operand - 1)?),
+                Step::Number(slot) => slot.write(&mut self.draft.numbers, operand),
+                Step::Other(Cell::ValueWidth) => value_width = Some(operand),
+                Step::Other(cell) => self.fill_cell(cell, operand, &mut fields)?,
             }
         }
         match (kind, value_width) {

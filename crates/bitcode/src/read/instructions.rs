@@ -12,7 +12,7 @@ use crate::error::{OrError, Result, ensure, unknown};
 /// An operation, its result type and its flags as the record has them. Its operands are in the decoder.
 pub(super) type Parts = (Op, TypeId, u64);
 
-impl BodyDecoder<'_, '_> {
+impl BodyDecoder<'_> {
     #[inline]
     pub(super) fn instruction(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
         let fields = &mut fields;
@@ -63,7 +63,7 @@ impl BodyDecoder<'_, '_> {
         };
         ensure(self.bundles.is_empty(), "an operand bundle that precedes no call")?;
         let id = self.emit(op, ty)?;
-        self.decoded.body[id].flags = decode_flags(&op, flags);
+        self.body[id].flags = decode_flags(&op, flags);
         Ok(())
     }
 

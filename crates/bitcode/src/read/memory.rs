@@ -14,7 +14,7 @@ fn ordering(fields: &mut Fields<'_>) -> Result<Ordering> {
     fields.keyword("atomic ordering", Ordering::from_code)
 }
 
-impl BodyDecoder<'_, '_> {
+impl BodyDecoder<'_> {
     fn pointee(&self, pointer: TypeId) -> Result<TypeId> {
         self.module.types.pointee(pointer).or_error("an access that needs a typed pointer, without one")
     }

@@ -1,5 +1,7 @@
 //! Metadata blocks, of a module or of a function.
 
+use std::ops::Range;
+
 use llconv_bitstream::{Cursor, Header};
 use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, Module, NamedMetadata, NodeKind, TypeId, Value, limits};
 
@@ -17,18 +19,27 @@ pub(super) enum Slot {
     Empty,
     Metadata(MdId),
     /// A function's own value, by its number, which may not be defined yet.
-    Value(u64),
-    /// A run of [`MetadataScope::list_elements`].
-    List(u32, u32),
+    Value(u32),
+    /// For [`MetadataScope::list`].
+    List(u32),
+}
+
+impl Slot {
+    /// A number that does not fit is as undefined as the highest that does.
+    fn value(number: u64) -> Slot {
+        Slot::Value(number.try_into().unwrap_or(u32::MAX))
+    }
 }
 
 /// The metadata that a module or a function numbers.
+#[derive(Default)]
 pub(super) struct MetadataScope {
     first: usize,
     /// Past `defined` come the forward references.
     slots: Vec<Slot>,
     defined: usize,
     pub(super) list_elements: Vec<Slot>,
+    lists: Vec<Range<usize>>,
 }
 
 const UNDEFINED: &str = "a reference to metadata that does not exist";
@@ -36,7 +47,12 @@ const UNDEFINED: &str = "a reference to metadata that does not exist";
 impl MetadataScope {
     /// A scope whose numbers start at `first`.
     pub(super) fn after(first: usize) -> MetadataScope {
-        MetadataScope { first, slots: Vec::new(), defined: 0, list_elements: Vec::new() }
+        MetadataScope { first, ..MetadataScope::default() }
+    }
+
+    /// Where a list is in [`MetadataScope::list_elements`].
+    pub(super) fn list(&self, list: u32) -> Range<usize> {
+        self.lists[list as usize].clone()
     }
 
     /// Looks a number up here or, before this scope, in `outer`.
@@ -98,8 +114,8 @@ pub(super) fn read(
     // Each record takes some bits, which bounds how far ahead a reference can point.
     let reach = scope.defined + header.bits() as usize / 2;
     let draft = Draft::new(NodeKind::Tuple);
-    let mut reader = MetadataReader { module, values, scope, shapes, draft, reach, in_function, name: None };
-    for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob))?;
+    let mut reader = MetadataReader { module, values, scope, draft, reach, in_function, name: None };
+    for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob, shapes))?;
     ensure(module.metadata.count() < limits::ENTITIES, "more metadata than the limit")
 }
 
@@ -107,7 +123,6 @@ pub(super) struct MetadataReader<'m> {
     pub(super) module: &'m mut Module,
     pub(super) values: ValueScope<'m>,
     pub(super) scope: &'m mut MetadataScope,
-    pub(super) shapes: &'m mut ShapeCache,
     pub(super) draft: Draft,
     reach: usize,
     in_function: bool,
@@ -116,7 +131,7 @@ pub(super) struct MetadataReader<'m> {
 }
 
 impl MetadataReader<'_> {
-    fn record(&mut self, code: u64, mut fields: Fields<'_>, blob: &[u8]) -> Result<()> {
+    fn record(&mut self, code: u64, mut fields: Fields<'_>, blob: &[u8], shapes: &mut ShapeCache) -> Result<()> {
         if let Some(name) = self.name.take() {
             return self.named(name, fields);
         }
@@ -151,13 +166,13 @@ impl MetadataReader<'_> {
                 }
             }
             code::KIND | code::INDEX | code::INDEX_OFFSET => {}
-            _ => self.debug_node(code, fields)?,
+            _ => self.debug_node(code, fields, shapes)?,
         }
         Ok(())
     }
 
     /// The id behind a number, reserved if its record is still to come.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&mut self, number: u64) -> Result<MdId> {
         match self.scope.get(&self.values.tables.metadata, number) {
             Slot::Metadata(id) => Ok(id),
@@ -176,9 +191,9 @@ impl MetadataReader<'_> {
     }
 
     /// For a number plus one, or zero.
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional_reference(&mut self, operand: u64) -> Result<Option<MdId>> {
-        operand.checked_sub(1).map(|number| self.reference(number)).transpose()
+        if operand == 0 { Ok(None) } else { self.reference(operand - 1).map(Some) }
     }
 
     pub(super) fn push_references(&mut self, fields: Fields<'_>) -> Result<()> {
@@ -202,7 +217,7 @@ impl MetadataReader<'_> {
         ensure(count <= lengths.len() as u64 * 8 / 6, DAMAGED)?;
         let mut lengths = Cursor::new(lengths, 0);
         for _ in 0..count {
-            let string = bytes.split_off(..lengths.vbr(6) as usize).or_error(DAMAGED)?;
+            let string = bytes.split_off(..lengths.vbr6() as usize).or_error(DAMAGED)?;
             self.scope.define(&mut self.module.metadata, Md::String(string));
         }
         Ok(())
@@ -215,7 +230,7 @@ impl MetadataReader<'_> {
     fn value(&mut self, number: u64) -> Result<()> {
         match self.constant(number) {
             Some(constant) => self.scope.define(&mut self.module.metadata, Md::Value(constant)),
-            None if self.in_function => self.scope.define_local(Slot::Value(number)),
+            None if self.in_function => self.scope.define_local(Slot::value(number)),
             None => return None.or_error("metadata that holds a value which does not exist"),
         }
         Ok(())
@@ -224,9 +239,10 @@ impl MetadataReader<'_> {
     fn define_list(&mut self, elements: Vec<Slot>) -> Result<()> {
         ensure(self.in_function, "a list of local values outside any function")?;
         ensure(!elements.iter().any(|slot| matches!(slot, Slot::List(..))), "a list of local values within another")?;
-        let start = self.scope.list_elements.len() as u32;
+        let start = self.scope.list_elements.len();
         self.scope.list_elements.extend(elements);
-        self.scope.define_local(Slot::List(start, self.scope.list_elements.len() as u32));
+        self.scope.define_local(Slot::List(self.scope.lists.len() as u32));
+        self.scope.lists.push(start..self.scope.list_elements.len());
         Ok(())
     }
 
@@ -244,7 +260,7 @@ impl MetadataReader<'_> {
                 },
                 _ => match self.constant(number) {
                     Some(constant) => Slot::Metadata(self.module.metadata.wrap(constant)),
-                    None => Slot::Value(number),
+                    None => Slot::value(number),
                 },
             });
         }

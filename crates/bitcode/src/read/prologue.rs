@@ -16,6 +16,12 @@ pub(super) struct Prologue<'a> {
     pub(super) function: GlobalId,
     pub(super) block: Block<'a>,
     pub(super) block_count: u64,
+    pub(super) scope: FunctionScope,
+}
+
+/// What a function numbers after the module.
+#[derive(Default)]
+pub(super) struct FunctionScope {
     pub(super) values: Vec<Typed>,
     pub(super) metadata: MetadataScope,
 }
@@ -34,13 +40,13 @@ impl<'a> Prologue<'a> {
         let values =
             params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
         let (block, metadata) = (header.open(&tables.info), MetadataScope::after(first_metadata));
-        let mut prologue = Prologue { function, block, block_count: 0, values, metadata };
+        let mut prologue = Prologue { function, block, block_count: 0, scope: FunctionScope { values, metadata } };
         let mut record = Record::default();
         loop {
             match prologue.block.next(&mut record)? {
                 Entry::Record(code::BLOCK_COUNT) => prologue.block_count = Fields(&record.operands).or_zero(),
                 Entry::Block(inner) if matches!(inner.id, block::CONSTANTS | block::METADATA) => {
-                    prologue.read_definitions(inner, module, tables, shapes)?;
+                    prologue.scope.read_definitions(inner, module, tables, shapes)?;
                 }
                 _ => break,
             }
@@ -52,10 +58,12 @@ impl<'a> Prologue<'a> {
             .map_err(|error| error.at(header.start()))?;
         Ok(prologue)
     }
+}
 
+impl FunctionScope {
     pub(super) fn read_definitions(
         &mut self,
-        header: Header<'a>,
+        header: Header<'_>,
         module: &mut Module,
         tables: &Tables,
         shapes: &mut ShapeCache,

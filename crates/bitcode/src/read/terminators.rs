@@ -8,7 +8,7 @@ use crate::codes::function as code;
 use crate::encoding::{RANGE_SWITCH_MARK, decode_wide};
 use crate::error::{OrError, Result, ensure, spend};
 
-impl BodyDecoder<'_, '_> {
+impl BodyDecoder<'_> {
     /// None for a code that is no terminator's.
     #[inline]
     pub(super) fn terminator(&mut self, code: u64, fields: &mut Fields<'_>) -> Result<Option<Op>> {

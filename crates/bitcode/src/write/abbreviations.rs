@@ -1,9 +1,10 @@
 //! The abbreviations that blocks inherit from the block info. Any release reads them, since they describe themselves.
 
 use llconv_bitstream::Encoding::{Char6, Fixed, Literal, Vbr};
-use llconv_bitstream::{Abbreviation, Defined, Encoding, Writer};
+use llconv_bitstream::{Abbreviation, Defined, Encoding, FIRST_ABBREVIATION, Writer};
 
 use crate::codes::{block, constant, function, metadata, symbol};
+use crate::encoding::call;
 
 /// The widths of abbreviation ids, which bound how many abbreviations a block can have.
 pub(super) const FUNCTION_WIDTH: u32 = 5;
@@ -14,39 +15,61 @@ pub(super) struct Inherited {
     pub(super) constants: Vec<Defined>,
     pub(super) metadata: Vec<Defined>,
     pub(super) function: Vec<Defined>,
-    /// For each function record code, its run of `function`.
-    function_runs: Vec<(usize, usize)>,
 }
 
-/// Those of one code stay together.
-fn instruction_layouts(ty: Encoding) -> Vec<(u64, Abbreviation)> {
-    let (value, number) = (Vbr(6), Vbr(7));
-    let plain = |code: u64, operands: &[Encoding]| (code, Abbreviation::new(code, operands));
-    let array = |code: u64, operands: &[Encoding]| (code, Abbreviation::new(code, operands).with_array(value));
-    vec![
-        plain(function::LOAD, &[value, ty, Vbr(4), Fixed(1)]),
-        plain(function::LOAD, &[value, Vbr(4), Fixed(1)]),
-        plain(function::STORE, &[value, value, Vbr(4), Fixed(1)]),
-        plain(function::STORE_OLD, &[value, value, Vbr(4), Fixed(1)]),
-        plain(function::BINARY, &[value, value, Fixed(4)]),
-        plain(function::BINARY, &[value, value, Fixed(4), Fixed(8)]),
-        plain(function::CAST, &[value, ty, Fixed(4)]),
-        plain(function::CAST, &[value, ty, Fixed(4), Fixed(9)]),
-        plain(function::COMPARE, &[value, value, Fixed(6)]),
-        array(function::GEP, &[Fixed(3), ty]),
-        plain(function::RET, &[]),
-        plain(function::RET, &[value]),
-        plain(function::BR, &[value]),
-        plain(function::BR, &[value, value, value]),
-        plain(function::UNREACHABLE, &[]),
-        array(function::CALL, &[value, Literal(crate::encoding::call::EXPLICIT_TYPE), ty]),
-        array(function::CALL, &[value, Literal(crate::encoding::call::EXPLICIT_TYPE | 1), ty]),
-        plain(function::LOCATION, &[value, value, value, value]),
-        plain(function::LOCATION, &[value, value, value, value, Fixed(1)]),
-        plain(function::LOCATION, &[value, value, value, value, Fixed(1), value, Fixed(3)]),
-        plain(function::LOCATION_AGAIN, &[]),
-        plain(function::DEBUG_PLAIN_VALUE, &[number, number, number, number]),
-    ]
+const VALUE: Encoding = Vbr(6);
+
+/// Declares the abbreviations of function blocks, and from them code that picks one and writes a record with it.
+/// A row is a record's code, its single operands and their encodings, and perhaps a name for an array of values.
+macro_rules! instruction_layouts {
+    ($ty:ident: $($code:ident [$($operand:ident $encoding:expr),*] $($rest:ident)?;)*) => {
+        fn instruction_layouts($ty: Encoding) -> Vec<Abbreviation> {
+            vec![$(
+                Abbreviation::new(function::$code, &[$($encoding),*])$(.with_array(instruction_layouts!(@value $rest)))?
+            ),*]
+        }
+
+        /// Writes a record with the first abbreviation that holds it. A type's number has `type_width` bits.
+        #[inline(always)]
+        pub(super) fn write_instruction(out: &mut Writer, type_width: u32, code: u64, operands: &[u64]) {
+            let ($ty, mut ids) = (Fixed(type_width), FIRST_ABBREVIATION..);
+            $(
+                let id = ids.next().unwrap_or_default();
+                if let (function::$code, &[$($operand,)* $(ref $rest @ ..)?]) = (code, operands)
+                    && out.record_as(id, [$(($encoding, $operand)),*], None$(.or(Some($rest)))?)
+                {
+                    return;
+                }
+            )*
+            out.record(code, operands);
+        }
+    };
+    (@value $rest:ident) => { VALUE };
+}
+
+instruction_layouts! { ty:
+    LOAD [pointer VALUE, loaded ty, align Vbr(4), volatile Fixed(1)];
+    LOAD [pointer VALUE, align Vbr(4), volatile Fixed(1)];
+    STORE [pointer VALUE, value VALUE, align Vbr(4), volatile Fixed(1)];
+    STORE_OLD [pointer VALUE, value VALUE, align Vbr(4), volatile Fixed(1)];
+    BINARY [left VALUE, right VALUE, op Fixed(4)];
+    BINARY [left VALUE, right VALUE, op Fixed(4), flags Fixed(8)];
+    CAST [value VALUE, to ty, op Fixed(4)];
+    CAST [value VALUE, to ty, op Fixed(4), flags Fixed(9)];
+    COMPARE [left VALUE, right VALUE, predicate Fixed(6)];
+    GEP [flags Fixed(3), source ty] values;
+    RET [];
+    RET [value VALUE];
+    BR [target VALUE];
+    BR [if_true VALUE, if_false VALUE, condition VALUE];
+    UNREACHABLE [];
+    CALL [attributes VALUE, bits Literal(call::EXPLICIT_TYPE), called ty] values;
+    CALL [attributes VALUE, bits Literal(call::EXPLICIT_TYPE | 1), called ty] values;
+    LOCATION [line VALUE, column VALUE, scope VALUE, inlined_at VALUE];
+    LOCATION [line VALUE, column VALUE, scope VALUE, inlined_at VALUE, implicit Fixed(1)];
+    LOCATION [line VALUE, column VALUE, scope VALUE, inlined_at VALUE, implicit Fixed(1), group VALUE, rank Fixed(3)];
+    LOCATION_AGAIN [];
+    DEBUG_PLAIN_VALUE [location Vbr(7), variable Vbr(7), expression Vbr(7), value Vbr(7)];
 }
 
 impl Inherited {
@@ -79,24 +102,13 @@ impl Inherited {
             Abbreviation::new(metadata::LOCATION, &[&location[..], &[Fixed(1), Vbr(6), Fixed(3)]].concat()),
             string(metadata::STRING, Fixed(8)),
         ];
-        let (codes, instructions): (Vec<u64>, Vec<Abbreviation>) = instruction_layouts(ty).into_iter().unzip();
-        let run = |code: u64| {
-            let start = codes.iter().position(|&other| other == code).unwrap_or(0);
-            (start, start + codes.iter().filter(|&&other| other == code).count())
-        };
-        let function_runs = (0..=function::DEBUG_PLAIN_VALUE).map(run).collect();
         let [symbols, constants, metadata, function] = out.block_info([
             (block::SYMBOLS, symbols),
             (block::CONSTANTS, constants),
             (block::METADATA, metadata),
-            (block::FUNCTION, instructions),
+            (block::FUNCTION, instruction_layouts(ty)),
         ]);
-        Inherited { symbols, constants, metadata, function, function_runs }
-    }
-
-    #[inline]
-    pub(super) fn for_instruction(&self, code: u64) -> &[Defined] {
-        self.function_runs.get(code as usize).map_or(&[], |&(start, end)| &self.function[start..end])
+        Inherited { symbols, constants, metadata, function }
     }
 
     /// The abbreviation of the record that holds many strings.

@@ -7,86 +7,92 @@ use llconv_ir::{
     Release, TypeId, Value, ValueKind,
 };
 
-use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH};
+use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH, write_instruction};
 use super::metadata_order::Owner;
-use super::numbering::{UNNUMBERED, block_positions};
-use super::old_forms::location_parts;
+use super::numbering::{UNNUMBERED, place_blocks};
+use super::old_forms::{LocationParts, location_parts};
 use super::{Context, constants, metadata, widen};
 use crate::codes::{self, block, function as code, symbol};
 use crate::error::{OrError, Result, ensure};
 use crate::format::Format;
 
-/// Tables that one thread reuses from body to body.
-pub(super) struct Scratch {
+/// The contents of some function blocks, one after another.
+pub(super) struct Blocks {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Blocks {
+    /// With their headers, and some to spare.
+    pub(super) fn spliced_size(&self) -> usize {
+        self.bytes.len() + 8 * self.ends.len() + 1024
+    }
+
+    pub(super) fn splice_into(self, out: &mut Writer) {
+        for (&start, &end) in [0].iter().chain(&self.ends).zip(&self.ends) {
+            out.splice(block::FUNCTION, FUNCTION_WIDTH, &self.bytes[start..end]);
+        }
+    }
+}
+
+/// Writes the blocks of these bodies, each of which comes with its position among all.
+pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]) -> Result<Blocks> {
+    let Some(&(_, (_, body))) = bodies.first() else { return Ok(Blocks { bytes: Vec::new(), ends: Vec::new() }) };
+    let (module, order) = (context.module, &context.numbering.metadata);
+    let mut writer = BodyWriter {
+        context,
+        release: context.instructions,
+        body,
+        out: Writer::detached(FUNCTION_WIDTH, &context.inherited.function),
+        constant_numbers: context.numbering.constant_numbers.clone(),
+        constants: Vec::new(),
+        wrapped: Vec::new(),
+        wrapped_positions: HashMap::new(),
+        first_wrapped: 0,
+        inst_positions: Arena::default(),
+        first_inst: 0,
+        blocks: Arena::default(),
+        records: Vec::new(),
+        attached: Vec::new(),
+        next_number: 0,
+        operands: Vec::new(),
+        dangles: false,
+    };
+    // 2.7 numbers named metadata too, and each function's own metadata after that of the function before.
+    let accumulates = u64::from(module.release.has(Format::FirstCodes));
+    let mut first_metadata = order.module_count() + accumulates * module.metadata.named.len() as u64;
+    let mut ends = Vec::with_capacity(bodies.len());
+    for &(index, (function, body)) in bodies {
+        let owned = order.owned_by(Owner::function(index));
+        (writer.body, writer.first_wrapped) = (body, first_metadata + owned.len() as u64);
+        writer.block(owned, &module.globals[function].attachments)?;
+        first_metadata += accumulates * writer.wrapped.len() as u64;
+        ends.push(writer.out.end_block());
+    }
+    Ok(Blocks { bytes: writer.out.finish(), ends })
+}
+
+/// Its tables are used again from body to body.
+pub(super) struct BodyWriter<'w> {
+    pub(super) context: &'w Context<'w>,
+    pub(super) release: Release,
+    pub(super) body: &'w Body,
+    out: Writer,
     /// Those of the module, and for a while those of one function.
     constant_numbers: Arena<ConstId, u32>,
     constants: Vec<ConstId>,
     /// The values and lists that the function wraps as metadata, each list after its elements.
     wrapped: Vec<Value>,
     wrapped_positions: HashMap<Value, u32>,
-}
-
-impl Scratch {
-    pub(super) fn new(context: &Context<'_>) -> Scratch {
-        let constant_numbers = context.numbering.constant_numbers.clone();
-        Scratch { constant_numbers, constants: Vec::new(), wrapped: Vec::new(), wrapped_positions: HashMap::new() }
-    }
-
-    /// How many values and lists the last body wrapped.
-    pub(super) fn local_metadata_count(&self) -> u64 {
-        self.wrapped.len() as u64
-    }
-
-    fn clear(&mut self) {
-        self.constants.drain(..).for_each(|id| self.constant_numbers[id] = UNNUMBERED);
-        self.wrapped.drain(..).for_each(|value| _ = self.wrapped_positions.remove(&value));
-    }
-}
-
-/// The contents of the block of the `index`th body. `first_metadata` is the number of its first own metadata.
-pub(super) fn write(
-    context: &Context<'_>,
-    index: usize,
-    function: GlobalId,
-    body: &Body,
-    first_metadata: u64,
-    scratch: &mut Scratch,
-) -> Result<Vec<u8>> {
-    scratch.clear();
-    let owned = context.numbering.metadata.owned_by(Owner::function(index));
-    let mut writer = BodyWriter {
-        context,
-        release: context.instructions,
-        body,
-        out: Writer::detached(FUNCTION_WIDTH, &context.inherited.function),
-        scratch,
-        inst_numbers: Arena::filled(body.insts.len(), UNNUMBERED),
-        blocks: block_positions(body),
-        first_wrapped: first_metadata + owned.len() as u64,
-        next_number: 0,
-        operands: Vec::new(),
-        dangles: false,
-    };
-    writer.number_values();
-    writer.out.record(code::BLOCK_COUNT, &[body.layout.len() as u64]);
-    writer.constants()?;
-    writer.metadata(owned)?;
-    writer.instructions()?;
-    writer.symbols();
-    writer.attachments(&context.module.globals[function].attachments);
-    ensure(!writer.dangles, "a use of an instruction or block that is not in its function")?;
-    Ok(writer.out.finish_block())
-}
-
-pub(super) struct BodyWriter<'w> {
-    pub(super) context: &'w Context<'w>,
-    pub(super) release: Release,
-    pub(super) body: &'w Body,
-    out: Writer,
-    scratch: &'w mut Scratch,
-    inst_numbers: Arena<InstId, u32>,
-    blocks: Arena<BlockId, u32>,
     first_wrapped: u64,
+    /// Among the instructions that have a result.
+    inst_positions: Arena<InstId, u32>,
+    first_inst: u32,
+    blocks: Arena<BlockId, u32>,
+    /// Debug records wait here, because they are written after the instruction that they precede.
+    records: Vec<InstId>,
+    /// The instructions that may have attachments, with their positions.
+    attached: Vec<(u64, InstId)>,
     /// The number of the next value to be defined.
     pub(super) next_number: u64,
     pub(super) operands: Vec<u64>,
@@ -94,55 +100,76 @@ pub(super) struct BodyWriter<'w> {
 }
 
 impl BodyWriter<'_> {
+    fn block(&mut self, owned: &[MdId], attachments: &[Attachment]) -> Result<()> {
+        self.number_values();
+        self.out.record(code::BLOCK_COUNT, &[self.body.layout.len() as u64]);
+        self.constants()?;
+        self.metadata(owned)?;
+        self.instructions()?;
+        self.symbols();
+        self.attachments(attachments);
+        ensure(!self.dangles, "a use of an instruction or block that is not in its function")
+    }
+
     fn number_values(&mut self) {
-        let (body, module) = (self.body, self.context.module);
+        let (body, numbering) = (self.body, self.context.numbering);
+        self.constants.drain(..).for_each(|id| self.constant_numbers[id] = UNNUMBERED);
+        self.wrapped.drain(..).for_each(|value| _ = self.wrapped_positions.remove(&value));
+        self.inst_positions.refill(body.insts.len(), UNNUMBERED);
+        place_blocks(body, &mut self.blocks);
+        let mut position = 0;
         for id in body.instructions() {
             body.for_each_use(id, |operand| self.use_constant(operand));
-        }
-        self.context.numbering.sort_constants(module, &mut self.scratch.constants);
-        let mut next = (self.context.numbering.value_count() + body.params.len()) as u32;
-        for &id in &self.scratch.constants {
-            (self.scratch.constant_numbers[id], next) = (next, next + 1);
-        }
-        self.next_number = next.into();
-        // Debug records are written after the instruction that they precede.
-        let mut records = Vec::new();
-        for id in body.instructions() {
-            if let Op::Debug(_) = body[id].op {
-                records.push(id);
+            let inst = &body[id];
+            if let Op::Debug(_) = inst.op {
+                self.records.push(id);
                 continue;
             }
-            if body[id].ty != TypeId::VOID {
-                (self.inst_numbers[id], next) = (next, next + 1);
+            if inst.ty != TypeId::VOID {
+                (self.inst_positions[id], position) = (position, position + 1);
             }
-            records.drain(..).for_each(|record| self.wrap_record_operands(record));
-            if let Some(call) = body[id].op.call()
-                && let Some((_, params, _)) = module.types.signature(call.function_type)
-            {
-                let arguments = params.iter().zip(&body.operands(id)[1..]);
-                arguments.filter(|(ty, _)| **ty == TypeId::METADATA).for_each(|(_, &argument)| self.wrap(argument));
+            (0..self.records.len()).for_each(|index| self.wrap_record_operands(self.records[index]));
+            self.records.clear();
+            if let Some(call) = inst.op.call() {
+                self.wrap_arguments(id, call.function_type);
+            }
+        }
+        self.records.clear();
+        numbering.sort_constants(self.context.module, &mut self.constants);
+        let first_constant = (numbering.value_count() + body.params.len()) as u32;
+        self.constants.iter().zip(first_constant..).for_each(|(&id, number)| self.constant_numbers[id] = number);
+        self.first_inst = first_constant + self.constants.len() as u32;
+        self.next_number = self.first_inst.into();
+    }
+
+    #[inline]
+    fn wrap_arguments(&mut self, call: InstId, function_type: TypeId) {
+        let params = self.context.module.types.signature(function_type).map_or(&[][..], |signature| signature.1);
+        for (&ty, &argument) in params.iter().zip(&self.body.operands(call)[1..]) {
+            if ty == TypeId::METADATA && argument.as_metadata().is_none() {
+                self.wrap(argument);
             }
         }
     }
 
     #[inline]
     fn use_constant(&mut self, value: Value) {
-        if let Some(id) = value.as_const().filter(|&id| self.scratch.constant_numbers[id] == UNNUMBERED) {
+        if let Some(id) = value.as_const().filter(|&id| self.constant_numbers[id] == UNNUMBERED) {
             self.new_constant(id);
         }
     }
 
     fn new_constant(&mut self, id: ConstId) {
-        self.scratch.constant_numbers[id] = 0;
+        self.constant_numbers[id] = 0;
         self.context.module.constants[id].operands.iter().for_each(|&operand| self.use_constant(operand));
-        self.scratch.constants.push(id);
+        self.constants.push(id);
     }
 
     /// A value record has a short form for a value that is already defined.
     fn wrap_record_operands(&mut self, record: InstId) {
         let operands = self.body.operands(record);
         let is_defined = |value: Value| match value.kind() {
-            ValueKind::Inst(id) => self.inst_numbers[id] != UNNUMBERED,
+            ValueKind::Inst(id) => self.inst_positions[id] != UNNUMBERED,
             other => matches!(other, ValueKind::Param(_) | ValueKind::Const(_) | ValueKind::Global(_)),
         };
         if self.body[record].op != Op::Debug(DebugRecord::Value) || !is_defined(operands[0]) {
@@ -151,7 +178,7 @@ impl BodyWriter<'_> {
     }
 
     fn wrap(&mut self, value: Value) {
-        if value.as_metadata().is_some() || self.scratch.wrapped_positions.contains_key(&value) {
+        if value.as_metadata().is_some() || self.wrapped_positions.contains_key(&value) {
             return;
         }
         if let ValueKind::List(group) = value.kind()
@@ -159,15 +186,15 @@ impl BodyWriter<'_> {
         {
             self.body.group_operands(group).iter().for_each(|&element| self.wrap(element));
         }
-        self.scratch.wrapped_positions.insert(value, self.scratch.wrapped.len() as u32);
-        self.scratch.wrapped.push(value);
+        self.wrapped_positions.insert(value, self.wrapped.len() as u32);
+        self.wrapped.push(value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, value: Value) -> u64 {
         let number = match value.kind() {
-            ValueKind::Inst(id) => self.inst_numbers[id],
-            ValueKind::Const(id) => self.scratch.constant_numbers[id],
+            ValueKind::Inst(id) => self.inst_positions[id].saturating_add(self.first_inst),
+            ValueKind::Const(id) => self.constant_numbers[id],
             ValueKind::Block(id) => self.blocks[id],
             ValueKind::Param(position) => self.context.numbering.value_count() as u32 + position,
             ValueKind::Metadata(_) | ValueKind::List(_) => self.metadata_number(value) as u32,
@@ -179,9 +206,9 @@ impl BodyWriter<'_> {
     }
 
     /// The number of metadata, or of a value wrapped as metadata.
+    #[inline]
     pub(super) fn metadata_number(&self, value: Value) -> u64 {
-        let wrapped =
-            || self.scratch.wrapped_positions.get(&value).map(|&position| self.first_wrapped + u64::from(position));
+        let wrapped = || self.wrapped_positions.get(&value).map(|&position| self.first_wrapped + u64::from(position));
         value
             .as_metadata()
             .map(|id| self.context.numbering.metadata.number(id))
@@ -195,28 +222,26 @@ impl BodyWriter<'_> {
     }
 
     /// Writes the operands gathered as a record, and forgets them.
-    #[inline]
     pub(super) fn emit(&mut self, code: u64) {
-        self.out.record_with(self.context.inherited.for_instruction(code), code, &self.operands);
+        write_instruction(&mut self.out, self.context.type_width, code, &self.operands);
         self.operands.clear();
     }
 
     fn constants(&mut self) -> Result<()> {
-        let (numbering, scratch) = (self.context.numbering, &*self.scratch);
-        let number =
-            |value: Value| value.as_const().map_or(numbering.value(value), |id| scratch.constant_numbers[id].into());
-        constants::write(&mut self.out, self.context, &scratch.constants, number)
+        let (numbering, numbers) = (self.context.numbering, &self.constant_numbers);
+        let number = |value: Value| value.as_const().map_or(numbering.value(value), |id| numbers[id].into());
+        constants::write(&mut self.out, self.context, &self.constants, number)
     }
 
     fn metadata(&mut self, owned: &[MdId]) -> Result<()> {
-        if owned.is_empty() && self.scratch.wrapped.is_empty() {
+        if owned.is_empty() && self.wrapped.is_empty() {
             return Ok(());
         }
         metadata::enter(&mut self.out, self.context);
         metadata::write_entries(&mut self.out, self.context, owned, &mut self.operands)?;
-        for position in 0..self.scratch.wrapped.len() {
+        for position in 0..self.wrapped.len() {
             self.operands.clear();
-            let value = self.scratch.wrapped[position];
+            let value = self.wrapped[position];
             let code = match (value.kind(), self.release.has(Feature::MetadataApartFromValues)) {
                 (ValueKind::List(group), true) => self.arg_list(group),
                 (ValueKind::List(group), false) => self.typed_node(self.body.group_operands(group)),
@@ -251,46 +276,55 @@ impl BodyWriter<'_> {
     }
 
     fn instructions(&mut self) -> Result<()> {
-        let (mut records, mut last_location) = (Vec::new(), [UNNUMBERED.into(); 7]);
+        let (has_location_records, mut last_location) = (!self.release.has(Format::FirstCodes), None);
+        let mut position = 0;
         for id in self.body.instructions() {
             let inst = &self.body[id];
-            if let Op::Debug(kind) = inst.op {
-                records.push((id, kind));
+            if let Op::Debug(_) = inst.op {
+                self.records.push(id);
                 continue;
             }
+            if !self.body.attachments(id).is_empty() || !has_location_records {
+                self.attached.push((position, id));
+            }
+            position += 1;
             let code = self.instruction(id)?;
             self.emit(code);
             self.next_number += u64::from(inst.ty != TypeId::VOID);
-            if let Some(location) = inst.location.filter(|_| !self.release.has(Format::FirstCodes)) {
+            if let Some(location) = inst.location.filter(|_| has_location_records) {
                 self.location(location, &mut last_location);
             }
-            records.drain(..).try_for_each(|(record, kind)| self.debug_record(record, kind))?;
+            (0..self.records.len()).try_for_each(|index| self.debug_record(self.records[index]))?;
+            self.records.clear();
         }
+        self.records.clear();
         Ok(())
     }
 
     #[inline]
-    fn location(&mut self, id: MdId, last: &mut [u64; 7]) {
+    fn location(&mut self, id: MdId, last: &mut Option<LocationParts>) {
         let Some(parts) = location_parts(self.context.module, id) else { return };
-        let order = &self.context.numbering.metadata;
-        let [is_implicit, group, rank] = parts.extras;
-        let fields = [
-            parts.line,
-            parts.column,
-            order.optional(parts.scope),
-            order.optional(parts.inlined_at),
-            is_implicit,
-            group,
-            rank,
-        ];
-        if std::mem::replace(last, fields) == fields {
-            return self.emit(code::LOCATION_AGAIN);
+        if last.replace(parts) == Some(parts) {
+            return write_instruction(&mut self.out, self.context.type_width, code::LOCATION_AGAIN, &[]);
         }
-        self.operands.extend(&fields[..self.context.location_fields]);
-        self.emit(code::LOCATION);
+        let (order, position) = (&self.context.numbering.metadata, parts.position);
+        let [scope, inlined_at] = parts.references.map(|id| order.optional(id));
+        let is_implicit = position.is_implicit().into();
+        let fields = [
+            position.line(),
+            position.column(),
+            scope,
+            inlined_at,
+            is_implicit,
+            parts.atom_group,
+            position.atom_rank(),
+        ];
+        let fields = &fields[..self.context.location_fields];
+        write_instruction(&mut self.out, self.context.type_width, code::LOCATION, fields);
     }
 
-    fn debug_record(&mut self, id: InstId, kind: DebugRecord) -> Result<()> {
+    fn debug_record(&mut self, id: InstId) -> Result<()> {
+        let Op::Debug(kind) = self.body[id].op else { return Ok(()) };
         let location = self.body[id].location.or_error("a debug record without a location")?;
         self.operands.push(self.context.numbering.metadata.number(location));
         let (ordered, plain): (&[Value], Option<Value>) = match *self.body.operands(id) {
@@ -355,7 +389,7 @@ impl BodyWriter<'_> {
             self.operands.clear();
         };
         record(None, None, own);
-        for (position, id) in (0..).zip(body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_)))) {
+        for (position, id) in self.attached.drain(..) {
             record(Some(position), body[id].location.filter(|_| first_codes), body.attachments(id));
         }
         if is_open {

@@ -1,7 +1,7 @@
 //! Metadata blocks.
 
 use llconv_bitstream::Writer;
-use llconv_ir::{Attachment, ConstantKind, Feature, Field, Md, MdId, Node, NodeKind, TypeId};
+use llconv_ir::{Attachment, ConstantKind, Feature, Field, Md, MdId, Node, NodeKind, Release, TypeId};
 
 use super::abbreviations::INNER_WIDTH;
 use super::metadata_order::Owner;
@@ -10,7 +10,28 @@ use crate::codes::{block, metadata as code};
 use crate::encoding::encode_wide;
 use crate::error::{Error, OrError, Result};
 use crate::format::Format;
-use crate::node_layouts::{Cell, LAYOUTS, Layout};
+use crate::node_layouts::{Cell, LAYOUTS, Layout, Step};
+
+/// How one kind of node is written.
+struct NodeRecord {
+    layout: &'static Layout,
+    mark: u64,
+    steps: Box<[Step]>,
+}
+
+/// By kind of node.
+pub(super) struct NodeRecords([Option<NodeRecord>; NodeKind::ALL.len()]);
+
+impl NodeRecords {
+    pub(super) fn new(release: Release) -> NodeRecords {
+        let mut records = [const { None }; NodeKind::ALL.len()];
+        for layout in LAYOUTS {
+            records[layout.kind as usize] =
+                Some(NodeRecord { layout, mark: layout.mark(release), steps: layout.steps(release) });
+        }
+        NodeRecords(records)
+    }
+}
 
 pub(super) fn write_kinds(out: &mut Writer, context: &Context<'_>) {
     let (module, numbering) = (context.module, context.numbering);
@@ -160,14 +181,26 @@ fn integer<'m>(context: &Context<'m>, node: Node<'_>, field: Field) -> Result<(u
 }
 
 fn debug_node(context: &Context<'_>, node: Node<'_>, operands: &mut Vec<u64>) -> Result<u64> {
-    let (release, order) = (context.module.release, &context.numbering.metadata);
-    let layout: &Layout = LAYOUTS.iter().find(|layout| layout.kind == node.kind).or_error("a node without a record")?;
+    let order = &context.numbering.metadata;
+    let NodeRecord { layout, mark, steps } =
+        context.node_records.0[node.kind as usize].as_ref().or_error("a node without a record")?;
     let flag = layout.header_flag.map_or(0, |field| node.number(field) << 1);
-    operands.push(layout.mark(release) | flag | u64::from(node.distinct));
+    operands.push(mark | flag | u64::from(node.distinct));
     let signed =
         |field: Field| integer(context, node, field).map(|(bits, words)| crate::encoding::sign_extend(words[0], bits));
     let mut value_words = None;
-    for cell in layout.cells(release) {
+    for &step in steps {
+        let cell = match step {
+            Step::Reference(slot) => {
+                operands.push(order.optional(node.references.get(usize::from(slot)).copied().flatten()));
+                continue;
+            }
+            Step::Number(slot) => {
+                operands.push(slot.read(node.numbers));
+                continue;
+            }
+            Step::Other(cell) => cell,
+        };
         let operand = match cell {
             Cell::Ref(field) => order.optional(node.reference(field)),
             Cell::Required(field) => order.number(node.reference(field).or_error("a location without a scope")?),

@@ -1,7 +1,9 @@
 //! Decides which metadata goes in which block, and in what order.
 
-use llconv_ir::{Arena, Md, MdId, Module, Node, NodeKind, Value};
+use llconv_ir::{Arena, Body, GlobalId, Md, MdId, Module, Node, NodeKind, Op, Value};
 
+use super::old_forms::location_parts;
+use crate::format::Format;
 use crate::node_layouts::{Cell, LAYOUTS};
 
 /// The block that holds some metadata: the module's, or that of the only function that reaches it.
@@ -39,6 +41,26 @@ pub(super) struct MetadataOrder {
 }
 
 impl MetadataOrder {
+    /// Also returns the constants that the metadata wraps. `globals` are in the order in which they are written.
+    pub(super) fn new(module: &Module, globals: &[GlobalId]) -> (MetadataOrder, Vec<Value>) {
+        let mut walk = MetadataWalk::new(module);
+        let bodiless = globals.iter().map(|&id| &module.globals[id]).filter(|global| global.body().is_none());
+        let attached = bodiless.flat_map(|global| &global.attachments).map(|attachment| attachment.node);
+        let named = module.metadata.named.iter().flat_map(|named| &named.operands).flatten().copied();
+        attached.chain(named).for_each(|node| walk.visit(node, Owner::MODULE));
+        for (index, (id, body)) in module.globals.bodies().enumerate() {
+            let owner =
+                if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
+            module.globals[id].attachments.iter().for_each(|attachment| walk.visit(attachment.node, owner));
+            walk.body(body, owner);
+        }
+        (walk.sorted(), walk.values)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.ordered.is_empty()
+    }
+
     pub(super) fn owned_by(&self, owner: Owner) -> &[MdId] {
         match self.starts.get(owner.0 as usize..) {
             Some(&[start, end, ..]) => &self.ordered[start as usize..end as usize],
@@ -62,7 +84,7 @@ impl MetadataOrder {
     }
 }
 
-pub(super) struct MetadataWalk<'m> {
+struct MetadataWalk<'m> {
     module: &'m Module,
     /// For each kind of node, a bit for each of its references that the release's record leaves out.
     unwritten: [u32; NodeKind::ALL.len()],
@@ -74,10 +96,11 @@ pub(super) struct MetadataWalk<'m> {
     stack: Vec<(MdId, Node<'m>, usize)>,
     /// Distinct nodes wait, so that the uniqued nodes around them stay together.
     deferred: Vec<MdId>,
+    moving: Vec<MdId>,
 }
 
 impl<'m> MetadataWalk<'m> {
-    pub(super) fn new(module: &'m Module) -> MetadataWalk<'m> {
+    fn new(module: &'m Module) -> MetadataWalk<'m> {
         let mut unwritten = [0; NodeKind::ALL.len()];
         for layout in LAYOUTS {
             let written = layout.cells(module.release).filter_map(|cell| match cell {
@@ -96,20 +119,31 @@ impl<'m> MetadataWalk<'m> {
             values: Vec::new(),
             stack: Vec::new(),
             deferred: Vec::new(),
+            moving: Vec::new(),
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.found.is_empty()
+    fn body(&mut self, body: &Body, owner: Owner) {
+        let has_location_records = !self.module.release.has(Format::FirstCodes);
+        for id in body.instructions() {
+            let inst = &body[id];
+            body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.visit(node, owner)));
+            body.attachments(id).iter().for_each(|attachment| self.visit(attachment.node, owner));
+            match inst.location {
+                Some(node) if !has_location_records || matches!(inst.op, Op::Debug(_)) => self.visit(node, owner),
+                Some(node) => {
+                    let [scope, inlined_at] =
+                        location_parts(self.module, node).map_or([None; 2], |parts| parts.references);
+                    scope.into_iter().for_each(|node| self.visit(node, owner));
+                    inlined_at.into_iter().for_each(|node| self.visit(node, owner));
+                }
+                None => {}
+            }
+        }
     }
 
-    /// The constants that metadata wraps.
-    pub(super) fn take_values(&mut self) -> Vec<Value> {
-        std::mem::take(&mut self.values)
-    }
-
-    #[inline]
-    pub(super) fn visit(&mut self, id: MdId, owner: Owner) {
+    #[inline(always)]
+    fn visit(&mut self, id: MdId, owner: Owner) {
         if self.claim(id, owner) {
             self.deferred.push(id);
             self.walk(owner);
@@ -117,7 +151,7 @@ impl<'m> MetadataWalk<'m> {
     }
 
     /// Whether it is new. What a second function reaches moves to the module.
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, id: MdId, owner: Owner) -> bool {
         match self.owners[id] {
             Owner::UNUSED => {
@@ -132,7 +166,8 @@ impl<'m> MetadataWalk<'m> {
     }
 
     fn move_to_module(&mut self, root: MdId) {
-        let mut pending = vec![root];
+        let pending = &mut self.moving;
+        pending.push(root);
         while let Some(id) = pending.pop() {
             if !matches!(self.owners[id], Owner::UNUSED | Owner::MODULE) {
                 self.owners[id] = Owner::MODULE;
@@ -174,7 +209,7 @@ impl<'m> MetadataWalk<'m> {
     }
 
     /// Sorts by owner and class, by counting.
-    pub(super) fn finish(self) -> MetadataOrder {
+    fn sorted(&self) -> MetadataOrder {
         let bucket = |&(id, class): &(MdId, u8)| self.owners[id].0 as usize * CLASSES + usize::from(class);
         let owner_count = self.found.iter().map(bucket).max().unwrap_or(0) / CLASSES + 1;
         let mut next = vec![0u32; owner_count * CLASSES + 1];

@@ -13,15 +13,15 @@ mod old_forms;
 mod types;
 
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
-use llconv_ir::{Body, Feature, GlobalId, Module, NodeKind, Release};
-use rayon::prelude::*;
+use llconv_ir::{Feature, Module, NodeKind, Release, parallel};
 
+use crate::MAGIC;
 use crate::codes::{block, identification, module as code, table};
 use crate::error::Result;
 use crate::format::Format;
-use crate::{MAGIC, PARALLEL_THRESHOLD};
-use abbreviations::{FUNCTION_WIDTH, Inherited};
-use body::Scratch;
+use abbreviations::Inherited;
+use body::Blocks;
+use metadata::NodeRecords;
 use numbering::Numbering;
 
 /// What every part of the writer reads.
@@ -29,6 +29,8 @@ struct Context<'m> {
     module: &'m Module,
     numbering: &'m Numbering,
     inherited: &'m Inherited,
+    node_records: NodeRecords,
+    type_width: u32,
     /// The release whose instruction records are written.
     instructions: Release,
     /// How many fields an instruction's source location has.
@@ -63,17 +65,21 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
     }
     let inherited = Inherited::write(&mut out, numbering.type_encoding());
     let location_fields = NodeKind::Location.fields().iter().filter(|field| release.has(field.releases)).count();
-    let context = Context { module, numbering: &numbering, inherited: &inherited, instructions, location_fields };
-    let bodies: Vec<(GlobalId, &Body)> = module.globals.bodies().collect();
-    let is_large = bodies.iter().map(|(_, body)| body.insts.len()).sum::<usize>() >= PARALLEL_THRESHOLD;
-    let (string_table, blocks) = match is_large && !release.has(Format::FirstCodes) {
-        true => rayon::join(|| write_head(&mut out, &context), || encode_in_parallel(&context, &bodies)),
-        false => (write_head(&mut out, &context), encode_in_turn(&context, &bodies)),
+    let (node_records, type_width) = (NodeRecords::new(release), numbering.type_width());
+    let context = Context {
+        module,
+        numbering: &numbering,
+        inherited: &inherited,
+        node_records,
+        type_width,
+        instructions,
+        location_fields,
     };
-    let string_table = string_table?;
-    for contents in blocks {
-        out.splice(block::FUNCTION, FUNCTION_WIDTH, &contents?);
-    }
+    let (string_table, runs) =
+        parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));
+    let (string_table, runs) = (string_table?, runs.into_iter().collect::<Result<Vec<Blocks>>>()?);
+    out.reserve(runs.iter().map(Blocks::spliced_size).sum::<usize>() + string_table.len());
+    runs.into_iter().for_each(|blocks| blocks.splice_into(&mut out));
     out.exit();
 
     if release.has(Format::StringTable) {
@@ -131,23 +137,11 @@ fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<Vec<u8>> {
     Ok(string_table)
 }
 
-fn encode_in_parallel(context: &Context<'_>, bodies: &[(GlobalId, &Body)]) -> Vec<Result<Vec<u8>>> {
-    let first_metadata = context.numbering.metadata.module_count();
-    let encode =
-        |scratch: &mut Scratch, (index, &(id, body))| body::write(context, index, id, body, first_metadata, scratch);
-    bodies.par_iter().enumerate().map_init(|| Scratch::new(context), encode).collect()
-}
-
-/// 2.7 numbers named metadata too, and each function's own metadata after that of the function before.
-fn encode_in_turn(context: &Context<'_>, bodies: &[(GlobalId, &Body)]) -> Vec<Result<Vec<u8>>> {
-    let accumulates = u64::from(context.module.release.has(Format::FirstCodes));
-    let mut first_metadata =
-        context.numbering.metadata.module_count() + accumulates * context.module.metadata.named.len() as u64;
-    let mut scratch = Scratch::new(context);
-    let encode = |(index, &(id, body))| {
-        let contents = body::write(context, index, id, body, first_metadata, &mut scratch);
-        first_metadata += accumulates * scratch.local_metadata_count();
-        contents
-    };
-    bodies.iter().enumerate().map(encode).collect()
+fn encode_bodies(context: &Context<'_>) -> Vec<Result<Blocks>> {
+    let mut bodies: Vec<_> = context.module.globals.bodies().enumerate().collect();
+    // In 2.7 each function's metadata is numbered after that of the function before.
+    match context.module.release.has(Format::FirstCodes) {
+        true => vec![body::write(context, &bodies)],
+        false => parallel::map_runs(&mut bodies, |(_, (_, body))| body.size(), |run| body::write(context, run)),
+    }
 }

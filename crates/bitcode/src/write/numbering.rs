@@ -3,12 +3,11 @@
 use hashbrown::HashMap;
 use llconv_bitstream::Encoding;
 use llconv_ir::{
-    Arena, Attribute, AttributeListId, AttributeSetId, Body, ComdatId, ConstId, ConstantKind, Definition, Feature,
-    GlobalId, GlobalKind, KindId, Module, Op, Payload, Place, Type, TypeId, Value, ValueKind,
+    Arena, Attribute, AttributeListId, AttributeSetId, BlockId, Body, ComdatId, ConstId, ConstantKind, Definition,
+    Feature, GlobalId, GlobalKind, KindId, Module, Op, Payload, Place, Type, TypeId, Value, ValueKind, parallel,
 };
 
-use super::metadata_order::{MetadataOrder, MetadataWalk, Owner};
-use super::old_forms::location_parts;
+use super::metadata_order::MetadataOrder;
 use crate::error::{Result, ensure};
 use crate::format::Format;
 
@@ -52,7 +51,7 @@ pub(super) struct Numbering {
     kind_numbers: Arena<KindId, u32>,
     pub(super) metadata: MetadataOrder,
     /// The position of each block, in the functions that a `blockaddress` points into.
-    pub(super) block_positions: HashMap<GlobalId, Arena<llconv_ir::BlockId, u32>>,
+    pub(super) block_positions: HashMap<GlobalId, Arena<BlockId, u32>>,
 }
 
 impl Numbering {
@@ -75,11 +74,16 @@ impl Numbering {
             metadata: MetadataOrder::default(),
             block_positions: HashMap::new(),
         };
-        let (visited, metadata) = (Arena::filled(module.constants.count(), false), MetadataWalk::new(module));
-        let mut walk = Walk { module, numbering, visited, metadata, dangles: false };
-        walk.module_level()?;
+        let visited = Arena::filled(module.constants.count(), false);
+        let mut walk = Walk { module, numbering, visited, dangles: false };
+        walk.number_globals();
+        let globals = walk.numbering.globals.clone();
+        let (walked, (metadata, wrapped)) =
+            parallel::join(module.size(), || walk.module_level(&globals), || MetadataOrder::new(module, &globals));
+        walked?;
+        wrapped.into_iter().for_each(|value| walk.module_constant(value));
         ensure(!walk.dangles, "a use of a global that is no longer in the module")?;
-        Ok(walk.finish())
+        Ok(walk.finish(metadata))
     }
 
     #[inline]
@@ -88,8 +92,12 @@ impl Numbering {
     }
 
     /// Enough bits for any type's number.
+    pub(super) fn type_width(&self) -> u32 {
+        (self.types.len() + 1).next_power_of_two().ilog2().max(1)
+    }
+
     pub(super) fn type_encoding(&self) -> Encoding {
-        Encoding::Fixed((self.types.len() + 1).next_power_of_two().ilog2().max(1))
+        Encoding::Fixed(self.type_width())
     }
 
     /// The number of a global, or of a constant in the module's block.
@@ -135,11 +143,10 @@ impl Numbering {
     }
 }
 
-/// The position of each block in the layout.
-pub(super) fn block_positions(body: &Body) -> Arena<llconv_ir::BlockId, u32> {
-    let mut positions = Arena::filled(body.blocks.len(), UNNUMBERED);
+/// Notes the position of each block in the layout.
+pub(super) fn place_blocks(body: &Body, positions: &mut Arena<BlockId, u32>) {
+    positions.refill(body.blocks.len(), UNNUMBERED);
     body.layout.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
-    positions
 }
 
 struct Walk<'m> {
@@ -147,14 +154,12 @@ struct Walk<'m> {
     numbering: Numbering,
     /// The constants whose types have numbers.
     visited: Arena<ConstId, bool>,
-    metadata: MetadataWalk<'m>,
     dangles: bool,
 }
 
 impl Walk<'_> {
-    fn module_level(&mut self) -> Result<()> {
+    fn module_level(&mut self, globals: &[GlobalId]) -> Result<()> {
         let module = self.module;
-        self.number_globals();
         let built_in = (0..module.metadata.kind_count()).map(<KindId as llconv_ir::Id>::new);
         built_in
             .filter(|kind| kind.built_in_since().is_some_and(|since| since <= module.release))
@@ -164,29 +169,14 @@ impl Walk<'_> {
             .iter()
             .filter(|_| module.release.has(Feature::StructuralTypes))
             .for_each(|(_, ty)| self.ty(*ty));
-        for id in self.numbering.globals.clone() {
-            self.global(id)?;
-        }
-        for &node in module.metadata.named.iter().flat_map(|named| &named.operands).flatten() {
-            self.metadata.visit(node, Owner::MODULE);
-        }
-        for (index, (id, body)) in module.globals.bodies().enumerate() {
-            let owner =
-                if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
-            for attachment in &module.globals[id].attachments {
-                self.metadata.visit(attachment.node, owner);
-            }
-            self.body(body, owner);
-        }
-        for value in self.metadata.take_values() {
-            self.module_constant(value);
-        }
+        globals.iter().try_for_each(|&id| self.global(id))?;
+        module.globals.bodies().for_each(|(_, body)| self.body(body));
         Ok(())
     }
 
-    fn finish(mut self) -> Numbering {
+    fn finish(mut self, metadata: MetadataOrder) -> Numbering {
         let module = self.module;
-        if !self.metadata.is_empty() || !module.metadata.named.is_empty() {
+        if !metadata.is_empty() || !module.metadata.named.is_empty() {
             // Old nodes name the type of each element, and `void` for a null one.
             self.ty(TypeId::METADATA);
             self.ty(TypeId::VOID);
@@ -198,7 +188,7 @@ impl Walk<'_> {
             .iter()
             .zip(numbering.globals.len() as u32..)
             .for_each(|(&id, number)| numbering.constant_numbers[id] = number);
-        Numbering { constants, metadata: self.metadata.finish(), ..numbering }
+        Numbering { constants, metadata, ..numbering }
     }
 
     fn number_globals(&mut self) {
@@ -222,12 +212,7 @@ impl Walk<'_> {
             self.numbering.comdats.push(comdat);
             self.numbering.comdat_numbers[comdat] = self.numbering.comdats.len() as u32;
         }
-        for attachment in &global.attachments {
-            self.kind(attachment.kind);
-            if global.body().is_none() {
-                self.metadata.visit(attachment.node, Owner::MODULE);
-            }
-        }
+        global.attachments.iter().for_each(|attachment| self.kind(attachment.kind));
         match &global.kind {
             GlobalKind::Function(function) => {
                 ensure(!matches!(function.definition, Definition::Elsewhere), "a function whose body is not decoded")?;
@@ -245,9 +230,8 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn body(&mut self, body: &Body, owner: Owner) {
-        let has_location_records = !self.module.release.has(Format::FirstCodes);
-        let mut last_location = None;
+    fn body(&mut self, body: &Body) {
+        let attaches_locations = self.module.release.has(Format::FirstCodes);
         for id in body.instructions() {
             let inst = &body[id];
             self.ty(inst.ty);
@@ -255,27 +239,13 @@ impl Walk<'_> {
             inst.op.call().into_iter().for_each(|call| self.list(call.attributes));
             body.for_each_use(id, |operand| match operand.kind() {
                 ValueKind::Const(_) | ValueKind::Global(_) => self.constant_types(operand),
-                ValueKind::Metadata(node) => self.metadata.visit(node, owner),
                 ValueKind::Absent => self.ty(TypeId::VOID),
                 ValueKind::Block(_) => self.ty(TypeId::LABEL),
                 _ => {}
             });
-            for attachment in body.attachments(id) {
-                self.kind(attachment.kind);
-                self.metadata.visit(attachment.node, owner);
-            }
-            match inst.location {
-                Some(node) if matches!(inst.op, Op::Debug(_)) => self.metadata.visit(node, owner),
-                Some(node) if !has_location_records => {
-                    self.kind(KindId::DBG);
-                    self.metadata.visit(node, owner);
-                }
-                Some(node) if last_location.replace(node) != Some(node) => {
-                    let parts =
-                        location_parts(self.module, node).map_or([None; 2], |parts| [parts.scope, parts.inlined_at]);
-                    parts.into_iter().flatten().for_each(|node| self.metadata.visit(node, owner));
-                }
-                _ => {}
+            body.attachments(id).iter().for_each(|attachment| self.kind(attachment.kind));
+            if attaches_locations && inst.location.is_some() && !matches!(inst.op, Op::Debug(_)) {
+                self.kind(KindId::DBG);
             }
         }
     }
@@ -290,9 +260,12 @@ impl Walk<'_> {
 
     #[inline]
     fn list(&mut self, list: AttributeListId) {
-        if list == AttributeListId::EMPTY || self.numbering.list_numbers[list] != 0 {
-            return;
+        if list != AttributeListId::EMPTY && self.numbering.list_numbers[list] == 0 {
+            self.new_list(list);
         }
+    }
+
+    fn new_list(&mut self, list: AttributeListId) {
         self.numbering.lists.push(ListKey::List(list));
         self.numbering.list_numbers[list] = self.numbering.lists.len() as u32;
         let attributes = &self.module.attributes;
@@ -332,7 +305,10 @@ impl Walk<'_> {
             ConstantKind::BlockAddress(_) => {
                 let function = constant.operands.first().and_then(|function| function.as_global());
                 if let Some((function, body)) = function.and_then(|id| Some((id, self.module.globals[id].body()?))) {
-                    self.numbering.block_positions.entry(function).or_insert_with(|| block_positions(body));
+                    let positions = self.numbering.block_positions.entry(function).or_default();
+                    if positions.is_empty() {
+                        place_blocks(body, positions);
+                    }
                 }
             }
             _ => {}

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use llconv_ir::{Constant, ConstantKind, Feature, Field, Md, MdId, Module, NodeKind, Type, TypeId, Value};
+use llconv_ir::{
+    Constant, ConstantKind, Feature, Field, Location, Md, MdId, Module, NodeKind, Position, Type, TypeId, Value,
+};
 
 /// The module, or a copy with packed data as aggregates and locations as tuples where its release needs that.
 pub(super) fn lower(module: &Module) -> Cow<'_, Module> {
@@ -56,29 +58,28 @@ fn location_to_tuple(module: &mut Module, id: MdId) {
 }
 
 /// A source location as a function's records hold it.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct LocationParts {
-    pub(super) line: u64,
-    pub(super) column: u64,
-    pub(super) scope: Option<MdId>,
-    pub(super) inlined_at: Option<MdId>,
-    /// Whether it is implicit code, and its atom's group and rank.
-    pub(super) extras: [u64; 3],
+    pub(super) position: Position,
+    pub(super) atom_group: u64,
+    /// Its scope, and where that is inlined.
+    pub(super) references: [Option<MdId>; 2],
 }
 
 /// The parts of a location node or of an old location tuple.
-#[inline]
+#[inline(always)]
 pub(super) fn location_parts(module: &Module, id: MdId) -> Option<LocationParts> {
-    let node = module.metadata.node(id)?;
-    if node.kind == NodeKind::Location {
-        return Some(LocationParts {
-            line: node.number(Field::Line),
-            column: node.number(Field::Column),
-            scope: node.reference(Field::Scope),
-            inlined_at: node.reference(Field::InlinedAt),
-            extras: [Field::IsImplicit, Field::AtomGroup, Field::AtomRank].map(|field| node.number(field)),
-        });
+    match module.metadata.node(id)?.location() {
+        Some(Location { scope, inlined_at, position, atom_group }) => {
+            Some(LocationParts { position, atom_group, references: [Some(scope), inlined_at] })
+        }
+        None => tuple_parts(module, id),
     }
+}
+
+fn tuple_parts(module: &Module, id: MdId) -> Option<LocationParts> {
     let &[line, column, scope, inlined_at] = module.metadata.elements(id) else { return None };
     let number = |id: Option<MdId>| module.as_u64(module.metadata.value(id?)?);
-    Some(LocationParts { line: number(line)?, column: number(column)?, scope, inlined_at, extras: [0; 3] })
+    let position = Position::new(number(line)?, number(column)?, false, 0);
+    Some(LocationParts { position, atom_group: 0, references: [scope, inlined_at] })
 }

@@ -6,7 +6,7 @@ use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place
 
 /// A set of kinds of attribute.
 #[derive(Clone, Copy)]
-struct Kinds(u128);
+pub(super) struct Kinds(u128);
 
 impl Kinds {
     const fn of(kinds: &[AttributeKind]) -> Kinds {
@@ -55,6 +55,8 @@ const ON_POINTERS: Kinds = Kinds::of(&[
 const NOT_ON_RESULTS: Kinds =
     Kinds::of(&[ByRef, ByVal, InAlloca, Nest, NoCapture, Preallocated, Returned, StructRet, SwiftError, SwiftSelf]);
 
+const ON_ONE_PARAMETER: Kinds = Kinds::of(&[StructRet, Nest, Returned, SwiftSelf, SwiftError]);
+
 /// At most one of each row may stand in one set.
 const EXCLUSIVE: &[Kinds] = &[
     Kinds::of(&[ZeroExt, SignExt]),
@@ -68,6 +70,12 @@ fn describes_values(kind: AttributeKind) -> bool {
 }
 
 impl Verifier<'_> {
+    /// The kinds in a set, and whether it can describe a function.
+    pub(super) fn survey_set(&self, set: AttributeSetId) -> (Kinds, Check) {
+        let kinds = self.module.attributes[set].iter().filter_map(Attribute::kind);
+        (Kinds(kinds.fold(0, |bits, kind| bits | 1 << kind as u32)), self.attribute_set(set, Place::Function, None))
+    }
+
     /// Checks the attributes of a function or call that gives `result` and takes `params`.
     pub(super) fn attribute_list(&self, id: AttributeListId, result: TypeId, params: &[TypeId]) -> Check {
         let list = &self.module.attributes[id];
@@ -83,14 +91,17 @@ impl Verifier<'_> {
                 Place::Param(position) if position < params.len() => Some(params[position]),
                 Place::Param(_) => continue,
             };
-            self.attribute_set(set, place, ty)?;
+            // Function attributes are the most, and need no type.
+            ty.map_or(self.sets[set].1, |_| self.attribute_set(set, place, ty))?;
         }
-        for kind in [StructRet, Nest, Returned, SwiftSelf, SwiftError].into_iter().filter(|_| list.params.len() > 1) {
-            let holders = list.params.iter().filter(|&&set| self.module.attributes.find(set, kind).is_some());
+        let mut held = Kinds(0);
+        for &set in &list.params {
+            let unique = Kinds(self.sets[set].0.0 & ON_ONE_PARAMETER.0);
             require(
-                holders.count() <= 1,
+                unique.0 & held.0 == 0,
                 "only one parameter can be `sret`, `nest`, `returned`, `swiftself` or `swifterror`",
             )?;
+            held.0 |= unique.0;
         }
         Ok(())
     }

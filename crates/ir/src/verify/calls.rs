@@ -3,13 +3,13 @@
 use super::function::{FunctionVerifier, Position};
 use super::{Check, require};
 use crate::{
-    Arena, AttributeKind, CallInfo, CallParts, CastOp, ConstantKind, GlobalId, InlineAsm, InstId, Module, Op, Place,
-    Release, TailKind, TypeId, ValueKind, intrinsics,
+    Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CastOp, ConstantKind, GlobalId, InlineAsm, InstId,
+    Module, Op, Place, Release, TailKind, TypeId, ValueKind, intrinsics,
 };
 
-/// For each global, whether it may be called. LLVM checks an intrinsic's type only where it is called.
-pub(super) fn survey(module: &Module) -> Arena<GlobalId, Check> {
-    let mut callees = Arena::filled(module.globals.count(), Ok(()));
+/// For each intrinsic, whether it may be called. LLVM checks its type only where it is called.
+pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Check>> {
+    let mut callees = Arena::filled(module.globals.count(), None);
     for (id, global) in module.globals.iter().filter(|(_, global)| global.name().starts_with(b"llvm.")) {
         let fits_in = |release: Release| {
             intrinsics::lookup(global.name(), release)
@@ -21,10 +21,10 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Check> {
             || Release::ALL.iter().any(|&release| fits_in(release) == Some(true));
         // The table lacks the forms from before 2.7, and debug calls in those are only ever removed.
         let is_early_debug = module.release <= Release::V3_0 && global.name().starts_with(b"llvm.dbg.");
-        callees[id] = require(
+        callees[id] = Some(require(
             fits || is_early_debug || intrinsics::target(global.name()).is_some(),
             "an intrinsic must be declared with its own signature",
-        );
+        ));
     }
     callees
 }
@@ -44,26 +44,29 @@ impl FunctionVerifier<'_> {
             "a call must have as many arguments as its function type",
         )?;
         for (index, &argument) in parts.arguments.iter().enumerate() {
-            match params.get(index) {
-                Some(&TypeId::METADATA) => self.metadata_use(argument)?,
-                expected => {
-                    require(
-                        expected.is_none_or(|&ty| ty == self.operand_types[1 + index]),
-                        "each argument must have its parameter's type",
-                    )?;
-                    self.plain_use(argument, position)?;
-                }
+            let (expected, ty) = (params.get(index).copied(), verifier.module.type_in(self.body, argument));
+            self.operand_types.push(ty);
+            if expected == Some(TypeId::METADATA) {
+                self.metadata_use(argument)?;
+            } else {
+                require(
+                    expected.is_none_or(|expected| expected == ty),
+                    "each argument must have its parameter's type",
+                )?;
+                self.plain_use(argument, position)?;
             }
         }
         for bundle in parts.bundles {
             let ValueKind::Bundle(group) = bundle.kind() else { continue };
             let mut values = self.body.group_operands(group).iter().filter(|operand| operand.as_metadata().is_none());
-            values.try_for_each(|&operand| self.plain_use(operand, position))?;
+            values.try_for_each(|&operand| self.plain_use(operand, position).map(drop))?;
         }
         require(parts.targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")?;
         if vararg {
-            verifier.attribute_list(info.attributes, result, &self.operand_types[1..=parts.arguments.len()])?;
-        } else if self.checked_calls.insert((info.attributes, info.function_type)) {
+            verifier.attribute_list(info.attributes, result, &self.operand_types)?;
+        } else if info.attributes != AttributeListId::EMPTY
+            && self.checked_calls.insert((info.attributes, info.function_type))
+        {
             verifier.attribute_list(info.attributes, result, params)?;
         }
         self.callee(info, &parts, position)?;
@@ -75,7 +78,7 @@ impl FunctionVerifier<'_> {
     }
 
     fn callee(&self, info: &CallInfo, parts: &CallParts<'_>, position: Position) -> Check {
-        let (module, pointer) = (self.verifier.module, self.operand_types[0]);
+        let (module, pointer) = (self.verifier.module, self.verifier.module.type_in(self.body, parts.callee));
         require(module.types.address_space(pointer).is_some(), "the callee must be a pointer")?;
         let agrees = module.types.pointee(pointer).is_none_or(|pointee| pointee == info.function_type);
         require(agrees, "the callee must point to the call's function type")?;
@@ -84,12 +87,10 @@ impl FunctionVerifier<'_> {
             require(asm.function_type == info.function_type, "inline assembly must be called with its own type")?;
             return inline_asm(module, asm);
         }
-        let Some(id) = parts.callee.as_global() else { return self.plain_use(parts.callee, position) };
-        let Some(function) = module.globals[id].function().filter(|_| module.globals[id].name().starts_with(b"llvm."))
-        else {
-            return Ok(());
-        };
-        self.verifier.callees[id]?;
+        let Some(id) = parts.callee.as_global() else { return self.plain_use(parts.callee, position).map(drop) };
+        let Some(callable) = self.verifier.intrinsics[id] else { return Ok(()) };
+        let Some(function) = module.globals[id].function() else { return Ok(()) };
+        callable?;
         let is_known = || intrinsics::lookup(module.globals[id].name(), module.release).is_some();
         require(
             module.globals[id].value_type == info.function_type || !is_known(),
@@ -97,11 +98,9 @@ impl FunctionVerifier<'_> {
         )?;
         let immediate =
             |index: usize| module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg);
-        let all_constant = parts
-            .arguments
-            .iter()
-            .enumerate()
-            .all(|(index, argument)| argument.as_const().is_some() || !immediate(index));
+        let described = parts.arguments.iter().take(module.attributes[function.attributes].params.len());
+        let all_constant =
+            described.enumerate().all(|(index, argument)| argument.as_const().is_some() || !immediate(index));
         require(all_constant, "an `immarg` argument must be a constant")
     }
 

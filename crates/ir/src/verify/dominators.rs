@@ -4,29 +4,77 @@ use crate::{Arena, BlockId, Body, Id};
 
 const NONE: u32 = u32::MAX;
 
+#[derive(Default)]
 pub(super) struct Graph {
     /// Each block's predecessors, one for each edge, are a run of `sources`.
     starts: Vec<u32>,
     sources: Vec<BlockId>,
     /// For each reachable block, the range of positions that it dominates in a walk of the tree.
     spans: Arena<BlockId, (u32, u32)>,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    /// Each edge's target. Those that leave one block are neighbours.
+    targets: Vec<BlockId>,
+    outgoing: Arena<BlockId, (u32, u32)>,
+    /// Each block's position in `reached`.
+    numbers: Arena<BlockId, u32>,
+    /// In depth-first order.
+    reached: Vec<Reached>,
+    pending: Vec<(BlockId, u32)>,
+    path: Vec<u32>,
+}
+
+/// A reachable block. Other blocks are named by their depth-first numbers.
+#[derive(Clone, Copy)]
+struct Reached {
+    block: BlockId,
+    /// Starts as its parent in the depth-first tree.
+    dominator: u32,
+    semidominator: u32,
+    /// Its ancestor among the blocks that are processed, with paths compressed.
+    ancestor: u32,
+    /// The least semidominator between it and that ancestor.
+    least: u32,
+    /// How many blocks it dominates.
+    size: u32,
+    next_child: u32,
 }
 
 impl Graph {
-    pub(super) fn new(body: &Body) -> Graph {
-        let edges = || body.layout.iter().flat_map(|&block| body.successors(block).map(move |target| (block, target)));
-        let mut starts = vec![0; body.blocks.len() + 2];
-        edges().for_each(|(_, target)| starts[target.index() + 2] += 1);
-        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        let mut sources = vec![BlockId::default(); starts[starts.len() - 1] as usize];
-        for (source, target) in edges() {
-            let next = &mut starts[target.index() + 1];
-            sources[*next as usize] = source;
-            *next += 1;
+    /// Makes it the graph of another body.
+    pub(super) fn rebuild(&mut self, body: &Body) {
+        self.find_edges(body);
+        self.scratch.number_blocks(body);
+        self.find_dominators();
+        self.lay_tree_out(body);
+    }
+
+    fn find_edges(&mut self, body: &Body) {
+        let Graph { starts, sources, scratch: Scratch { targets, outgoing, .. }, .. } = self;
+        targets.clear();
+        outgoing.refill(body.blocks.len(), (0, 0));
+        starts.clear();
+        starts.resize(body.blocks.len() + 2, 0);
+        for &block in &body.layout {
+            let first = targets.len() as u32;
+            for target in body.successors(block) {
+                targets.push(target);
+                starts[target.index() + 2] += 1;
+            }
+            outgoing[block] = (first, targets.len() as u32);
         }
-        let mut graph = Graph { starts, sources, spans: Arena::filled(body.blocks.len(), (NONE, 0)) };
-        graph.build_tree(body);
-        graph
+        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        sources.resize(targets.len(), BlockId::default());
+        for &source in &body.layout {
+            for target in &targets[outgoing[source].0 as usize..outgoing[source].1 as usize] {
+                let next = &mut starts[target.index() + 1];
+                sources[*next as usize] = source;
+                *next += 1;
+            }
+        }
     }
 
     #[inline]
@@ -39,80 +87,78 @@ impl Graph {
         self.spans[block].0 != NONE
     }
 
-    /// Whether every path to `block`, which is reachable, passes through `dominator`.
+    /// Whether `block` is reachable, and only through `dominator`.
     #[inline]
     pub(super) fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         let (start, end) = self.spans[dominator];
         (start..end).contains(&self.spans[block].0)
     }
 
-    fn build_tree(&mut self, body: &Body) {
-        // Number the blocks depth first. Everything below is in terms of those numbers.
-        let (mut numbers, mut blocks, mut parents) = (Arena::filled(body.blocks.len(), NONE), Vec::new(), Vec::new());
-        let mut pending: Vec<(BlockId, u32)> = body.layout.first().map(|&entry| (entry, 0)).into_iter().collect();
-        while let Some((block, parent)) = pending.pop() {
-            if numbers[block] == NONE {
-                numbers[block] = blocks.len() as u32;
-                pending.extend(body.successors(block).map(|successor| (successor, blocks.len() as u32)));
-                blocks.push(block);
-                parents.push(parent);
+    fn find_dominators(&mut self) {
+        let Graph { starts, sources, scratch, .. } = self;
+        for number in (1..scratch.reached.len()).rev() {
+            let Reached { block, dominator: mut least, .. } = scratch.reached[number];
+            for &source in &sources[starts[block.index()] as usize..starts[block.index() + 1] as usize] {
+                if scratch.numbers[source] != NONE {
+                    least = least.min(scratch.least_above(scratch.numbers[source], number as u32));
+                }
+            }
+            (scratch.reached[number].semidominator, scratch.reached[number].least) = (least, least);
+        }
+        let reached = &mut scratch.reached;
+        for number in 1..reached.len() {
+            while reached[number].dominator > reached[number].semidominator {
+                reached[number].dominator = reached[reached[number].dominator as usize].dominator;
             }
         }
+    }
 
-        let mut forest =
-            Forest { ancestors: parents.clone(), least: (0..blocks.len() as u32).collect(), path: Vec::new() };
-        let mut semis = forest.least.clone();
-        for number in (1..blocks.len()).rev() {
-            let reached = self
-                .predecessors(blocks[number])
-                .iter()
-                .map(|&source| numbers[source])
-                .filter(|&source| source != NONE);
-            semis[number] =
-                reached.map(|source| forest.least_above(source, number as u32)).fold(parents[number], u32::min);
-            forest.least[number] = semis[number];
+    /// A dominator has a lower number than what it dominates, so two loops do.
+    fn lay_tree_out(&mut self, body: &Body) {
+        let reached = &mut self.scratch.reached;
+        for number in (1..reached.len()).rev() {
+            let Reached { dominator, size, .. } = reached[number];
+            reached[dominator as usize].size += size;
         }
-        let mut dominators = parents;
-        for number in 1..blocks.len() {
-            while dominators[number] > semis[number] {
-                dominators[number] = dominators[dominators[number] as usize];
-            }
-        }
-
-        // A dominator has a lower number than what it dominates, so two loops lay the tree out.
-        let mut sizes = vec![1; blocks.len()];
-        (1..blocks.len()).rev().for_each(|number| sizes[dominators[number] as usize] += sizes[number]);
-        let mut next_child = vec![1; blocks.len()];
-        for (number, &block) in blocks.iter().enumerate() {
-            let start = if number == 0 { 0 } else { next_child[dominators[number] as usize] };
-            next_child[dominators[number] as usize] += sizes[number];
-            next_child[number] = start + 1;
-            self.spans[block] = (start, start + sizes[number]);
+        self.spans.refill(body.blocks.len(), (NONE, 0));
+        for number in 0..reached.len() {
+            let Reached { block, dominator, size, .. } = reached[number];
+            let start = reached[dominator as usize].next_child;
+            reached[dominator as usize].next_child += size;
+            reached[number].next_child = start + 1;
+            self.spans[block] = (start, start + size);
         }
     }
 }
 
-/// The part of the depth-first tree that is processed, with its paths compressed.
-struct Forest {
-    ancestors: Vec<u32>,
-    /// The least semidominator between each block and its ancestor here.
-    least: Vec<u32>,
-    path: Vec<u32>,
-}
+impl Scratch {
+    fn number_blocks(&mut self, body: &Body) {
+        self.numbers.refill(body.blocks.len(), NONE);
+        self.reached.clear();
+        self.pending.extend(body.layout.first().map(|&entry| (entry, 0)));
+        while let Some((block, parent)) = self.pending.pop() {
+            if self.numbers[block] != NONE {
+                continue;
+            }
+            let (number, (first, end)) = (self.reached.len() as u32, self.outgoing[block]);
+            self.numbers[block] = number;
+            self.pending.extend(self.targets[first as usize..end as usize].iter().map(|&target| (target, number)));
+            let (dominator, ancestor, semidominator, least) = (parent, parent, number, number);
+            self.reached.push(Reached { block, dominator, semidominator, ancestor, least, size: 1, next_child: 0 });
+        }
+    }
 
-impl Forest {
     /// The least semidominator on the path up from `start`, among blocks numbered above `current`.
     fn least_above(&mut self, start: u32, current: u32) -> u32 {
-        let mut top = start;
-        while top > current && self.ancestors[top as usize] > current {
+        let (reached, mut top) = (&mut self.reached, start);
+        while top > current && reached[top as usize].ancestor > current {
             self.path.push(top);
-            top = self.ancestors[top as usize];
+            top = reached[top as usize].ancestor;
         }
         while let Some(below) = self.path.pop() {
-            self.least[below as usize] = self.least[below as usize].min(self.least[top as usize]);
-            self.ancestors[below as usize] = self.ancestors[top as usize];
-            top = below;
+            let (Reached { least, ancestor, .. }, lower) = (reached[top as usize], &mut reached[below as usize]);
+            (lower.least, lower.ancestor, top) = (lower.least.min(least), ancestor, below);
         }
-        self.least[start as usize]
+        reached[start as usize].least
     }
 }

@@ -67,7 +67,7 @@ impl FunctionVerifier<'_> {
     }
 
     /// Checks an instruction that handles exceptions. None for any other.
-    #[inline]
+    #[inline(always)]
     pub(super) fn exception_operation(&self, id: InstId, block: BlockId) -> Option<Check> {
         let op = self.body[id].op;
         let checked = match (op, self.body.operands(id)) {

@@ -17,13 +17,19 @@ pub(super) struct Position {
     index: u32,
 }
 
+impl Position {
+    /// Of a leftover of editing.
+    const NOWHERE: Position = Position { block: BlockId(u32::MAX), index: u32::MAX };
+}
+
+/// Its tables are used again from function to function.
 pub(super) struct FunctionVerifier<'v> {
     pub(super) verifier: &'v Verifier<'v>,
     pub(super) global: &'v Global,
     pub(super) body: &'v Body,
     pub(super) graph: Graph,
-    positions: Arena<InstId, Option<Position>>,
-    /// Those of the instruction being checked.
+    positions: Arena<InstId, Position>,
+    /// Those of the instruction being checked; of a call, those of its arguments.
     pub(super) operand_types: Vec<TypeId>,
     /// The attributes that were found to suit a function type.
     pub(super) checked_calls: HashSet<(AttributeListId, TypeId)>,
@@ -31,45 +37,71 @@ pub(super) struct FunctionVerifier<'v> {
     predecessors: Vec<BlockId>,
 }
 
-pub(super) fn verify(verifier: &Verifier<'_>, id: GlobalId, body: &Body) -> Result<(), Fault> {
-    let of_function = |rule: Broken| verifier.fault(Site::Global(id), rule);
-    let mut positions = Arena::filled(body.insts.len(), None);
-    for &block in &body.layout {
-        let insts = &body.blocks[block].insts;
-        let &last = insts.last().ok_or_else(|| of_function("a block cannot be empty"))?;
-        for (index, &inst) in (0..).zip(insts) {
-            positions[inst] = Some(Position { block, index });
-            let checked =
-                require(body[inst].op.is_terminator() == (inst == last), "a block must end with its only terminator");
-            checked.map_err(|rule| verifier.fault(Site::Instruction(id, inst), rule))?;
-        }
-    }
-    let &entry = body.layout.first().ok_or_else(|| of_function("a body must have a block"))?;
+pub(super) fn verify(verifier: &Verifier<'_>, bodies: &[(GlobalId, &Body)]) -> Result<(), Fault> {
+    let Some(&(first, body)) = bodies.first() else { return Ok(()) };
     let mut function = FunctionVerifier {
         verifier,
-        global: &verifier.module.globals[id],
+        global: &verifier.module.globals[first],
         body,
-        graph: Graph::new(body),
-        positions,
+        graph: Graph::default(),
+        positions: Arena::default(),
         operand_types: Vec::new(),
         checked_calls: HashSet::new(),
         incoming: Vec::new(),
         predecessors: Vec::new(),
     };
-    require(function.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block")
-        .map_err(of_function)?;
-    for &block in &body.layout {
-        let mut follows_only_phis = true;
-        for (index, &inst) in (0..).zip(&body.blocks[block].insts) {
-            let checked = function.instruction(inst, Position { block, index }, follows_only_phis);
-            checked.map_err(|rule| verifier.fault(Site::Instruction(id, inst), rule))?;
-            follows_only_phis &= matches!(body[inst].op, Op::Phi | Op::Debug(_));
-        }
-    }
-    Ok(())
+    bodies.iter().try_for_each(|&(id, body)| {
+        (function.global, function.body) = (&verifier.module.globals[id], body);
+        let checked = function.blocks().and_then(|()| function.instructions());
+        checked.map_err(|(inst, rule)| {
+            verifier.fault(inst.map_or(Site::Global(id), |inst| Site::Instruction(id, inst)), rule)
+        })
+    })
 }
 
+/// A broken rule, with the instruction that breaks it if one does.
+type Located = Result<(), (Option<InstId>, Broken)>;
+
 impl FunctionVerifier<'_> {
+    /// Checks the shape of the blocks, and notes where everything is.
+    fn blocks(&mut self) -> Located {
+        let body = self.body;
+        self.positions.refill(body.insts.len(), Position::NOWHERE);
+        for &block in &body.layout {
+            let insts = &body.blocks[block].insts;
+            let &last = insts.last().ok_or((None, "a block cannot be empty"))?;
+            for (index, &inst) in (0..).zip(insts) {
+                self.positions[inst] = Position { block, index };
+                if body[inst].op.is_terminator() != (inst == last) {
+                    return Err((Some(inst), "a block must end with its only terminator"));
+                }
+            }
+        }
+        let &entry = body.layout.first().ok_or((None, "a body must have a block"))?;
+        self.graph.rebuild(body);
+        require(self.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block")
+            .map_err(|rule| (None, rule))
+    }
+
+    fn instructions(&mut self) -> Located {
+        let body = self.body;
+        for &block in &body.layout {
+            let mut follows_only_phis = true;
+            for (index, &inst) in (0..).zip(&body.blocks[block].insts) {
+                self.instruction(inst, Position { block, index }, follows_only_phis)
+                    .map_err(|rule| (Some(inst), rule))?;
+                follows_only_phis &= matches!(body[inst].op, Op::Phi | Op::Debug(_));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn position(&self, id: InstId) -> Result<Position, Broken> {
+        let position = self.positions[id];
+        require(position.block != Position::NOWHERE.block, "a value must be defined in the function").map(|()| position)
+    }
+
     #[inline]
     fn instruction(&mut self, id: InstId, position: Position, follows_only_phis: bool) -> Check {
         let (verifier, inst, operands) = (self.verifier, &self.body[id], self.body.operands(id));
@@ -86,82 +118,87 @@ impl FunctionVerifier<'_> {
         for attachment in self.body.attachments(id) {
             verifier.instruction_attachment(attachment.kind, attachment.node, &inst.op, inst.ty)?;
         }
-        self.operand_types.clear();
-        self.operand_types.extend(operands.iter().map(|&operand| verifier.module.type_in(self.body, operand)));
         require(
-            follows_only_phis || !(inst.op == Op::Phi || inst.op.is_exception_pad()),
+            follows_only_phis || !(matches!(inst.op, Op::Phi) || inst.op.is_exception_pad()),
             "it must come first in its block, or after phis",
         )?;
-        match inst.op {
-            Op::Phi => return self.phi(inst.ty, operands, position.block),
-            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => return self.call(id, position),
-            _ => operands.iter().try_for_each(|&operand| self.plain_use(operand, position))?,
+        self.operand_types.clear();
+        if let Op::Phi = inst.op {
+            return self.phi(inst.ty, operands, position.block);
+        } else if inst.op.call().is_some() {
+            return self.call(id, position);
         }
-        let typed = verifier.memory_operation(&inst.op, inst.ty, &self.operand_types);
-        match typed.or_else(|| self.exception_operation(id, position.block)) {
+        for &operand in operands {
+            self.operand_types.push(self.plain_use(operand, position)?);
+        }
+        if let Some(checked) = verifier.memory_operation(&inst.op, inst.ty, &self.operand_types) {
+            return checked;
+        }
+        match self.exception_operation(id, position.block) {
             Some(checked) => checked,
             None if inst.op.is_terminator() => self.terminator(&inst.op, operands),
             None => verifier.computation(&inst.op, inst.ty, operands, &self.operand_types),
         }
     }
 
-    /// Checks an operand that is neither metadata nor a callee.
-    #[inline]
-    pub(super) fn plain_use(&self, value: Value, user: Position) -> Check {
+    /// Checks an operand that is neither metadata nor a callee, and gives its type.
+    #[inline(always)]
+    pub(super) fn plain_use(&self, value: Value, user: Position) -> Result<TypeId, Broken> {
         let module = self.verifier.module;
+        if let Some(id) = value.as_inst() {
+            return self.dominance(id, user).map(|()| self.body[id].ty);
+        }
         match value.kind() {
-            ValueKind::Inst(id) => self.dominance(id, user),
             ValueKind::Const(id) => {
-                require(
-                    !matches!(module.constants[id].kind, ConstantKind::InlineAsm(_)),
-                    "inline assembly can only be called",
-                )?;
-                self.verifier.value(value)
+                let constant = &module.constants[id];
+                require(!matches!(constant.kind, ConstantKind::InlineAsm(_)), "inline assembly can only be called")?;
+                self.verifier.constants[id].map(|()| constant.ty)
             }
-            ValueKind::Param(_) | ValueKind::Global(_) | ValueKind::Block(_) | ValueKind::Index(_) => Ok(()),
-            _ => Err("only a call can take metadata"),
+            ValueKind::Metadata(_) | ValueKind::List(_) | ValueKind::Bundle(_) | ValueKind::Absent => {
+                Err("only a call can take metadata")
+            }
+            _ => Ok(module.type_in(self.body, value)),
         }
     }
 
     /// Checks an operand that stands for metadata, which may mention a value anywhere.
-    #[inline]
+    #[inline(always)]
     pub(super) fn metadata_use(&self, value: Value) -> Check {
+        let check = |value: &Value| {
+            value.as_inst().map_or_else(|| self.verifier.value(*value), |id| self.position(id).map(drop))
+        };
         match value.kind() {
-            ValueKind::List(group) => {
-                self.body.group_operands(group).iter().try_for_each(|&element| self.metadata_use(element))
-            }
-            ValueKind::Inst(id) => require(self.positions[id].is_some(), "a value must be defined in the function"),
-            _ => self.verifier.value(value),
+            ValueKind::List(group) => self.body.group_operands(group).iter().try_for_each(check),
+            _ => check(&value),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn dominance(&self, id: InstId, user: Position) -> Check {
-        const RULE: &str = "a value must be defined on every path to its use";
-        let definition = self.positions[id].ok_or("a value must be defined in the function")?;
-        require(self.body[id].ty != TypeId::VOID, "an instruction without a result cannot be used")?;
-        if !self.graph.is_reachable(user.block) {
-            return Ok(());
-        }
-        if let Op::Invoke(_) = self.body[id].op {
-            let normal = self.body.successors(definition.block).next().ok_or(RULE)?;
-            let enters_elsewhere = |&source: &BlockId| {
-                source != definition.block && self.graph.is_reachable(source) && !self.graph.dominates(normal, source)
+        let (definition, inst) = (self.position(id)?, &self.body[id]);
+        require(inst.ty != TypeId::VOID, "an instruction without a result cannot be used")?;
+        let dominates = match inst.op {
+            Op::Invoke(_) => self.normal_edge_dominates(definition.block, user.block),
+            _ if definition.block == user.block => definition.index < user.index,
+            _ => self.graph.dominates(definition.block, user.block),
+        };
+        require(dominates || !self.graph.is_reachable(user.block), "a value must be defined on every path to its use")
+    }
+
+    /// Whether every path to `block` leaves the `invoke` that ends `source` by returning.
+    fn normal_edge_dominates(&self, source: BlockId, block: BlockId) -> bool {
+        self.body.successors(source).next().is_some_and(|normal| {
+            let enters_elsewhere = |&other: &BlockId| {
+                other != source && self.graph.is_reachable(other) && !self.graph.dominates(normal, other)
             };
-            return require(
-                self.graph.dominates(normal, user.block)
-                    && !self.graph.predecessors(normal).iter().any(enters_elsewhere),
-                RULE,
-            );
-        }
-        let in_order = definition.block != user.block || definition.index < user.index;
-        require(in_order && self.graph.dominates(definition.block, user.block), RULE)
+            self.graph.dominates(normal, block) && !self.graph.predecessors(normal).iter().any(enters_elsewhere)
+        })
     }
 
     fn phi(&mut self, ty: TypeId, operands: &[Value], block: BlockId) -> Check {
         require(ty != TypeId::TOKEN && ty != TypeId::VOID, "a phi cannot be a token or void")?;
         require(
-            self.operand_types.iter().step_by(2).all(|&incoming| incoming == ty),
+            operands.iter().step_by(2).all(|&incoming| self.verifier.module.type_in(self.body, incoming) == ty),
             "each incoming value must have the phi's type",
         )?;
         self.incoming.clear();

@@ -1,7 +1,7 @@
 //! Metadata, as far as other tools crash on it. LLVM only warns of bad debug info, so its contents are not checked.
 
 use super::{Check, Fault, Site, Verifier, require};
-use crate::{ConstantKind, Feature, Field, KindId, Md, MdId, NodeKind, Op, Release, TypeId};
+use crate::{ConstantKind, Feature, KindId, Md, MdId, Op, Release, TypeId};
 
 impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
@@ -67,7 +67,7 @@ impl Verifier<'_> {
     #[inline]
     pub(super) fn location(&self, id: MdId) -> Check {
         let node = self.module.metadata.node(id).ok_or("a source location must be a node")?;
-        let is_location = node.kind == NodeKind::Location && node.reference(Field::Scope).is_some();
+        let is_location = node.location().is_some();
         require(
             is_location || !self.module.release.has(Feature::DebugNodes),
             "a source location must be a `DILocation` with a scope",

@@ -14,9 +14,7 @@ mod types;
 
 use std::fmt;
 
-use rayon::prelude::*;
-
-use crate::{Arena, Body, ConstId, GlobalId, InstId, MdId, Module, PARALLEL_THRESHOLD, TypeId, Value};
+use crate::{Arena, AttributeSetId, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value, parallel};
 
 /// Something that a module defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,34 +54,37 @@ struct Verifier<'m> {
     module: &'m Module,
     types: Arena<TypeId, types::TypeFacts>,
     constants: Arena<ConstId, Check>,
-    /// What is wrong with calling each global.
-    callees: Arena<GlobalId, Check>,
+    sets: Arena<AttributeSetId, (attributes::Kinds, Check)>,
+    /// For each global that is an intrinsic, what is wrong with calling it.
+    intrinsics: Arena<GlobalId, Option<Check>>,
 }
 
 /// Checks a module. Functions whose bodies are not decoded count as valid.
 pub fn verify(module: &Module) -> Result<(), Fault> {
-    let mut verifier =
-        Verifier { module, types: types::survey(module), constants: Arena::default(), callees: calls::survey(module) };
+    let (types, intrinsics) = (types::survey(module), calls::survey(module));
+    let mut verifier = Verifier { module, types, constants: Arena::default(), sets: Arena::default(), intrinsics };
     for id in module.constants.ids() {
         let checked = verifier.constant(&module.constants[id]);
         verifier.constants.push(checked);
     }
-    let mut aliases = Arena::filled(module.globals.count(), globals::AliasState::Unseen);
-    for (id, global) in module.globals.iter() {
-        verifier.global(id, global, &mut aliases).map_err(|rule| verifier.fault(Site::Global(id), rule))?;
+    for set in module.attributes.set_ids() {
+        let surveyed = verifier.survey_set(set);
+        verifier.sets.push(surveyed);
     }
-    verifier.module_metadata()?;
-
-    let bodies: Vec<(GlobalId, &Body)> = module.globals.bodies().collect();
-    let fault_in = |&(id, body): &(GlobalId, &Body)| function::verify(&verifier, id, body).err();
-    let first = match bodies.iter().map(|(_, body)| body.insts.len()).sum::<usize>() {
-        ..PARALLEL_THRESHOLD => bodies.iter().find_map(fault_in),
-        _ => bodies.par_iter().find_map_first(fault_in),
-    };
-    first.map_or(Ok(()), Err)
+    let in_bodies = || module.map_bodies(&module.globals.order, |run| function::verify(&verifier, run));
+    let (outside_bodies, in_bodies) = parallel::join(module.size(), || verifier.outside_bodies(), in_bodies);
+    outside_bodies.and(in_bodies.into_iter().collect())
 }
 
 impl Verifier<'_> {
+    fn outside_bodies(&self) -> Result<(), Fault> {
+        let mut aliases = Arena::filled(self.module.globals.count(), globals::AliasState::Unseen);
+        for (id, global) in self.module.globals.iter() {
+            self.global(id, global, &mut aliases).map_err(|rule| self.fault(Site::Global(id), rule))?;
+        }
+        self.module_metadata()
+    }
+
     #[cold]
     fn fault(&self, site: Site, rule: Broken) -> Fault {
         let name = |id: GlobalId| match self.module.globals[id].name() {

@@ -236,7 +236,7 @@ impl Parser<'_> {
                 None => MemoryEffects::everywhere(access),
             };
             if !self.eat(b',') {
-                return Ok(effects.completed(self.dialect.release).0);
+                return Ok(self.by_release(|release| effects.completed(release).0));
             }
         }
     }

@@ -251,8 +251,19 @@ impl<'a> Parser<'a> {
     }
 
     /// A number that fits `T`.
-    #[inline]
+    #[inline(always)]
     pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Parse<T> {
+        if let Some((number, end)) = self.digits_at(self.position)
+            && let Ok(number) = T::try_from(number)
+        {
+            self.position = self.token_start(end);
+            return Ok(number);
+        }
+        self.rare_unsigned()
+    }
+
+    #[cold]
+    fn rare_unsigned<T: TryFrom<u64>>(&mut self) -> Parse<T> {
         let found = self.digits_at(self.position).or_else(|| self.hexadecimal());
         let Some((number, end)) = found else { return Err(self.expected("an unsigned number of at most 64 bits")) };
         let number = T::try_from(number).map_err(|_| invalid(self.position, "this number is too large"))?;
@@ -260,7 +271,6 @@ impl<'a> Parser<'a> {
         Ok(number)
     }
 
-    #[cold]
     fn hexadecimal(&self) -> Option<(u64, usize)> {
         let word = self.peek_word();
         let number = u64::from_str_radix(str::from_utf8(word.strip_prefix(b"u0x")?).ok()?, 16).ok()?;

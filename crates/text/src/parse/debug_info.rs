@@ -29,10 +29,17 @@ fn accepting_releases(kind: NodeKind, spec: &FieldSpec) -> Releases {
     }
 }
 
-/// Labels are short, so a loop beats a call of `memcmp`.
-#[inline]
+/// Says whether a text starts with a field's label and a colon.
+#[inline(always)]
 fn starts_with_field(text: &[u8], label: &[u8]) -> bool {
-    text.get(label.len()) == Some(&b':') && text.iter().zip(label).all(|(a, b)| a == b)
+    text.get(label.len()) == Some(&b':')
+        && match (label.first_chunk::<4>(), label.last_chunk::<4>()) {
+            // Most are covered by two short comparisons, which need no loop.
+            (Some(first), Some(last)) if label.len() <= 8 => {
+                text.starts_with(first) && text[..label.len()].ends_with(last)
+            }
+            _ => text.starts_with(label),
+        }
 }
 
 impl Parser<'_> {

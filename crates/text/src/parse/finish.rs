@@ -5,7 +5,7 @@ use std::mem;
 use hashbrown::HashMap;
 use llconv_ir::{
     Align, Arena, Attribute, AttributeList, AttributeListId, AttributeSetId, Body, Draft, Feature, Field, GlobalId,
-    GlobalKind, Layouts, MdId, Module, NodeKind, Op, TypeId, Value, intrinsics, limits,
+    GlobalKind, Layouts, MdId, Module, NodeKind, Op, Release, TypeId, Value, intrinsics, limits,
 };
 
 use super::error::{Parse, beyond_limit};
@@ -24,8 +24,10 @@ impl Parser<'_> {
         self.declare_intrinsics()?;
         self.resolve_attributes()?;
         if self.has(Feature::AlwaysAligned) {
-            let mut layouts = Layouts::new(&self.module.data_layout, self.module.release);
-            self.edit_bodies(|module, body| align_accesses(module, body, &mut layouts));
+            if self.lacks_alignments {
+                let mut layouts = Layouts::new(&self.module.data_layout, self.exact_release());
+                self.edit_bodies(|module, body| align_accesses(module, body, &mut layouts));
+            }
         } else if self.has(Accepted::TupleLocations) {
             let mut locations = HashMap::new();
             self.edit_bodies(|module, body| {
@@ -77,14 +79,14 @@ impl Parser<'_> {
             return Err(self.about_token(at, "is used but never defined"));
         }
         self.require_form(Accepted::UndeclaredIntrinsics, first_use, "calling an intrinsic that is not declared")?;
-        let module = &mut self.module;
+        let (release, module) = (self.exact_release(), &mut self.module);
         undefined.sort_by_key(|&(_, id)| module.globals[id].name());
         let names: Vec<_> = undefined.iter().map(|&(_, id)| (id, module.globals[id].name().to_vec())).collect();
         module.globals.remove(&names.iter().map(|&(id, _)| id).collect::<Vec<_>>());
         let mut stand_ins = HashMap::new();
         for (placeholder, name) in names {
             for &(function, id, function_type) in &calls[&placeholder] {
-                let declaration = Value::from(declare_intrinsic(module, &name, function_type));
+                let declaration = Value::from(declare_intrinsic(module, release, &name, function_type));
                 module.edit_body(function, |_, body| body.operands_mut(id)[0] = declaration);
                 stand_ins.insert(Value::from(placeholder), declaration);
             }
@@ -120,20 +122,18 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
-            let calls = global
-                .body_mut()
-                .into_iter()
-                .flat_map(|body| body.insts.values_mut())
-                .filter_map(|inst| inst.op.call_mut());
-            calls.for_each(|call| call.attributes = lists[call.attributes].0);
         }
+        self.module.edit_bodies(&self.module.defined_functions(), |_, _, body| {
+            let calls = body.insts.values_mut().iter_mut().filter_map(|inst| inst.op.call_mut());
+            calls.for_each(|call| call.attributes = lists[call.attributes].0);
+        });
         Ok(())
     }
 }
 
 /// Text may leave out the part of the name that spells the overloaded types.
-fn declare_intrinsic(module: &mut Module, name: &[u8], function_type: TypeId) -> GlobalId {
-    let mangled = intrinsics::lookup(name, module.release).and_then(|intrinsic| {
+fn declare_intrinsic(module: &mut Module, release: Release, name: &[u8], function_type: TypeId) -> GlobalId {
+    let mangled = intrinsics::lookup(name, release).and_then(|intrinsic| {
         intrinsic.mangled_name(&module.types, &intrinsic.overloads(&module.types, function_type)?)
     });
     module.declare_function(mangled.as_deref().unwrap_or(name), function_type)

@@ -149,11 +149,10 @@ impl<'a> Parser<'a> {
             }
         }
         self.check_defined(&self.scope.values)?;
-        let mut body = mem::take(&mut self.scope.body);
+        let body = self.scope.body.take_contents();
         if body.insts.len().max(body.blocks.len()).max(body.groups.len()) > limits::ENTITIES {
             return Err(invalid(self.position, "the function before here is too large"));
         }
-        body.shrink_to_fit();
         self.scope.function = None;
         self.scope.values.clear();
         if let Some(function) = self.module.globals[function].function_mut() {
@@ -164,7 +163,8 @@ impl<'a> Parser<'a> {
 
     fn enter_function(&mut self, function: GlobalId, params: Vec<WrittenParam<'a>>) -> Parse<()> {
         let signature = self.module.types.signature(self.module.globals[function].value_type).unwrap_or_default();
-        (self.scope.function, self.scope.body) = (Some(function), Body::new(signature.1));
+        self.scope.function = Some(function);
+        self.scope.body.add_params(signature.1);
         for (position, (written, at)) in params.into_iter().enumerate() {
             if let Some(Label::Number(_)) = written {
                 self.require_form(Accepted::NumberedParameters, at, "a numbered parameter")?;
@@ -269,7 +269,9 @@ impl<'a> Parser<'a> {
     }
 
     fn instruction(&mut self, written: Option<Label<'a>>, at: usize) -> Parse<InstId> {
-        let Operation { op, ty, flags } = self.operation()?;
+        let Operation { mut op, ty, flags } = self.operation()?;
+        self.lacks_alignments |= matches!(op, Op::Alloca { align: None, .. })
+            || op.access_mut().is_some_and(|access| access.align.is_none());
         let id = match ty {
             TypeId::VOID if written.is_some() => {
                 return Err(self.about_token(at, "names an instruction that has no result"));

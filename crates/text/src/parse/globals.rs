@@ -2,8 +2,8 @@
 
 use llconv_ir::{
     Align, Attribute, AttributeKind, AttributeList, AttributeSetId, CallingConv, CodeModel, Definition, DllStorage,
-    Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, Releases, ThreadLocal, TypeId, UnnamedAddr,
-    Value, Variable, Visibility,
+    Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, Release, Releases, ThreadLocal, TypeId,
+    UnnamedAddr, Value, Variable, Visibility,
 };
 
 use super::error::{Parse, invalid};
@@ -91,7 +91,9 @@ impl<'a> Parser<'a> {
         match linkage {
             Linkage::DllImport | Linkage::DllExport if self.has(linkage) => {}
             Linkage::DllImport | Linkage::DllExport => return Ok(None),
-            Linkage::LinkerPrivate | Linkage::LinkerPrivateWeak if self.dialect.release > linkage.releases().last => {
+            Linkage::LinkerPrivate | Linkage::LinkerPrivateWeak
+                if !self.has(Releases { first: Release::OLDEST, ..linkage.releases() }) =>
+            {
                 self.require(Releases { first: linkage.releases().first, ..Accepted::LinkerPrivate.into() }, at)?;
                 linkage = Linkage::Private;
             }

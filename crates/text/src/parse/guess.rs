@@ -30,20 +30,21 @@ fn named_producer(module: &Module) -> Option<Release> {
 
 pub(super) fn read_as_best_fit(text: &[u8]) -> Parse<Parsed> {
     let mentioned = memchr::memmem::find(text, PRODUCER).and_then(|start| producer_in(text, start));
-    let first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
+    let mut first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
     let producer = named_producer(&first.module);
     let release = best_fit(&first, producer);
     if producer != Some(release) {
         check_prefix_data(text, &first)?;
     }
-    let pass = if release == first.dialect.release {
+    let pass = if first.stands_for(release) {
+        first.module.release = release;
         first
     } else {
         let fallback = Some(first.dialect.release).filter(|&release| candidates(first.evidence).contains(release));
         drop(first);
         read(text, release, false).or_else(|failed| read(text, fallback.ok_or(failed)?, false))?
     };
-    let guessed = producer != Some(pass.dialect.release);
+    let guessed = producer != Some(pass.module.release);
     Ok(pass.into_parsed(guessed))
 }
 

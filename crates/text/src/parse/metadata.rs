@@ -111,8 +111,8 @@ impl<'a> Parser<'a> {
             b"DILocation" => self.require(Feature::DebugNodes, at).map(|()| NodeKind::Location)?,
             b"MDLocation" => self.require(Syntax::MdLocation, at).map(|()| NodeKind::Location)?,
             _ => {
-                let kind = NodeKind::ALL.iter().copied().find(|kind| kind.name().as_bytes() == name);
-                let kind = kind.ok_or_else(|| self.about_token(at, "is no kind of metadata node"))?;
+                let kind =
+                    NodeKind::from_name(name).ok_or_else(|| self.about_token(at, "is no kind of metadata node"))?;
                 self.require(kind.releases(), at).map(|()| kind)?
             }
         };
@@ -153,7 +153,7 @@ impl<'a> Parser<'a> {
                 ValueKind::Metadata(id) => Some(id),
                 ValueKind::Const(_) | ValueKind::Global(_) => Some(self.wrap(element)),
                 // Before 3.6 an attachment could hold one. Null is what LLVM leaves when the value goes away.
-                _ if self.dialect.release.has(Accepted::TypedMetadata) => {
+                _ if self.has(Accepted::TypedMetadata) => {
                     self.module.skipped.attached_values = true;
                     None
                 }
@@ -315,10 +315,11 @@ impl<'a> Parser<'a> {
     }
 
     fn new_kind(&mut self, raw: &'a [u8]) -> KindId {
-        let (kind, state) = (self.module.metadata.kind(&unescape(raw)), &mut self.metadata);
+        let kind = self.module.metadata.kind(&unescape(raw));
+        let (is_own, state) = (kind.built_in_since().is_none_or(|first| self.is_before(first)), &mut self.metadata);
         state.kinds.insert(raw, kind);
         state.kind_ranks.resize(self.module.metadata.kind_count(), 0);
-        if kind.built_in_since().is_none_or(|first| first > self.dialect.release) {
+        if is_own {
             state.kind_ranks[kind.index()] = state.kinds.len();
         }
         kind

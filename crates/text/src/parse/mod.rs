@@ -1,8 +1,9 @@
 //! Parses text of any dialect into a module.
 //!
 //! A pass reads the text as one release, and notes which releases have the syntax that it meets. If no release was
-//! named and those notes favour another, a second pass reads it as that one.
+//! named and those notes favour another, a second pass reads it as that one, unless it would come to the same.
 
+mod alike;
 mod attributes;
 mod call;
 mod constants;
@@ -25,6 +26,7 @@ mod types;
 
 use llconv_ir::{Feature, Module, Release, Releases, Site};
 
+use alike::Alike;
 pub use error::ParseError;
 use error::{Fault, Parse};
 use parser::{Dialect, Evidence, Parser};
@@ -71,10 +73,18 @@ pub fn parse(text: &[u8], from: Option<Release>) -> Result<Parsed, ParseError> {
 struct Pass {
     module: Module,
     evidence: Evidence,
+    alike: Alike,
     dialect: Dialect,
 }
 
 impl Pass {
+    /// Whether reading the text as `release` would give the same module.
+    fn stands_for(&self, release: Release) -> bool {
+        let own = self.dialect.release;
+        let [is_opaque, was_opaque] = [release, own].map(|release| release.has(Feature::OpaquePointersByDefault));
+        release == own || (self.alike.contains(release) && (self.evidence.opaque_pointers || is_opaque == was_opaque))
+    }
+
     fn into_parsed(self, guessed: bool) -> Parsed {
         Parsed { module: self.module, fits: self.evidence.fits(), guessed, locator: Locator(self.dialect) }
     }
@@ -87,7 +97,9 @@ fn read(text: &[u8], release: Release, strict: bool) -> Parse<Pass> {
     loop {
         let mut parser = Parser::new(text, dialect);
         match parser.module() {
-            Ok(()) => return Ok(Pass { module: parser.module, evidence: parser.evidence, dialect }),
+            Ok(()) => {
+                return Ok(Pass { module: parser.module, evidence: parser.evidence, alike: parser.alike, dialect });
+            }
             Err(failure) if failure.fault == Fault::OtherPointers => {
                 dialect.typed_pointers = !dialect.typed_pointers;
                 dialect.may_switch_pointers = dialect.typed_pointers;

@@ -8,6 +8,7 @@ use llconv_ir::{
     Attribute, Attributes, ComdatId, DataLayout, GlobalId, Module, Release, Releases, TypeId, Value, limits,
 };
 
+use super::alike::Alike;
 use super::error::{BYTE_ORDER_MARK, Parse, beyond_limit, invalid};
 use super::function::{BlockAddresses, Scope};
 use super::metadata::MetadataState;
@@ -48,6 +49,7 @@ pub(super) struct Parser<'a> {
     pub position: usize,
     pub dialect: Dialect,
     pub evidence: Evidence,
+    pub alike: Alike,
     pub module: Module,
     pub data_layout: DataLayout,
     /// How many types, constants and nodes are open around the position.
@@ -68,6 +70,8 @@ pub(super) struct Parser<'a> {
     pub attribute_groups: HashMap<u32, Vec<Attribute>>,
     pub metadata: MetadataState<'a>,
     pub scope: Scope<'a>,
+    /// Whether any access or `alloca` states no alignment.
+    pub lacks_alignments: bool,
     pub block_addresses: BlockAddresses<'a>,
     pub bundle_tags: HashMap<Cow<'a, [u8]>, u32>,
 
@@ -86,6 +90,7 @@ impl<'a> Parser<'a> {
             position: 0,
             dialect,
             evidence: Evidence { oldest: Release::OLDEST, newest: Release::LATEST, opaque_pointers: false },
+            alike: Alike::all(),
             module,
             data_layout: DataLayout::parse(b"", dialect.release),
             depth: 0,
@@ -100,6 +105,7 @@ impl<'a> Parser<'a> {
             attribute_groups: HashMap::new(),
             metadata: MetadataState::default(),
             scope: Scope::default(),
+            lacks_alignments: false,
             block_addresses: BlockAddresses::default(),
             bundle_tags: HashMap::new(),
             wanted: None,
@@ -108,11 +114,6 @@ impl<'a> Parser<'a> {
         parser.metadata.nodes = Symbols::expecting(text.len() / "!0 = !{!0, !0, !0, !0, !0, !0, !0}".len());
         parser.advance(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
         parser
-    }
-
-    #[inline]
-    pub fn has(&self, feature: impl Into<Releases>) -> bool {
-        self.dialect.release.has(feature)
     }
 
     /// Notes that only some releases have the token at `at`.
@@ -144,7 +145,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `keyword` if it is next, and notes that only some releases have it.
-    #[inline]
+    #[inline(always)]
     pub fn eat_feature(&mut self, keyword: &str, releases: impl Into<Releases>) -> Parse<bool> {
         let at = self.position;
         let is_next = self.eat_keyword(keyword);

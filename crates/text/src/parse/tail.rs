@@ -3,7 +3,9 @@
 //! A second parser reads those nodes into a module of its own, from which they are then copied. It leaves to the
 //! first parser any node that holds more than plain numbers, and everything from the first thing that it cannot read.
 
-use llconv_ir::{Arena, Feature, Md, MdId, Node, Releases};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use llconv_ir::{Arena, Md, MdId, Node, Releases};
 
 use super::Site;
 use super::error::Parse;
@@ -24,17 +26,17 @@ pub(super) struct Tail<'a> {
 
 impl<'a> Tail<'a> {
     /// Where the nodes seem to start, if they are worth a thread.
-    pub fn start(text: &[u8], dialect: Dialect) -> Option<usize> {
+    pub fn start(text: &[u8]) -> Option<usize> {
         let middle = text.get(WORTHWHILE..text.len().saturating_sub(WORTHWHILE))?;
-        let found = memchr::memmem::find(middle, b"\n!0 = ").filter(|_| !dialect.release.has(Feature::StructuralTypes));
-        Some(WORTHWHILE + found? + 1)
+        Some(WORTHWHILE + memchr::memmem::find(middle, b"\n!0 = ")? + 1)
     }
 
-    pub fn read(text: &'a [u8], dialect: Dialect, start: usize) -> Tail<'a> {
+    /// Stops early once `is_abandoned` is set.
+    pub fn read(text: &'a [u8], dialect: Dialect, start: usize, is_abandoned: &AtomicBool) -> Tail<'a> {
         let mut tail = Tail { parser: Parser::new(text, dialect), read: Vec::new(), left: Vec::new(), end: start };
         let parser = &mut tail.parser;
         parser.position = start;
-        while parser.peek() == b'!' {
+        while parser.peek() == b'!' && !is_abandoned.load(Ordering::Relaxed) {
             let Ok((number, id)) = parser.node_definition() else { break };
             if std::mem::take(&mut parser.metadata.holds_more_than_numbers) {
                 tail.left.push(tail.end);
@@ -55,6 +57,7 @@ impl<'a> Parser<'a> {
     pub fn join_tail(&mut self, tail: Tail<'a>) -> Parse<()> {
         let (source, start) = (&tail.parser, self.position);
         self.require(Releases { first: source.evidence.oldest, last: source.evidence.newest }, start)?;
+        self.alike.intersect(&source.alike);
         let mut copies = Copies::filled(source.module.metadata.count(), None);
         for (number, id, used_at) in source.metadata.nodes.numbers() {
             copies[id] = Some(self.numbered_node(number, used_at.unwrap_or(start)));

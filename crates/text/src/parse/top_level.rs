@@ -1,5 +1,7 @@
 //! Parses the entities that a module is a list of.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Releases, Selection, limits};
 
 use super::error::{Parse, beyond_limit};
@@ -27,16 +29,16 @@ impl<'a> Parser<'a> {
     pub fn module(&mut self) -> Parse<()> {
         if self.has(Feature::StructuralTypes) {
             self.structural_definitions()?;
-        }
-        let (text, dialect) = (self.text, self.dialect);
-        if let Some(start) = Tail::start(text, dialect) {
-            let (head, tail) = rayon::join(|| self.entities(start), || Tail::read(text, dialect, start));
+        } else if let Some(start) = Tail::start(self.text) {
+            let (text, dialect, has_failed) = (self.text, self.dialect, AtomicBool::new(false));
+            let read_head = || self.entities(start).inspect_err(|_| has_failed.store(true, Ordering::Relaxed));
+            let (head, tail) = rayon::join(read_head, || Tail::read(text, dialect, start, &has_failed));
             head?;
             if self.position == start {
                 self.join_tail(tail)?;
             }
         }
-        self.entities(text.len())?;
+        self.entities(self.text.len())?;
         self.finish()
     }
 

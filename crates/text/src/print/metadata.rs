@@ -1,37 +1,56 @@
 //! Prints metadata.
 
 use llconv_ir::{
-    Attachment, Feature, Field, FieldSpec, FieldType, Md, MdId, Node, NodeKind, Presence, Release, Value, ValueKind,
+    Attachment, Feature, Field, FieldSpec, FieldType, Location, Md, MdId, Node, NodeKind, Presence, Release, Slot,
+    Value, ValueKind,
 };
 
 use super::constants::{Signed, Typed, big_unsigned, number_words};
 use super::numbering::UNNUMBERED;
-use super::writer::{Piece, Quoted, Unprintable, Writer, escape_byte};
+use super::writer::{Padded, Piece, Quoted, Unprintable, Writer, escape_byte};
 use crate::dialect::{Syntax, references_in};
 use crate::dwarf::{self, Names};
 use crate::expression;
 
+/// The fields that may be shown though they are null or zero, depending on others.
+const SHOWN_AT_TIMES: [Field; 8] = {
+    use Field::*;
+    [Arg, Language, VirtualIndex, PtrAuthAddress, PtrAuthIsa, PtrAuthNull, Checksum, Count]
+};
+
 /// A field that the release has.
 struct FieldPlan {
     spec: &'static FieldSpec,
-    /// `, label: `
-    label: Vec<u8>,
+    slot: Slot,
+    /// `label: `, and the same after a comma.
+    labels: [Padded; 2],
     default: u64,
+    /// Whether it is left out whenever it is null or zero.
+    is_optional: bool,
 }
 
 /// The fields of each kind of node.
-pub(super) struct FieldPlans(Vec<Vec<FieldPlan>>);
+pub(super) struct FieldPlans {
+    by_kind: Vec<Vec<FieldPlan>>,
+    has_atoms: bool,
+}
 
 impl FieldPlans {
     pub fn new(release: Release) -> FieldPlans {
         let plans = NodeKind::ALL.iter().map(|&kind| {
             let specs = kind.fields().iter().filter(|spec| release.has(spec.releases));
-            let label = |spec: &FieldSpec| [", ", spec.label, ": "].concat().into_bytes();
-            specs
-                .map(|spec| FieldPlan { spec, label: label(spec), default: dwarf::default_number(kind, spec.field) })
-                .collect()
+            let plan = |spec: &'static FieldSpec| {
+                let default = dwarf::default_number(kind, spec.field);
+                let labels = ["", ", "].map(|comma| Padded::new([comma, spec.label, ": "].concat().into_bytes()));
+                let is_optional =
+                    spec.presence != Presence::Always && default == 0 && !SHOWN_AT_TIMES.contains(&spec.field);
+                FieldPlan { spec, slot: kind.slot(spec.field), labels, default, is_optional }
+            };
+            specs.map(plan).collect()
         });
-        FieldPlans(plans.collect())
+        let by_kind: Vec<Vec<FieldPlan>> = plans.collect();
+        let has_atoms = by_kind[NodeKind::Location as usize].iter().any(|plan| plan.spec.field == Field::AtomGroup);
+        FieldPlans { by_kind, has_atoms }
     }
 }
 
@@ -144,12 +163,32 @@ impl Writer<'_> {
                 self.elements(node.references);
             }
             NodeKind::Expression => self.debug_expression(node.numbers),
-            _ => self.debug_node(node),
+            _ => match node.location().filter(|location| self.is_common(location)) {
+                Some(location) => self.location(location),
+                None => self.debug_node(node),
+            },
         }
         if !self.has(Feature::DebugNodes) {
             self.descriptor_comment(node);
         }
         put!(self, "\n");
+    }
+
+    #[inline]
+    fn is_common(&self, location: &Location) -> bool {
+        let has_atom = location.atom_group | location.position.atom_rank() != 0;
+        !self.has(Syntax::MdLocation)
+            && !location.position.is_implicit()
+            && (!has_atom || self.context.fields.has_atoms)
+    }
+
+    /// What [`Writer::debug_node`] would print, for the most common of nodes.
+    #[inline]
+    fn location(&mut self, Location { scope, inlined_at, position, atom_group }: Location) {
+        let unless_zero = |label: &'static str, number: u64| (number != 0).then_some((label, number));
+        put!(self, "!DILocation(line: ", position.line(), unless_zero(", column: ", position.column()));
+        put!(self, ", scope: ", scope, inlined_at.map(|site| (", inlinedAt: ", site)));
+        put!(self, unless_zero(", atomGroup: ", atom_group), unless_zero(", atomRank: ", position.atom_rank()), ")");
     }
 
     fn debug_expression(&mut self, elements: &[u64]) {
@@ -174,21 +213,23 @@ impl Writer<'_> {
     fn debug_node(&mut self, node: Node<'_>) {
         let is_old_location = node.kind == NodeKind::Location && self.has(Syntax::MdLocation);
         put!(self, "!", if is_old_location { "MDLocation" } else { node.kind.name() }, "(");
-        let mut skipped = ", ".len();
-        for plan in &self.context.fields.0[node.kind as usize] {
-            let spec = plan.spec;
-            if spec.ty.is_reference() {
-                let target = node.reference(spec.field);
-                if self.shows_reference(&node, spec, target) {
-                    put!(self, &plan.label[std::mem::take(&mut skipped)..]);
-                    self.reference_field(&node, spec, target);
-                }
-            } else {
-                let number = node.number(spec.field);
+        let mut has_fields = false;
+        for plan in self.context.fields.by_kind[node.kind as usize]
+            .iter()
+            .filter(|plan| !plan.is_optional || node.is_set(plan.slot))
+        {
+            let (spec, label) = (plan.spec, &plan.labels[usize::from(has_fields)]);
+            if let Slot::Number(slot) = plan.slot {
+                let number = slot.read(node.numbers);
                 if number != plan.default || spec.presence == Presence::Always || self.shows_zero(&node, spec.field) {
-                    put!(self, &plan.label[std::mem::take(&mut skipped)..]);
+                    has_fields = true;
+                    put!(self, label);
                     self.number_field(spec.ty, number);
                 }
+            } else if self.shows_reference(&node, spec, node.reference(spec.field)) {
+                has_fields = true;
+                put!(self, label);
+                self.reference_field(&node, spec, node.reference(spec.field));
             }
         }
         if let (NodeKind::Generic, [_, operands @ ..]) = (node.kind, node.references)

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, MdId, Module, Node, NodeKind, Op, TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, MdId, Module, Node, NodeKind, Op, TypeId,
 };
 
 use crate::dialect::Syntax;
@@ -33,7 +33,8 @@ impl Numbers {
             numbers.of_globals[id] = number as u32;
         }
         let hasher = DefaultHashBuilder::default();
-        let mut walk = Walk { module, numbers, pending: Vec::new(), locations: HashTable::new(), hasher };
+        let (locations, table_numbers) = (vec![HashTable::new()], Arena::filled(module.metadata.count(), 0));
+        let mut walk = Walk { module, numbers, pending: Vec::new(), locations, table_numbers, hasher };
         walk.module(globals.iter().map(|&id| &module.globals[id]));
         walk.numbers
     }
@@ -43,13 +44,15 @@ struct Walk<'a> {
     module: &'a Module,
     numbers: Numbers,
     pending: Vec<MdId>,
-    /// The number of each location that is not distinct, with its hash.
-    locations: HashTable<(u32, u32)>,
+    /// The number of each location that is not distinct, with its hash. Each body starts a table, to keep them small.
+    locations: Vec<HashTable<(u32, u32)>>,
+    /// By inlining site or else scope, one more than the position of the table that has all locations in it.
+    table_numbers: Arena<MdId, u32>,
     hasher: DefaultHashBuilder,
 }
 
-/// What tells locations apart: scope and inlining site, line and column, and any further numbers.
-type LocationKey<'a> = (&'a [Option<MdId>], [u64; 2], &'a [u64]);
+/// What tells locations apart: scope and inlining site, and two numbers for all else.
+type LocationKey = ([Option<MdId>; 2], [u64; 2]);
 
 impl<'a> Walk<'a> {
     fn module(&mut self, globals: impl Iterator<Item = &'a Global> + Clone) {
@@ -72,6 +75,9 @@ impl<'a> Walk<'a> {
     }
 
     fn body(&mut self, body: &Body) {
+        let expected =
+            if body.insts.values().last().is_some_and(|inst| inst.location.is_some()) { body.insts.len() } else { 0 };
+        self.locations.push(HashTable::with_capacity(expected));
         for id in body.instructions() {
             let inst = &body[id];
             let call = inst.op.call();
@@ -137,11 +143,17 @@ impl<'a> Walk<'a> {
     fn equal_location(&mut self, node: Node<'a>) -> Option<u32> {
         let (module, nodes) = (self.module, &self.numbers.nodes);
         let key = location_key(module, node)?;
-        let hash = self.hasher.hash_one(key) as u32;
+        let table = key.0[1].or(key.0[0]).map_or(1, |id| {
+            let number = &mut self.table_numbers[id];
+            *number = if *number == 0 { self.locations.len() as u32 } else { *number };
+            *number
+        });
+        let packed = |id: Option<MdId>| id.map_or(u32::MAX, |id| id.index() as u32);
+        let hash = self.hasher.hash_one((packed(key.0[0]), packed(key.0[1]), key.1[0], key.1[1])) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let key_of = |number: u32| location_key(module, module.metadata.node(nodes[number as usize])?);
         let is_equal = |&(number, other): &(u32, u32)| other == hash && key_of(number) == Some(key);
-        match self.locations.entry(spread(hash), is_equal, |&(_, hash)| spread(hash)) {
+        match self.locations[table as usize - 1].entry(spread(hash), is_equal, |&(_, hash)| spread(hash)) {
             Entry::Occupied(entry) => Some(entry.get().0),
             Entry::Vacant(entry) => {
                 entry.insert((nodes.len() as u32, hash));
@@ -151,19 +163,18 @@ impl<'a> Walk<'a> {
     }
 }
 
-#[inline]
-fn location_key<'a>(module: &Module, node: Node<'a>) -> Option<LocationKey<'a>> {
+#[inline(always)]
+fn location_key(module: &Module, node: Node<'_>) -> Option<LocationKey> {
     match (node.kind, node.references) {
         _ if node.distinct => None,
-        (NodeKind::Location, references) => {
-            let place = [node.number(Field::Line), node.number(Field::Column)];
-            Some((references, place, node.numbers.get(2..).unwrap_or_default()))
+        (NodeKind::Location, &[scope, site]) => {
+            Some(([scope, site], [0, 1].map(|index| node.numbers.get(index).copied().unwrap_or(0))))
         }
-        (NodeKind::Tuple, [line, column, references @ ..]) if !module.release.has(Feature::MetadataApartFromValues) => {
-            let number = |id: &Option<MdId>| {
-                module.as_u64(module.metadata.value((*id)?).filter(|&value| module.type_of(value) == TypeId::I32)?)
+        (NodeKind::Tuple, &[line, column, scope, site]) if !module.release.has(Feature::MetadataApartFromValues) => {
+            let number = |id: Option<MdId>| {
+                module.as_u64(module.metadata.value(id?).filter(|&value| module.type_of(value) == TypeId::I32)?)
             };
-            (references.len() == 2).then_some((references, [number(line)?, number(column)?], &[]))
+            Some(([scope, site], [number(line)?, number(column)?]))
         }
         _ => None,
     }

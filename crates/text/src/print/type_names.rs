@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use llconv_ir::{Arena, Feature, GlobalId, Module, StructBody, Type, TypeId, Types, limits};
 
 use super::type_search::used_types;
-use super::writer::{Context, Name, Quoted, Unprintable, Writer};
+use super::writer::{Context, Name, Padded, Quoted, Unprintable, Writer};
 use crate::dialect::Syntax;
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ enum Label {
 pub(super) struct TypeNames {
     labels: Arena<TypeId, Option<Label>>,
     definitions: Vec<(Label, TypeId)>,
-    spellings: Arena<TypeId, OnceLock<Vec<u8>>>,
+    spellings: Arena<TypeId, OnceLock<Padded>>,
     /// How many types all spellings so far have mentioned.
     unfolded: AtomicUsize,
 }
@@ -63,11 +63,11 @@ impl TypeNames {
     }
 
     #[inline]
-    pub fn spelling(&self, context: &Context<'_>, ty: TypeId) -> &[u8] {
+    pub fn spelling(&self, context: &Context<'_>, ty: TypeId) -> &Padded {
         self.spellings[ty].get_or_init(|| {
             let mut writer = Writer::new(context, Vec::new());
             writer.spell_type(ty, &mut Vec::new());
-            writer.out
+            Padded::new(writer.out)
         })
     }
 }

@@ -28,8 +28,8 @@ pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, g
 }
 
 fn metadata_may_hold_structs(module: &Module) -> bool {
-    let mut constants = module.metadata.ids().filter_map(|id| module.constants.get(module.metadata.value(id)?));
-    constants.any(|constant| !matches!(constant.kind, ConstantKind::Bits(_)))
+    let mut constants = module.metadata.values().filter_map(|value| module.constants.get(value));
+    constants.any(|constant| !constant.operands.is_empty() || module.types.number_bits(constant.ty).is_none())
 }
 
 struct Search<'a> {

@@ -165,7 +165,7 @@ pub(super) trait Piece {
 }
 
 impl Piece for &[u8] {
-    #[inline]
+    #[inline(always)]
     fn put(self, writer: &mut Writer<'_>) {
         if self.len() < 64 || !writer.is_full() {
             writer.out.extend_from_slice(self);
@@ -174,24 +174,54 @@ impl Piece for &[u8] {
 }
 
 impl Piece for &str {
-    #[inline]
+    #[inline(always)]
     fn put(self, writer: &mut Writer<'_>) {
         self.as_bytes().put(writer);
     }
 }
 
-macro_rules! integer_pieces {
-    ($($integer:ty)*) => {$(
-        impl Piece for $integer {
-            #[inline]
-            fn put(self, writer: &mut Writer<'_>) {
-                itoa::Buffer::new().format(self).put(writer);
-            }
-        }
-    )*};
+/// Text that is copied often. A copy of fixed length needs no call of `memcpy`.
+#[derive(Clone)]
+pub(super) struct Padded {
+    bytes: Vec<u8>,
+    len: usize,
 }
 
-integer_pieces!(i64 usize);
+impl Padded {
+    const LEN: usize = 16;
+
+    pub fn new(mut bytes: Vec<u8>) -> Padded {
+        let len = bytes.len();
+        bytes.resize(len.max(Padded::LEN), 0);
+        Padded { bytes, len }
+    }
+}
+
+impl Piece for &Padded {
+    #[inline(always)]
+    fn put(self, writer: &mut Writer<'_>) {
+        let end = writer.out.len() + self.len;
+        match <&[u8; Padded::LEN]>::try_from(&self.bytes[..]) {
+            Ok(short) => writer.out.extend_from_slice(short),
+            Err(_) => self.bytes[..].put(writer),
+        }
+        writer.out.truncate(end);
+    }
+}
+
+impl Piece for i64 {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        put!(writer, (self < 0).then_some("-"), self.unsigned_abs());
+    }
+}
+
+impl Piece for usize {
+    #[inline]
+    fn put(self, writer: &mut Writer<'_>) {
+        (self as u64).put(writer);
+    }
+}
 
 impl Piece for u32 {
     #[inline]
@@ -220,7 +250,7 @@ impl Piece for u64 {
 }
 
 impl<T: Piece> Piece for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn put(self, writer: &mut Writer<'_>) {
         if let Some(piece) = self {
             piece.put(writer);
@@ -229,7 +259,7 @@ impl<T: Piece> Piece for Option<T> {
 }
 
 impl<A: Piece, B: Piece> Piece for (A, B) {
-    #[inline]
+    #[inline(always)]
     fn put(self, writer: &mut Writer<'_>) {
         put!(writer, self.0, self.1);
     }
@@ -255,6 +285,18 @@ pub(super) fn escape_byte(out: &mut Vec<u8>, byte: u8) {
     out.extend_from_slice(&[b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]);
 }
 
+/// Names are long, so this tests many bytes at once. That takes a `test` without branches.
+#[inline(always)]
+fn first_where(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
+    let passes = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, &byte| found | test(byte));
+    let (chunks, _) = bytes.as_chunks();
+    let passed = chunks.iter().take_while(passes).count();
+    if passed == chunks.len() && bytes.last_chunk().as_ref().is_some_and(passes) {
+        return None;
+    }
+    bytes[16 * passed..].iter().position(|&byte| test(byte)).map(|position| 16 * passed + position)
+}
+
 /// A string in quotes.
 pub(super) struct Quoted<'a>(pub &'a [u8]);
 
@@ -263,10 +305,10 @@ impl Piece for Quoted<'_> {
         if writer.is_full() {
             return;
         }
-        let is_special = |&byte: &u8| !(b' '..=b'~').contains(&byte) || byte == b'"' || byte == b'\\';
+        let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
         let mut rest = self.0;
         put!(writer, "\"");
-        while let Some(position) = rest.iter().position(is_special) {
+        while let Some(position) = first_where(rest, is_special) {
             put!(writer, &rest[..position]);
             match rest[position] {
                 b'\\' if writer.has(Syntax::DoubledBackslash) => put!(writer, "\\\\"),
@@ -286,8 +328,8 @@ impl Piece for Name<'_> {
         if writer.is_full() {
             return;
         }
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
-        if self.0.first().is_some_and(|first| !first.is_ascii_digit()) && self.0.iter().all(is_plain) {
+        let is_special = |byte: u8| !(byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'.') | (byte == b'_'));
+        if self.0.first().is_some_and(|first| !first.is_ascii_digit()) && first_where(self.0, is_special).is_none() {
             put!(writer, self.0);
         } else {
             put!(writer, Quoted(self.0));

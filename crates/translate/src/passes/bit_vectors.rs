@@ -23,14 +23,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.target >= Release::V11 || cx.source <= cx.target || !types.ids().any(|ty| shape(types, ty).is_some()) {
         return Ok(());
     }
-    for function in cx.functions_with(Ops::BITCAST | Ops::LOAD | Ops::STORE) {
-        let module = &*cx.module;
-        let has_any = |body: &Body| body.insts.ids().any(|id| vector_of(module, body, id).is_some());
-        if module.globals[function].body().is_some_and(has_any) {
-            cx.rewrite_function(function, |b, _, id| Ok(rewrite(b, id, big_endian)))?;
-        }
-    }
-    Ok(())
+    let is_wanted = |module: &Module, body: &Body, id: InstId| vector_of(module, body, id).is_some();
+    cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, _, id| Ok(rewrite(b, id, big_endian)))
 }
 
 /// The shape of the vector that an instruction casts, loads or stores.

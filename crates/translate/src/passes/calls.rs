@@ -1,6 +1,6 @@
 //! Operand bundles, from LLVM 3.8, and the markers on calls.
 
-use llconv_ir::{Edit, Feature, Op, Release, Releases, TailKind, Value, ValueKind};
+use llconv_ir::{Body, Edit, Feature, InstId, Module, Op, Release, Releases, TailKind, Value, ValueKind};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -37,33 +37,36 @@ pub(super) fn releases_of_tag(tag: &[u8]) -> Releases {
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
     let (assume, has_bundles) = (cx.module.globals.find(b"llvm.assume"), !cx.module.bundle_tags.is_empty());
-    let has_groups = |cx: &Context<'_>, id| cx.module.globals[id].body().is_some_and(|body| !body.groups.is_empty());
-    for function in cx.functions_with(Ops::ANY_CALL) {
-        if target.has(TailKind::NoTail) && !(has_bundles && target < Release::V16 && has_groups(cx, function)) {
-            continue;
-        }
-        cx.rewrite_function(function, |b, log, id| {
-            let Some(call) = b.body[id].op.call_mut() else { return Ok(Edit::Keep) };
-            if call.tail.take_if(|tail| *tail == TailKind::NoTail && !target.has(*tail)).is_some() {
-                log.dropped("`notail`");
-            }
-            let assumes = matches!(b.body[id].op, Op::Call(_)) && assume.map(Value::from) == Some(b.operand(id, 0));
-            let lost = |operand: Value| {
-                let ValueKind::Bundle(group) = operand.kind() else { return None };
-                match &b.module.bundle_tags[b.body.groups[group].tag as usize][..] {
-                    _ if assumes && target < Release::V11 => Some("operand bundle on `llvm.assume`"),
-                    b"kcfi" if target < Release::V16 => Some("`kcfi` bundle"),
-                    _ => None,
-                }
-            };
-            let operands = b.body.operands(id);
-            if operands.iter().any(|&operand| lost(operand).is_some()) {
-                operands.iter().filter_map(|&operand| lost(operand)).for_each(|construct| log.dropped(construct));
-                let kept: Vec<Value> = operands.iter().copied().filter(|&operand| lost(operand).is_none()).collect();
-                b.body.set_operands(id, &kept);
-            }
-            Ok(Edit::Keep)
-        })?;
+    if target.has(TailKind::NoTail) && !(has_bundles && target < Release::V16) {
+        return Ok(());
     }
-    Ok(())
+    let is_wanted = |_: &Module, body: &Body, id: InstId| {
+        let has_bundle = || body.operands(id).iter().any(|operand| matches!(operand.kind(), ValueKind::Bundle(_)));
+        body[id]
+            .op
+            .call()
+            .is_some_and(|call| call.tail == Some(TailKind::NoTail) || (!body.groups.is_empty() && has_bundle()))
+    };
+    cx.rewrite_where(Ops::ANY_CALL, is_wanted, |b, log, id| {
+        let Some(call) = b.body[id].op.call_mut() else { return Ok(Edit::Keep) };
+        if call.tail.take_if(|tail| *tail == TailKind::NoTail && !target.has(*tail)).is_some() {
+            log.dropped("`notail`");
+        }
+        let assumes = matches!(b.body[id].op, Op::Call(_)) && assume.map(Value::from) == Some(b.operand(id, 0));
+        let lost = |operand: Value| {
+            let ValueKind::Bundle(group) = operand.kind() else { return None };
+            match &b.module.bundle_tags[b.body.groups[group].tag as usize][..] {
+                _ if assumes && target < Release::V11 => Some("operand bundle on `llvm.assume`"),
+                b"kcfi" if target < Release::V16 => Some("`kcfi` bundle"),
+                _ => None,
+            }
+        };
+        let operands = b.body.operands(id);
+        if operands.iter().any(|&operand| lost(operand).is_some()) {
+            operands.iter().filter_map(|&operand| lost(operand)).for_each(|construct| log.dropped(construct));
+            let kept: Vec<Value> = operands.iter().copied().filter(|&operand| lost(operand).is_none()).collect();
+            b.body.set_operands(id, &kept);
+        }
+        Ok(Edit::Keep)
+    })
 }

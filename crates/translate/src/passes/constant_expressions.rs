@@ -102,7 +102,7 @@ fn replace_in_global(
 }
 
 fn replace_in_metadata(cx: &mut Context<'_>, marks: &Marks, folded: &HashMap<ConstId, Value>) {
-    let wrapped: Vec<Value> = cx.module.metadata.ids().filter_map(|id| cx.module.metadata.value(id)).collect();
+    let wrapped: Vec<Value> = cx.module.metadata.values().collect();
     let mut replacements = HashMap::new();
     for value in wrapped.into_iter().filter(|&value| mark(marks, value).is_some()) {
         let known = value_of(marks, folded, value).unwrap_or_else(|| {

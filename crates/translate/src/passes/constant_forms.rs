@@ -45,10 +45,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 fn used_constants(module: &mut Module) -> Arena<ConstId, bool> {
     let mut used = Arena::filled(module.constants.count(), false);
     let mut mark = |value: Value| value.as_const().into_iter().for_each(|id| used[id] = true);
-    module.metadata.ids().filter_map(|id| module.metadata.value(id)).for_each(&mut mark);
+    module.metadata.values().for_each(&mut mark);
     for global in module.globals.all_mut() {
         global.operands().for_each(&mut mark);
-        global.body_mut().into_iter().for_each(|body| body.all_operands_mut().iter().copied().for_each(&mut mark));
+        global.body().into_iter().for_each(|body| body.all_operands().iter().copied().for_each(&mut mark));
     }
     for id in used.ids().rev() {
         if used[id] {

@@ -1,8 +1,7 @@
 //! The flags on instructions and constant expressions, which are all promises.
 
-use llconv_ir::{ConstantKind, Flags, Op, Release, Type, TypeId, Types};
+use llconv_ir::{ConstantKind, Flags, Inst, Op, Release, Type, TypeId, Types};
 
-use crate::walk::edit_instructions;
 use crate::{Context, EntryKind, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {
@@ -35,36 +34,35 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if target == Release::LATEST {
         return Ok(());
     }
-    for function in cx.module.defined_functions() {
+    let losses = cx.module.edit_bodies(&cx.module.defined_functions(), |module, _, body| {
         let mut losses = Losses::default();
-        edit_instructions(cx.module, function, |module, body, id| {
-            let inst = &mut body[id];
-            if inst.flags.is_empty() {
-                return;
-            }
-            let mut kept = inst.flags.allowed(&inst.op, target);
-            if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(&module.types, inst.ty, target)
-            {
-                kept = kept - Flags::FAST;
-            }
-            // Parsers before 10 take the function type that a call with varargs spells out for its result.
-            let has_varargs = inst
-                .op
-                .call()
-                .and_then(|call| module.types.signature(call.function_type))
-                .is_some_and(|signature| signature.2);
-            if has_varargs && target < Release::V10 && target < source {
-                kept = Flags::NONE;
-            }
+        for id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts) {
+            let inst = &mut body.insts[*id];
+            let kept = if inst.flags.is_empty() { inst.flags } else { kept_flags(&module.types, inst, source, target) };
             if kept != inst.flags {
                 losses.count(inst.flags - kept);
                 inst.flags = kept;
             }
-        });
-        losses.report(cx, Some(function));
-    }
+        }
+        losses
+    });
+    losses.into_iter().for_each(|(function, losses)| losses.report(cx, Some(function)));
     round_constants(cx);
     Ok(())
+}
+
+fn kept_flags(types: &Types, inst: &Inst, source: Release, target: Release) -> Flags {
+    let kept = inst.flags.allowed(&inst.op, target);
+    // Parsers before 10 take the function type that a call with varargs spells out for its result.
+    let has_varargs =
+        inst.op.call().and_then(|call| types.signature(call.function_type)).is_some_and(|signature| signature.2);
+    if has_varargs && target < Release::V10 && target < source {
+        Flags::NONE
+    } else if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(types, inst.ty, target) {
+        kept - Flags::FAST
+    } else {
+        kept
+    }
 }
 
 fn takes_fast_math(types: &Types, ty: TypeId, target: Release) -> bool {

@@ -1,7 +1,7 @@
 //! Back ends multiply integers of more than two words from LLVM 3.9, and divide them from 16.
 
 use llconv_ir::BinaryOp::{self, AShr, Add, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-use llconv_ir::{Builder, Edit, Op, Predicate, Release, TypeId, Value, limits};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Predicate, Release, TypeId, Value, limits};
 
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -21,7 +21,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !(multiplies || divides) || !cx.has_type(is_wide) {
         return Ok(());
     }
-    cx.rewrite(Ops::BINARY, |b, _, id| {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        matches!(body[id].op, Op::Binary(_)) && is_wide(&module.types[body[id].ty])
+    };
+    cx.rewrite_where(Ops::BINARY, is_wanted, |b, _, id| {
         let (left, right) = (b.operand(id, 0), b.operand(id, 1));
         let bits = b.module.types.int_bits(b.body[id].ty).filter(|&bits| bits > 2 * word);
         let result = match (b.body[id].op, bits) {

@@ -76,6 +76,8 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
 fn run(job: &Job, command: &Convert, options: &Options) -> Result<Outcome, Failure> {
     let input = Input::open(&job.input)?;
     let (translated, outcome) = convert::translate(&input, &command.reading, options, command.text)?;
+    // Windows cannot replace a file that is mapped.
+    drop(input.bytes);
     job.output.parent().map_or(Ok(()), output::create_folder)?;
     translated.write(&input.name, &job.output, command.text).map(|()| outcome)
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use llconv::{Container, Format, Member, Module};
 
 use crate::arguments::Reading;
+use crate::bytes::Bytes;
 use crate::failure::{Failure, INVALID, USAGE};
 use crate::files::{self, read_within_limit};
 use crate::output;
@@ -19,7 +20,7 @@ const LISTED_MEMBERS: usize = 40;
 pub struct Input {
     /// For messages, and as the `ModuleID` of text.
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     path: PathBuf,
 }
 
@@ -46,8 +47,8 @@ impl Part<'_> {
 impl Input {
     pub fn open(path: &Path) -> Result<Input, Failure> {
         let (name, bytes) = match output::is_standard(path) {
-            true => ("<stdin>".to_owned(), read_within_limit(io::stdin(), 0)),
-            false => (output::shown(path), files::read(path)),
+            true => ("<stdin>".to_owned(), read_within_limit(io::stdin(), 0).map(Bytes::Read)),
+            false => (output::shown(path), Bytes::of(path)),
         };
         Ok(Input { bytes: bytes.map_err(|error| Failure::io(&name, &error))?, name, path: path.to_owned() })
     }

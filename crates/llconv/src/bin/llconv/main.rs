@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod bytes;
 mod check;
 mod convert;
 mod failure;
@@ -28,7 +29,7 @@ fn dump(source: &Source) -> Result<(), Failure> {
     let input = Input::open(&source.input)?;
     let is_bare =
         !matches!(llconv::Format::of(&input.bytes), llconv::Format::Container(_)) && source.reading.member.is_none();
-    let bytes = if is_bare { input.bytes.as_slice().into() } else { input.part(&source.reading)?.bytes };
+    let bytes = if is_bare { input.bytes[..].into() } else { input.part(&source.reading)?.bytes };
     let mut damage = Ok(());
     output::write(Path::new("-"), |out| {
         llconv::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.failure(&error))))

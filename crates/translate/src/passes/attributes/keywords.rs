@@ -95,14 +95,35 @@ fn arguments(set: &mut Set<'_>) {
     }
 }
 
+/// What a set of attributes describes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    /// A function, or an argument beyond its parameters.
+    Untyped,
+    Value(TypeId),
+    /// A parameter that does not exist.
+    Nothing,
+}
+
+impl Subject {
+    pub(super) fn at(place: Place, types: &Types, function_type: TypeId) -> Subject {
+        let ty = match (place, types.signature(function_type)) {
+            (Place::Result, Some((result, _, _))) => result,
+            (Place::Param(index), Some((_, params, _))) if index < params.len() => params[index],
+            (Place::Param(_), Some((_, _, false))) => return Subject::Nothing,
+            _ => return Subject::Untyped,
+        };
+        // All pointers take the same attributes.
+        Subject::Value(if types.address_space(ty).is_some() { TypeId::PTR } else { ty })
+    }
+}
+
 /// Takes attributes from types that the target does not allow them on, and from parameters that do not exist.
-pub(super) fn fit_to_type(set: &mut Set<'_>, types: &Types, function_type: TypeId) {
-    let Some((result, params, vararg)) = types.signature(function_type) else { return };
-    let ty = match set.place {
-        Place::Result => result,
-        Place::Param(index) if index < params.len() => params[index],
-        Place::Param(_) if !vararg => return set.attributes.clear(),
-        _ => return,
+pub(super) fn fit_to_subject(set: &mut Set<'_>, types: &Types, subject: Subject) {
+    let ty = match subject {
+        Subject::Value(ty) => ty,
+        Subject::Nothing => return set.attributes.clear(),
+        Subject::Untyped => return,
     };
     if set.source == set.target {
         return;

@@ -8,12 +8,13 @@ mod x86_names;
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Attribute, AttributeKind, AttributeList, AttributeListId, AttributeSetId, GlobalId, Module, Payload, Place,
-    Release, TypeId,
+    Attribute, AttributeKind, AttributeListId, AttributeSetId, CallInfo, GlobalId, Module, Payload, Place, Release,
+    TypeId,
 };
 
-use crate::walk::edit_instructions;
-use crate::{Context, EntryKind, Pass, Refusal, rules};
+use crate::walk::edit_each;
+use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
+use keywords::Subject;
 
 pub(super) const PASS: Pass = Pass {
     run,
@@ -104,9 +105,13 @@ impl Set<'_> {
     }
 }
 
+/// All that decides what becomes of a set. Parameters count as one place.
+type SetKey = (AttributeSetId, Place, Subject, Holder);
+
 struct Rounded {
     list: Result<AttributeListId, Refusal>,
-    losses: Vec<String>,
+    /// Positions in [`Rounder::losses`].
+    losses: Vec<usize>,
     uses: u64,
     first_user: GlobalId,
 }
@@ -116,8 +121,9 @@ struct Rounder {
     target: Release,
     positions: HashMap<(AttributeListId, TypeId, Holder), usize>,
     rounded: Vec<Rounded>,
-    /// Many lists share their function attributes, which are the costly ones.
-    of_functions: HashMap<(AttributeSetId, Holder), (AttributeSetId, Vec<String>)>,
+    /// Lists are many, but are made of few sets. Each comes with its losses.
+    sets: HashMap<SetKey, (AttributeSetId, Vec<usize>)>,
+    losses: Vec<String>,
 }
 
 impl Rounder {
@@ -142,38 +148,58 @@ impl Rounder {
         list: AttributeListId,
         function_type: TypeId,
         holder: Holder,
-        losses: &mut Vec<String>,
+        losses: &mut Vec<usize>,
     ) -> Result<AttributeListId, Refusal> {
-        let (old, mut new) = (module.attributes[list].clone(), AttributeList::default());
-        for (place, id) in old.sets() {
-            if let Some((set, lost)) = self.of_functions.get(&(id, holder)).filter(|_| place == Place::Function) {
-                new.function = *set;
-                losses.extend(lost.iter().cloned());
+        let mut edited = module.attributes[list].clone();
+        let params = edited.params.iter_mut().enumerate().map(|(index, set)| (Place::Param(index), set));
+        for (place, set) in
+            [(Place::Function, &mut edited.function), (Place::Result, &mut edited.result)].into_iter().chain(params)
+        {
+            if *set == AttributeSetId::EMPTY {
                 continue;
             }
-            let attributes = module.attributes[id].to_vec();
-            let mut set = Set { attributes, place, holder, source: self.source, target: self.target, losses };
-            if place == Place::Function {
-                memory::convert(&mut set, &module.triple);
-                strings::convert(&mut set);
-                processors::convert(&mut set, &module.triple);
+            let subject = Subject::at(place, &module.types, function_type);
+            let key = (*set, if let Place::Param(_) = place { Place::Param(0) } else { place }, subject, holder);
+            if !self.sets.contains_key(&key) {
+                let converted = self.convert_set(module, key)?;
+                self.sets.insert(key, converted);
             }
-            keywords::convert(&mut set)?;
-            keywords::fit_to_type(&mut set, &module.types, function_type);
-            strings::drop_if_lacking(&mut set);
-            new.set(place, module.attributes.set(set.attributes));
-            if place == Place::Function {
-                self.of_functions.insert((id, holder), (new.function, losses.clone()));
-            }
+            let (converted, lost) = &self.sets[&key];
+            *set = *converted;
+            losses.extend(lost);
         }
-        Ok(module.attributes.list(new))
+        Ok(module.attributes.list(edited))
+    }
+
+    fn convert_set(
+        &mut self,
+        module: &mut Module,
+        (id, place, subject, holder): SetKey,
+    ) -> Result<(AttributeSetId, Vec<usize>), Refusal> {
+        let (attributes, first_loss) = (module.attributes[id].to_vec(), self.losses.len());
+        let mut set =
+            Set { attributes, place, holder, source: self.source, target: self.target, losses: &mut self.losses };
+        if place == Place::Function {
+            memory::convert(&mut set, &module.triple);
+            strings::convert(&mut set);
+            processors::convert(&mut set, &module.triple);
+        }
+        keywords::convert(&mut set)?;
+        keywords::fit_to_subject(&mut set, &module.types, subject);
+        strings::drop_if_lacking(&mut set);
+        Ok((module.attributes.set(set.attributes), (first_loss..self.losses.len()).collect()))
     }
 
     fn report(self, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        let mut totals = vec![(0, None); self.losses.len()];
         for Rounded { list, losses, uses, first_user } in self.rounded {
             list.map_err(|refusal| refusal.within(cx.module, first_user))?;
-            losses.iter().for_each(|loss| cx.log.add(EntryKind::Dropped, loss, uses, Some(first_user)));
+            losses.iter().for_each(|&loss| totals[loss] = (totals[loss].0 + uses, totals[loss].1.or(Some(first_user))));
         }
+        self.losses
+            .iter()
+            .zip(totals)
+            .for_each(|(loss, (count, user))| cx.log.add(EntryKind::Dropped, loss, count, user));
         Ok(())
     }
 }
@@ -184,12 +210,14 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         target: cx.target,
         positions: HashMap::new(),
         rounded: Vec::new(),
-        of_functions: HashMap::new(),
+        sets: HashMap::new(),
+        losses: Vec::new(),
     };
-    for function in cx.module.defined_functions() {
+    let has_attributes = |call: &CallInfo| call.attributes != AttributeListId::EMPTY;
+    for (function, calls) in cx.find(Ops::ANY_CALL, |_, body, id| body[id].op.call().is_some_and(has_attributes)) {
         let own = cx.module.globals[function].function().map(|function| function.attributes).unwrap_or_default();
         let strict = cx.module.attributes.has(own, Place::Function, AttributeKind::StrictFp);
-        edit_instructions(cx.module, function, |module, body, id| {
+        edit_each(cx.module, function, &calls, |module, body, id| {
             if let Some(call) = body[id].op.call_mut() {
                 rounder.round(module, &mut call.attributes, call.function_type, Holder::Call { strict }, function);
             }

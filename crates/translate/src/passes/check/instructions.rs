@@ -11,7 +11,10 @@ use crate::passes::calls::releases_of_tag;
 
 impl Checker<'_> {
     pub(super) fn body(&mut self, body: &Body) -> Checked {
-        body.instructions().try_for_each(|id| self.instruction(body, id))
+        for id in body.instructions() {
+            self.instruction(body, id)?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -20,7 +23,7 @@ impl Checker<'_> {
         self.operation(body, id)?;
         self.ty(inst.ty)?;
         self.flags(inst.flags, &inst.op)?;
-        for &operand in body.operands(id) {
+        for &operand in body.operands(id).iter().filter(|operand| !operand.is_local()) {
             let group = match operand.kind() {
                 ValueKind::List(group) => {
                     let is_tuple = !self.target.has(Feature::MetadataApartFromValues);
@@ -44,13 +47,20 @@ impl Checker<'_> {
             };
             body.group_operands(group).iter().try_for_each(|&member| self.value(member))?;
         }
+        if self.metadata.is_empty() {
+            return Ok(());
+        }
         inst.location.map_or(Ok(()), |location| self.node(location))?;
         body.attachments(id).iter().try_for_each(|attachment| self.node(attachment.node))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&self, flags: Flags, op: &Op) -> Checked {
-        if flags.is_empty() || flags.allowed(op, self.target) == flags {
+        if flags.is_empty() { Ok(()) } else { self.set_flags(flags, op) }
+    }
+
+    fn set_flags(&self, flags: Flags, op: &Op) -> Checked {
+        if flags.allowed(op, self.target) == flags {
             return Ok(());
         }
         let first = Release::ALL.iter().copied().find(|&release| flags.allowed(op, release) == flags);

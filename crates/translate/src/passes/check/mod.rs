@@ -4,9 +4,9 @@ mod instructions;
 pub(super) mod metadata;
 
 use llconv_ir::{
-    Arena, Argument, Attribute, AttributeListId, AttributeSetId, CallingConv, ConstId, ConstantKind, Feature, Global,
-    GlobalId, GlobalKind, MdId, Module, Payload, Release, Releases, Type, TypeId, Value, ValueKind, intrinsics,
-    releases_in,
+    Arena, Argument, Attribute, AttributeListId, AttributeSetId, Body, CallingConv, ConstId, ConstantKind, Feature,
+    FieldSpec, Global, GlobalId, GlobalKind, MdId, Module, Payload, Release, Releases, Slot, Type, TypeId, Value,
+    ValueKind, intrinsics, parallel, releases_in,
 };
 
 use super::constant_forms;
@@ -23,25 +23,32 @@ pub(super) const PASS: Pass = Pass {
 type Checked = Result<(), Refusal>;
 
 /// Each table marks what has been checked.
+#[derive(Clone)]
 struct Checker<'a> {
     module: &'a Module,
     source: Release,
     target: Release,
     intrinsic_release: Release,
     stack_space: u32,
+    /// The globals that no pass has removed.
+    present: &'a Arena<GlobalId, bool>,
     types: Arena<TypeId, bool>,
     constants: Arena<ConstId, bool>,
     globals: Arena<GlobalId, bool>,
     lists: Arena<AttributeListId, bool>,
+    /// Empty if all metadata is known to pass.
     metadata: Arena<MdId, bool>,
     pending_metadata: Vec<MdId>,
     /// For each kind of node, the fields that the target lacks.
-    missing_fields: Vec<Vec<llconv_ir::FieldSpec>>,
+    missing_fields: &'a [Vec<(FieldSpec, Slot)>],
 }
 
 fn run(cx: &mut Context<'_>) -> Checked {
     let module = &*cx.module;
+    let mut present = Arena::filled(module.globals.count(), false);
+    module.globals.order.iter().for_each(|&id| present[id] = true);
     let mut checker = Checker {
+        present: &present,
         module,
         source: cx.source,
         target: cx.target,
@@ -51,27 +58,37 @@ fn run(cx: &mut Context<'_>) -> Checked {
         constants: Arena::filled(module.constants.count(), false),
         globals: Arena::filled(module.globals.count(), false),
         lists: Arena::filled(module.attributes.list_ids().len(), false),
-        metadata: Arena::filled(module.metadata.count(), false),
+        metadata: Arena::default(),
         pending_metadata: Vec::new(),
-        missing_fields: metadata::missing_fields(cx.target),
+        missing_fields: &metadata::missing_fields(cx.target),
     };
-    // Bodies first, so that a refusal names the function that uses an intrinsic or a type.
-    for (id, body) in module.globals.bodies() {
-        checker.body(body).map_err(|refusal| refusal.within(module, id))?;
+    // Mostly no metadata is at fault, not even what is unused, and that is quick to see.
+    let (metadata_passes, checked) =
+        parallel::join(module.size(), || checker.clone().all_metadata_passes(), || checker.module());
+    if metadata_passes {
+        return checked;
     }
-    for (id, global) in module.globals.iter() {
-        checker.global(global).map_err(|refusal| refusal.within(module, id))?;
-    }
-    module.type_names.iter().try_for_each(|&(_, ty)| checker.ty(ty))?;
-    module.metadata.named.iter().flat_map(|named| &named.operands).flatten().try_for_each(|&id| checker.node(id))?;
-    module.globals.iter().for_each(|(id, _)| checker.globals[id] = false);
-    match checker.globals.values().contains(&true) {
-        true => Err(Refusal::anywhere("this use of an intrinsic, which it does not have")),
-        false => Ok(()),
-    }
+    checker.metadata = Arena::filled(module.metadata.count(), false);
+    checker.module()
 }
 
 impl Checker<'_> {
+    /// Bodies come first, so that a refusal names the function that uses an intrinsic or a type.
+    fn module(&self) -> Checked {
+        let module = self.module;
+        let in_run = |run: &[(GlobalId, &Body)]| {
+            let mut checker = self.clone();
+            run.iter().try_for_each(|&(id, body)| checker.body(body).map_err(|refusal| refusal.within(module, id)))
+        };
+        module.map_bodies(&module.globals.order, in_run).into_iter().collect::<Checked>()?;
+        let mut checker = self.clone();
+        for (id, global) in module.globals.iter() {
+            checker.global(global).map_err(|refusal| refusal.within(module, id))?;
+        }
+        module.type_names.iter().try_for_each(|&(_, ty)| checker.ty(ty))?;
+        module.metadata.named.iter().flat_map(|named| &named.operands).flatten().try_for_each(|&id| checker.node(id))
+    }
+
     /// Refuses `construct` if it is present and the target lacks the feature.
     #[inline]
     fn need(&self, is_present: bool, construct: &str, feature: impl Into<Releases> + Copy) -> Checked {
@@ -83,11 +100,12 @@ impl Checker<'_> {
         if self.target.has(releases) { Ok(()) } else { Err(Refusal::new(format!("`{keyword}`"), releases)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, id: TypeId) -> Checked {
         if self.types[id] { Ok(()) } else { self.new_type(id) }
     }
 
+    #[inline(never)]
     fn new_type(&mut self, id: TypeId) -> Checked {
         let (types, mut pending) = (&self.module.types, vec![id]);
         while let Some(id) = pending.pop() {
@@ -117,15 +135,21 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) -> Checked {
         match value.kind() {
             ValueKind::Const(id) if !self.constants[id] => self.constant(id),
-            ValueKind::Global(id) if !std::mem::replace(&mut self.globals[id], true) => {
-                self.intrinsic(&self.module.globals[id])
-            }
+            ValueKind::Global(id) if !self.globals[id] => self.used_global(id),
             ValueKind::Metadata(id) => self.node(id),
             _ => Ok(()),
+        }
+    }
+
+    fn used_global(&mut self, id: GlobalId) -> Checked {
+        self.globals[id] = true;
+        match self.present[id] {
+            true => self.intrinsic(&self.module.globals[id]),
+            false => Err(Refusal::anywhere("this use of an intrinsic, which it does not have")),
         }
     }
 

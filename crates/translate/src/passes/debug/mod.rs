@@ -118,10 +118,12 @@ trait Fields {
 }
 
 impl Fields for Metadata {
+    #[inline]
     fn field(&self, id: MdId, field: Field) -> Option<MdId> {
         self.node(id)?.reference(field)
     }
 
+    #[inline]
     fn number(&self, id: MdId, field: Field) -> u64 {
         self.node(id).map_or(0, |node| node.number(field))
     }
@@ -141,6 +143,7 @@ impl Fields for Metadata {
         }
     }
 
+    #[inline]
     fn is(&self, id: MdId, kind: NodeKind) -> bool {
         self.node_kind(id) == Some(kind)
     }

@@ -1,7 +1,7 @@
 //! Gives each `DI*` node the kind, tag, flags and fields that the target has.
 
 use llconv_ir::Release::{self, *};
-use llconv_ir::{Draft, Field, FieldType, Md, MdId, Module, NodeKind, TypeId, limits};
+use llconv_ir::{Draft, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, TypeId, limits};
 
 use super::Fields;
 use crate::passes::check::metadata::missing_fields;
@@ -47,6 +47,12 @@ const FLAGS: [(u64, Release); 9] = [
 
 const SUBPROGRAM_FLAGS: [(u64, Release); 2] = [(0xf << 5, V9), (1 << 9 | 1 << 11, V10)];
 
+/// The fields of types that may hold an expression, other than sizes.
+const EXPRESSIONS: [Field; 7] = {
+    use Field::*;
+    [DataLocation, Associated, Allocated, Rank, BitStride, StringLengthExpression, StringLocation]
+};
+
 /// Later versions of C, C++, Fortran and Ada, and the last that releases before 16 know.
 const LANGUAGES: [(u64, u64); 6] = [(0x2a, 0x21), (0x2b, 0x21), (0x2c, 0x1d), (0x2d, 0x23), (0x2e, 0x0d), (0x2f, 0x0d)];
 
@@ -62,32 +68,33 @@ struct Converter<'a> {
     log: &'a mut Log,
     source: Release,
     target: Release,
+    /// The bits whose meaning differs between the two.
+    changed_flags: u64,
+    changed_subprogram_flags: u64,
 }
 
 pub(super) fn convert(cx: &mut Context<'_>) {
     let missing = missing_fields(cx.target);
     let mut losses: Vec<Vec<u64>> = missing.iter().map(|fields| vec![0; fields.len()]).collect();
-    let mut converter = Converter { module: cx.module, log: &mut cx.log, source: cx.source, target: cx.target };
+    let (source, target) = (cx.source, cx.target);
+    let is_crossed = |row: &&(u64, Release)| source.min(target) < row.1 && row.1 <= source.max(target);
+    let [changed_flags, changed_subprogram_flags] =
+        [&FLAGS[..], &SUBPROGRAM_FLAGS].map(|table| table.iter().filter(is_crossed).fold(0, |mask, row| mask | row.0));
+    let mut converter =
+        Converter { module: cx.module, log: &mut cx.log, source, target, changed_flags, changed_subprogram_flags };
     for id in converter.module.metadata.ids() {
         let Some(mut kind) = converter.module.metadata.node_kind(id) else { continue };
         if !matches!(kind, NodeKind::Location | NodeKind::Tuple | NodeKind::Expression) {
             kind = converter.node(id, kind);
         }
-        let metadata = &mut converter.module.metadata;
-        for (spec, count) in missing[kind as usize].iter().zip(&mut losses[kind as usize]) {
-            match spec.ty.is_reference() {
-                true if metadata.field(id, spec.field).is_some() => metadata.set_reference(id, spec.field, None),
-                false if metadata.number(id, spec.field) != 0 => metadata.set_number(id, spec.field, 0),
-                _ => continue,
-            }
-            *count += 1;
+        for ((_, slot), count) in missing[kind as usize].iter().zip(&mut losses[kind as usize]) {
+            *count += u64::from(converter.module.metadata.clear(id, *slot));
         }
     }
     for ((kind, fields), counts) in NodeKind::ALL.iter().zip(missing).zip(losses) {
         // Fields that later releases gave up, and one whose default is set, say nothing that is lost.
-        let is_loss =
-            |spec: &llconv_ir::FieldSpec| cx.target < spec.releases.first && spec.field != Field::SplitInlining;
-        for (spec, count) in fields.iter().zip(counts).filter(|&(spec, count)| count > 0 && is_loss(spec)) {
+        let is_loss = |spec: &FieldSpec| cx.target < spec.releases.first && spec.field != Field::SplitInlining;
+        for ((spec, _), count) in fields.iter().zip(counts).filter(|&((spec, _), count)| count > 0 && is_loss(spec)) {
             cx.log.add(EntryKind::Dropped, &format!("`{}` in `{}`", spec.label, kind.name()), count, None);
         }
     }
@@ -185,11 +192,7 @@ impl Converter<'_> {
         if flags | own == 0 {
             return;
         }
-        let changed = |table: &[(u64, Release)]| {
-            let rows = table.iter().filter(|row| self.goes_below(row.1) || self.reaches(row.1));
-            rows.fold(0, |mask, row| mask | row.0)
-        };
-        let (mut new_flags, mut new_own) = (flags & !changed(&FLAGS), own & !changed(&SUBPROGRAM_FLAGS));
+        let (mut new_flags, mut new_own) = (flags & !self.changed_flags, own & !self.changed_subprogram_flags);
         if kind == NodeKind::Subprogram && self.reaches(V9) && flags & OLD_MAIN != 0 {
             new_own |= MAIN;
         } else if self.goes_below(V9) && self.target >= V4 && own & MAIN != 0 {
@@ -287,22 +290,15 @@ impl Converter<'_> {
                 self.log.dropped("tag of a debug type");
             }
         }
-        for spec in kind.fields().iter().filter(|spec| spec.ty.is_reference()) {
+        let may_be_computed = |spec: &&FieldSpec| spec.ty == FieldType::Size || EXPRESSIONS.contains(&spec.field);
+        for spec in kind.fields().iter().filter(may_be_computed) {
             let Some(held) =
                 self.module.metadata.field(id, spec.field).and_then(|id| self.module.metadata.node_kind(id))
             else {
                 continue;
             };
-            let is_lost = match spec.field {
-                _ if spec.ty == FieldType::Size => self.target < V21 || held == NodeKind::Tuple,
-                // An expression that the target cannot say has become a tuple.
-                Field::DataLocation | Field::Associated | Field::Allocated | Field::Rank | Field::BitStride => {
-                    held == NodeKind::Tuple
-                }
-                Field::StringLengthExpression | Field::StringLocation => held == NodeKind::Tuple,
-                _ => false,
-            };
-            if is_lost {
+            // An expression that the target cannot say has become a tuple.
+            if held == NodeKind::Tuple || (spec.ty == FieldType::Size && self.target < V21) {
                 self.module.metadata.set_reference(id, spec.field, None);
                 self.log.dropped(&format!("computed `{}` in `{}`", spec.label, kind.name()));
             }

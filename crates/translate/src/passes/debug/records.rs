@@ -8,7 +8,7 @@ use llconv_ir::{
 
 use super::expressions::{self, ARG, DEREF};
 use crate::passes::metadata::module_flags;
-use crate::walk::{edit_instructions, retain_instructions};
+use crate::walk::retain_among;
 use crate::{Context, EntryKind, Ops, Refusal};
 
 pub(super) const INTRINSICS: [(&str, DebugRecord); 5] = [
@@ -39,19 +39,19 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
     if declared.is_empty() || stays {
         return;
     }
-    for function in cx.functions_with(Ops::CALL) {
-        retain_instructions(cx.module, function, |module, body, id| {
-            let callee = matches!(body[id].op, Op::Call(_)).then(|| body.operands(id)[0]);
-            let Some(&(_, name, record)) = declared.iter().find(|row| Some(row.0.into()) == callee) else {
-                return true;
-            };
+    let called = |body: &Body, id: InstId| {
+        declared.iter().find(|row| matches!(body[id].op, Op::Call(_)) && body.operands(id)[0] == row.0.into())
+    };
+    for (function, calls) in cx.find(Ops::CALL, |_, body, id| called(body, id).is_some()) {
+        retain_among(cx.module, function, &calls, |module, body, id| {
+            let Some(&(_, name, record)) = called(body, id) else { return true };
             let is_kept = to_record(module, body, id, record, name == ADDRESS).is_some();
             if !is_kept {
                 cx.log.add(EntryKind::Dropped, "variable location", 1, Some(function));
             }
             is_kept
         });
-        cx.resurvey(function);
+        cx.note_new_ops(function, Ops::DEBUG);
     }
     cx.module.globals.remove(&declared.iter().map(|row| row.0).collect::<Vec<_>>());
 }
@@ -88,24 +88,40 @@ pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     let offset = (cx.target < Release::V6).then(|| cx.module.int(TypeId::I64, 0));
-    let (mut declared, mut operands) = (HashMap::new(), Vec::new());
-    for function in cx.functions_with(Ops::DEBUG) {
-        edit_instructions(cx.module, function, |module, body, id| {
-            let Op::Debug(record) = body[id].op else { return };
+    let functions = cx.functions_with(Ops::DEBUG);
+    // They are declared in the order of their first uses.
+    let kinds_in = |run: &[(GlobalId, &Body)]| {
+        let mut kinds: Vec<(DebugRecord, usize)> = Vec::new();
+        for (body, id) in run.iter().flat_map(|&(_, body)| body.instructions().map(move |id| (body, id))) {
+            match body[id].op {
+                Op::Debug(kind) if kinds.iter().all(|known| known.0 != kind) => {
+                    kinds.push((kind, body.operands(id).len()))
+                }
+                _ => {}
+            }
+        }
+        kinds
+    };
+    let mut callees = [None; DebugRecord::ALL.len()];
+    for (kind, operand_count) in cx.module.map_bodies(&functions, kinds_in).concat() {
+        let has_offset = offset.is_some() && kind == DebugRecord::Value;
+        callees[kind as usize]
+            .get_or_insert_with(|| declare(cx.module, kind, operand_count + usize::from(has_offset), has_offset));
+    }
+    cx.module.edit_bodies(&functions, |_, _, body| {
+        let mut operands = Vec::new();
+        for id in body.insts.ids() {
+            let Op::Debug(kind) = body[id].op else { continue };
+            let Some((callee, ty)) = callees[kind as usize] else { continue };
             operands.clear();
-            operands.push(Value::ABSENT);
+            operands.push(callee.into());
             operands.extend(body.operands(id));
-            let offset = offset.filter(|_| record == DebugRecord::Value);
-            offset.into_iter().for_each(|offset| operands.insert(2, offset));
-            let (callee, ty) = *declared
-                .entry(record)
-                .or_insert_with(|| declare(module, record, operands.len() - 1, offset.is_some()));
-            operands[0] = callee.into();
+            offset.filter(|_| kind == DebugRecord::Value).into_iter().for_each(|offset| operands.insert(2, offset));
             body[id].op = Op::Call(CallInfo::plain(ty));
             body.set_operands(id, &operands);
-        });
-        cx.resurvey(function);
-    }
+        }
+    });
+    functions.into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
     Ok(())
 }
 
@@ -135,11 +151,9 @@ pub(super) fn convert(cx: &mut Context<'_>) {
             rewriter.inexpressible[id] = expressions::for_target(elements(metadata, id.into()), target).is_none();
         }
     }
-    for function in cx.functions_with(Ops::DEBUG) {
+    for (function, records) in cx.find(Ops::DEBUG, |module, body, id| rewriter.may_change(module, body, id)) {
         let mut losses = 0;
-        retain_instructions(cx.module, function, |module, body, id| {
-            !matches!(body[id].op, Op::Debug(_)) || rewriter.record(module, body, id, &mut losses)
-        });
+        retain_among(cx.module, function, &records, |module, body, id| rewriter.record(module, body, id, &mut losses));
         cx.log.add(EntryKind::Dropped, "variable location or label", losses, Some(function));
     }
     if target < Release::V16 && source >= Release::V16 {
@@ -165,16 +179,11 @@ fn redefine(metadata: &mut Metadata, id: MdId, numbers: &[u64]) {
 fn drop_assignment_ids(cx: &mut Context<'_>) {
     module_flags::remove(cx.module, "debug-info-assignment-tracking");
     let is_id = |attachment: &Attachment| attachment.kind == KindId::ASSIGN_ID;
-    let mut kept = Vec::new();
-    for function in cx.module.defined_functions() {
-        edit_instructions(cx.module, function, |_, body, id| {
-            if body.attachments(id).iter().any(is_id) {
-                kept.clear();
-                kept.extend(body.attachments(id).iter().filter(|attachment| !is_id(attachment)));
-                body.set_attachments(id, &kept);
-            }
-        });
-    }
+    cx.module.edit_bodies(&cx.module.defined_functions(), |_, _, body| {
+        if body.all_attachments().iter().any(is_id) {
+            body.insts.ids().for_each(|id| body.retain_attachments(id, |attachment| !is_id(attachment)));
+        }
+    });
 }
 
 fn is_address(module: &Module, body: &Body, location: Value) -> bool {
@@ -197,6 +206,17 @@ impl Rewriter {
         match expression.as_metadata().and_then(|id| self.inexpressible.get(id)) {
             Some(&inexpressible) => !inexpressible,
             None => expressions::for_target(elements(&module.metadata, expression), self.target).is_some(),
+        }
+    }
+
+    /// False for other instructions, and for the plain values that most records are.
+    #[inline]
+    fn may_change(&self, module: &Module, body: &Body, id: InstId) -> bool {
+        match (body[id].op, body.operands(id)) {
+            (Op::Debug(DebugRecord::Value), &[location, _, expression]) => {
+                matches!(location.kind(), ValueKind::List(_)) || !self.can_express(module, expression)
+            }
+            (op, _) => matches!(op, Op::Debug(_)),
         }
     }
 

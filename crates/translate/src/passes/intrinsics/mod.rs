@@ -12,7 +12,7 @@ mod targets;
 mod vectors;
 
 use hashbrown::HashMap;
-use llconv_ir::{Builder, Edit, GlobalId, InstId, Module, Op, Release, Releases, TypeId, Value, intrinsics};
+use llconv_ir::{Body, Builder, Edit, GlobalId, InstId, Module, Op, Release, Releases, TypeId, Value, intrinsics};
 
 use crate::{Context, EntryKind, Log, Ops, Pass, Refusal, rules};
 use history::Arguments;
@@ -70,9 +70,15 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         successors.insert(*id, native.map(|(name, ty)| redeclare(cx.module, *id, name, *ty)));
     }
     let plans: HashMap<GlobalId, Plan> = plans.into_iter().collect();
-    cx.rewrite(Ops::ANY_CALL, |b, log, id| match b.operand(id, 0).as_global().and_then(|callee| plans.get(&callee)) {
-        Some(plan) => rewrite_call(b, log, &support, plan, id),
-        None => Ok(Edit::Keep),
+    let is_planned = |_: &Module, body: &Body, id: InstId| {
+        body[id].op.call().is_some()
+            && body.operands(id)[0].as_global().is_some_and(|callee| plans.contains_key(&callee))
+    };
+    cx.rewrite_where(Ops::ANY_CALL, is_planned, |b, log, id| {
+        match b.operand(id, 0).as_global().and_then(|callee| plans.get(&callee)) {
+            Some(plan) => rewrite_call(b, log, &support, plan, id),
+            None => Ok(Edit::Keep),
+        }
     })?;
     replace_other_uses(cx, &successors);
     Ok(())

@@ -1,36 +1,36 @@
 //! Attachments whose shape, place or meaning changed. A kind that the target does not know is harmless there.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use llconv_ir::{Attachment, Body, Feature, InstId, KindId, MdId, Module, Op, Release, TypeId, limits};
 
 use super::module_flags::{integer, wrap_integer};
-use crate::walk::edit_instructions;
 use crate::{Context, EntryKind};
+
+/// Gives a node the shape that the target expects, if it can have that.
+type Shaper = fn(&mut Module, MdId, Release) -> Option<MdId>;
 
 struct Converter {
     source: Release,
     target: Release,
+    /// What stands for each node that the target needs in another shape, if anything does.
     reshaped: HashMap<(KindId, MdId), Option<MdId>>,
 }
 
 pub(super) fn convert(cx: &mut Context<'_>) {
     let mut converter = Converter { source: cx.source, target: cx.target, reshaped: HashMap::new() };
-    let mut kept = Vec::new();
-    for function in cx.module.defined_functions() {
-        edit_instructions(cx.module, function, |module, body, id| {
-            if body.attachments(id).is_empty() {
-                return;
-            }
-            kept.clear();
-            for &Attachment { kind, node } in body.attachments(id) {
-                match converter.reshape(module, kind, node).filter(|&node| converter.fits(module, body, id, kind, node))
-                {
-                    Some(node) => kept.push(Attachment { kind, node }),
-                    None => cx.log.add(EntryKind::Dropped, &construct(module, kind), 1, Some(function)),
-                }
-            }
-            body.set_attachments(id, &kept);
-        });
+    let (functions, module) = (cx.module.defined_functions(), &*cx.module);
+    let with_shapes = module.map_bodies(&functions, |run| {
+        let mut seen = HashSet::new();
+        let all = run.iter().flat_map(|(_, body)| body.all_attachments());
+        all.filter(|each| converter.shaper(each.kind).is_some() && seen.insert((each.kind, each.node)))
+            .copied()
+            .collect::<Vec<_>>()
+    });
+    converter.reshape_all(cx.module, with_shapes.concat());
+    for (function, dropped) in cx.module.edit_bodies(&functions, |module, _, body| converter.body(module, body)) {
+        for run in dropped.chunk_by(PartialEq::eq) {
+            cx.log.add(EntryKind::Dropped, &construct(cx.module, run[0]), run.len() as u64, Some(function));
+        }
     }
     on_globals(cx);
 }
@@ -88,15 +88,46 @@ impl Converter {
         self.target < release && release <= self.source
     }
 
-    fn reshape(&mut self, module: &mut Module, kind: KindId, node: MdId) -> Option<MdId> {
-        let (source, target) = (self.source, self.target);
-        let reshape = match kind {
-            KindId::TBAA => valid_access_tag,
-            KindId::PROF if self.goes_below(Release::V22) => profile,
-            KindId::LOOP if source < target => loop_hints,
-            _ => return Some(node),
-        };
-        *self.reshaped.entry((kind, node)).or_insert_with(|| reshape(module, node, target))
+    #[inline]
+    fn shaper(&self, kind: KindId) -> Option<Shaper> {
+        match kind {
+            KindId::TBAA => Some(valid_access_tag),
+            KindId::PROF if self.goes_below(Release::V22) => Some(profile),
+            KindId::LOOP if self.source < self.target => Some(loop_hints),
+            _ => None,
+        }
+    }
+
+    fn reshape_all(&mut self, module: &mut Module, attachments: Vec<Attachment>) {
+        for Attachment { kind, node } in attachments {
+            let (shaper, target) = (self.shaper(kind), self.target);
+            self.reshaped.entry((kind, node)).or_insert_with(|| shaper?(module, node, target));
+        }
+        self.reshaped.retain(|&(_, old), new| Some(old) != *new);
+    }
+
+    /// Returns the kind of each attachment that it drops, sorted.
+    fn body(&self, module: &Module, body: &mut Body) -> Vec<KindId> {
+        let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+        if body.all_attachments().is_empty() || (self.source == self.target && self.reshaped.is_empty()) {
+            return dropped;
+        }
+        let attached: Vec<InstId> = body.instructions().filter(|&id| !body.attachments(id).is_empty()).collect();
+        for id in attached {
+            kept.clear();
+            for &Attachment { kind, node } in body.attachments(id) {
+                let reshaped = self.reshaped.get(&(kind, node)).copied().unwrap_or(Some(node));
+                match reshaped.filter(|&node| self.fits(module, body, id, kind, node)) {
+                    Some(node) => kept.push(Attachment { kind, node }),
+                    None => dropped.push(kind),
+                }
+            }
+            if kept != body.attachments(id) {
+                body.set_attachments(id, &kept);
+            }
+        }
+        dropped.sort_unstable();
+        dropped
     }
 
     fn fits(&self, module: &Module, body: &Body, id: InstId, kind: KindId, node: MdId) -> bool {

@@ -1,10 +1,11 @@
 //! The types on `byval`, `sret`, `inalloca` and `elementtype`, which took over from the pointee between 9 and 15.
 
 use llconv_ir::{
-    Argument, Attribute, AttributeKind, AttributeListId, Attributes, Body, CallingConv, ConstantKind, InstId, Module,
-    Payload, Place, Release, TypeId, Value, intrinsics,
+    Argument, Attribute, AttributeKind, AttributeListId, Attributes, Body, CallInfo, CallingConv, ConstantKind, InstId,
+    Module, Payload, Place, Release, TypeId, Value, intrinsics,
 };
 
+use crate::walk::edit_each;
 use crate::{Context, Ops, Pass, Refusal, rules};
 
 pub(in crate::passes) const ADD_ATTRIBUTE_TYPES: Pass = Pass {
@@ -103,33 +104,39 @@ pub(in crate::passes) fn add(cx: &mut Context<'_>, release: Release) {
     }
     let untyped = |set| TYPED_LATER.iter().any(|&kind| attributes.find(set, kind) == Some(&Payload::None));
     let has_untyped = attributes.set_ids().any(untyped);
-    edit_calls(cx, |module, body, id, mut list| {
-        let operands = body.operands(id);
-        let wanted = element_typed(module, operands[0], release);
-        if wanted.is_empty() && !has_untyped {
-            return list;
-        }
-        let pointees: Vec<_> = operands[1..].iter().map(|&a| module.types.pointee(module.type_in(body, a))).collect();
-        let pointee = |index: usize| pointees.get(index).copied().flatten();
-        for (index, ty) in wanted.into_iter().filter_map(|index| Some((index, pointee(index)?))) {
-            let attribute = Attribute::Known(AttributeKind::ElementType, Payload::Type(ty));
-            list = with_attribute(&mut module.attributes, list, index, attribute);
-        }
-        completed(&mut module.attributes, list, release, pointee)
-    });
+    edit_calls(
+        cx,
+        |_, _| true,
+        |module, body, id, mut list| {
+            let operands = body.operands(id);
+            let wanted = element_typed(module, operands[0], release);
+            if wanted.is_empty() && !has_untyped {
+                return list;
+            }
+            let pointees: Vec<_> =
+                operands[1..].iter().map(|&a| module.types.pointee(module.type_in(body, a))).collect();
+            let pointee = |index: usize| pointees.get(index).copied().flatten();
+            for (index, ty) in wanted.into_iter().filter_map(|index| Some((index, pointee(index)?))) {
+                let attribute = Attribute::Known(AttributeKind::ElementType, Payload::Type(ty));
+                list = with_attribute(&mut module.attributes, list, index, attribute);
+            }
+            completed(&mut module.attributes, list, release, pointee)
+        },
+    );
 }
 
 fn edit_calls(
     cx: &mut Context<'_>,
+    wanted: impl Fn(&Module, &CallInfo) -> bool + Sync,
     mut edit: impl FnMut(&mut Module, &Body, InstId, AttributeListId) -> AttributeListId,
 ) {
-    for function in cx.functions_with(Ops::ANY_CALL) {
-        cx.module.edit_body(function, |module, body| {
-            for id in body.insts.ids() {
-                let Some(list) = body[id].op.call().map(|call| call.attributes) else { continue };
-                let edited = edit(module, body, id, list);
-                body[id].op.call_mut().into_iter().for_each(|call| call.attributes = edited);
-            }
+    for (function, calls) in
+        cx.find(Ops::ANY_CALL, |module, body, id| body[id].op.call().is_some_and(|call| wanted(module, call)))
+    {
+        edit_each(cx.module, function, &calls, |module, body, id| {
+            let Some(list) = body[id].op.call().map(|call| call.attributes) else { return };
+            let edited = edit(module, body, id, list);
+            body[id].op.call_mut().into_iter().for_each(|call| call.attributes = edited);
         });
     }
 }
@@ -145,7 +152,11 @@ fn remove(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for function in cx.module.globals.all_mut().iter_mut().filter_map(|global| global.function_mut()) {
         function.attributes = without_types(attributes, function.attributes, target, false);
     }
-    edit_calls(cx, |module, body, id, list| {
+    let states_types = |module: &Module, call: &CallInfo| {
+        (0..module.attributes[call.attributes].params.len())
+            .any(|index| stated_pointee(&module.attributes, call.attributes, index).is_some())
+    };
+    edit_calls(cx, states_types, |module, body, id, list| {
         let keeps_element_type = target.has(AttributeKind::ElementType) && body.operands(id)[0].as_global().is_some();
         without_types(&mut module.attributes, list, target, keeps_element_type)
     });

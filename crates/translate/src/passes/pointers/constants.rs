@@ -6,7 +6,7 @@ use super::typed::Typer;
 
 impl Typer {
     /// A constant or global with the type that comes naturally to it. Anything else is returned as it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant(&mut self, module: &mut Module, value: Value) -> Value {
         let Some(id) = value.as_const() else { return value };
         match self.constants.get(id) {

@@ -4,7 +4,6 @@ use std::mem;
 
 use llconv_ir::{
     Arena, Block, BlockId, Body, CallInfo, CastOp, ConstantKind, GlobalId, InstId, MdId, Module, Op, TypeId, Value,
-    ValueKind,
 };
 
 use super::intrinsic_types;
@@ -28,24 +27,34 @@ struct Caster<'a> {
 const RECENT: usize = 16;
 
 impl Typer {
-    pub(super) fn type_body(&mut self, module: &mut Module, function: GlobalId, vars: &Arena<InstId, Var>) {
+    pub(super) fn type_body(
+        &mut self,
+        module: &mut Module,
+        function: GlobalId,
+        vars: &Arena<InstId, Var>,
+        has_funclets: bool,
+    ) {
         module.edit_body(function, |module, body| {
             let Some((result, params, _)) = module.types.signature(module.globals[function].value_type) else { return };
             body.params.iter_mut().zip(params).for_each(|(param, &ty)| param.ty = ty);
             // No cast fits into a `catchswitch` block, so there all phis agree.
-            let plain_phis = body.insts.values().iter().any(|inst| matches!(inst.op, Op::CatchSwitch { .. }));
+            let plain_phis =
+                has_funclets && body.insts.values().iter().any(|inst| matches!(inst.op, Op::CatchSwitch { .. }));
             for position in 0..body.layout.len() {
-                for index in 0..body.blocks[body.layout[position]].insts.len() {
-                    let id = body.blocks[body.layout[position]].insts[index];
+                let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
+                for &id in &insts {
                     let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { vars[id] };
                     self.type_result(module, body, id, var);
                 }
+                body.blocks[body.layout[position]].insts = insts;
             }
             let mut caster = Caster { typer: self, module, body, result, placed: Vec::new(), recent: Vec::new() };
             caster.cast_all();
+            caster.type_constants();
         });
     }
 
+    #[inline]
     fn type_result(&mut self, module: &mut Module, body: &mut Body, id: InstId, var: Var) {
         let (mut op, ty) = (body[id].op, body[id].ty);
         let plain = self.pointees.plain.get(ty);
@@ -130,17 +139,21 @@ impl Caster<'_> {
     }
 
     /// The value as one of type `wanted`, if that takes no instruction.
-    #[inline]
+    #[inline(always)]
     fn fitted(&mut self, value: Value, wanted: TypeId) -> Option<Value> {
-        if !value.is_constant() {
-            return (self.module.type_in(self.body, value) == wanted).then_some(value);
+        match value.is_constant() {
+            true => Some(self.fitted_constant(value, wanted)),
+            false => (self.module.type_in(self.body, value) == wanted).then_some(value),
         }
+    }
+
+    fn fitted_constant(&mut self, value: Value, wanted: TypeId) -> Value {
         let natural = self.typer.constant(self.module, value);
-        Some(if self.module.type_of(natural) == wanted {
+        if self.module.type_of(natural) == wanted {
             natural
         } else {
             self.typer.constant_as(self.module, value, wanted)
-        })
+        }
     }
 
     fn new_cast(&mut self, value: Value, wanted: TypeId, location: Option<MdId>) -> InstId {
@@ -184,28 +197,35 @@ impl Caster<'_> {
     }
 
     /// Makes an operand one of type `wanted`.
-    #[inline]
+    #[inline(always)]
     fn want(&mut self, id: InstId, position: usize, wanted: TypeId) {
         let value = self.body.operands(id)[position];
-        self.body.operands_mut(id)[position] = self.fitted(value, wanted).unwrap_or_else(|| {
-            let mut recent = self.recent.iter().rev().take(RECENT);
-            if let Some(&(_, cast)) = recent.find(|&&(old, cast)| old == value && self.body[cast].ty == wanted) {
-                return cast.into();
-            }
-            let cast = self.new_cast(value, wanted, self.body[id].location);
-            self.placed.push(cast);
-            self.recent.push((value, cast));
-            cast.into()
-        });
+        let fitted = self.fitted(value, wanted).unwrap_or_else(|| self.cast_before(id, value, wanted).into());
+        if fitted != value {
+            self.body.operands_mut(id)[position] = fitted;
+        }
+    }
+
+    fn cast_before(&mut self, id: InstId, value: Value, wanted: TypeId) -> InstId {
+        let mut recent = self.recent.iter().rev().take(RECENT);
+        if let Some(&(_, cast)) = recent.find(|&&(old, cast)| old == value && self.body[cast].ty == wanted) {
+            return cast;
+        }
+        let cast = self.new_cast(value, wanted, self.body[id].location);
+        self.placed.push(cast);
+        self.recent.push((value, cast));
+        cast
     }
 
     fn want_pointer_to(&mut self, id: InstId, position: usize, pointee: TypeId) {
         let ty = self.operand_type(id, position);
-        let wanted = self.typer.repointed(self.module, ty, pointee);
-        self.want(id, position, wanted);
+        if self.module.types.pointee(ty) != Some(pointee) {
+            let wanted = self.typer.repointed(self.module, ty, pointee);
+            self.want(id, position, wanted);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand_type(&mut self, id: InstId, position: usize) -> TypeId {
         let value = self.typer.constant(self.module, self.body.operands(id)[position]);
         self.module.type_in(self.body, value)
@@ -253,22 +273,12 @@ impl Caster<'_> {
             Op::IndirectBr | Op::VaArg => self.want_plain(id, 0..1),
             _ => {}
         }
-        self.type_constants(id);
     }
 
     /// Gives the constants that nothing asked a type of their natural one.
-    #[inline]
-    fn type_constants(&mut self, id: InstId) {
-        for position in 0..self.body.operands(id).len() {
-            let value = self.body.operands(id)[position];
-            match value.kind() {
-                ValueKind::Const(_) => self.body.operands_mut(id)[position] = self.typer.constant(self.module, value),
-                ValueKind::List(group) | ValueKind::Bundle(group) => {
-                    let members = self.body.group_operands_mut(group).iter_mut();
-                    members.for_each(|member| *member = self.typer.constant(self.module, *member));
-                }
-                _ => {}
-            }
+    fn type_constants(&mut self) {
+        for operand in self.body.all_operands_mut() {
+            *operand = self.typer.constant(self.module, *operand);
         }
     }
 

@@ -10,7 +10,7 @@ use super::evidence::gather;
 use super::pointees::{Pointees, Var};
 use super::{declarations, intrinsic_types};
 use crate::retype::TypeMap;
-use crate::{Context, Refusal};
+use crate::{Context, Ops, Refusal};
 
 /// A module's inferred pointees, and what has been given its type so far.
 pub(super) struct Typer {
@@ -26,6 +26,8 @@ pub(super) struct Typer {
 }
 
 pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let mut with_funclets = cx.functions_with(Ops::FUNCLET);
+    with_funclets.sort_unstable();
     let module = &mut *cx.module;
     let declared = match &cx.options.declarations {
         Some(declarations) => declarations::import(module, declarations)?,
@@ -68,7 +70,7 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let globals = module.globals.order.clone();
     for &id in &globals {
         typer.type_operands(module, id);
-        typer.type_body(module, id, &unknowns.insts[id]);
+        typer.type_body(module, id, &unknowns.insts[id], with_funclets.binary_search(&id).is_ok());
     }
     typer.type_metadata(module);
     Ok(())
@@ -79,11 +81,18 @@ fn named_struct(module: &Module, id: TypeId) -> Option<(TypeId, Type)> {
 }
 
 fn types_in_registers(module: &Module) -> Arena<TypeId, bool> {
-    let mut marks = Arena::filled(module.types.count(), false);
-    for (_, body) in module.globals.bodies() {
-        body.params.iter().for_each(|param| marks[param.ty] = true);
-        body.insts.values().iter().for_each(|inst| marks[inst.ty] = true);
-    }
+    let unmarked = || Arena::filled(module.types.count(), false);
+    let runs = module.map_bodies(&module.globals.order, |run| {
+        let mut marks = unmarked();
+        for (_, body) in run {
+            body.params.iter().for_each(|param| marks[param.ty] = true);
+            body.insts.values().iter().for_each(|inst| marks[inst.ty] = true);
+        }
+        marks
+    });
+    let mut marks = unmarked();
+    runs.iter()
+        .for_each(|run| marks.values_mut().iter_mut().zip(run.values()).for_each(|(mark, other)| *mark |= other));
     marks
 }
 
@@ -148,7 +157,7 @@ impl Typer {
     }
 
     fn type_metadata(&mut self, module: &mut Module) {
-        let old: Vec<Value> = module.metadata.ids().filter_map(|id| module.metadata.value(id)).collect();
+        let old: Vec<Value> = module.metadata.values().collect();
         for value in old {
             self.constant(module, value);
         }

@@ -1,0 +1,94 @@
+//! Spreads work over threads. Results come in order, so the number of threads changes none of them.
+
+use std::mem;
+
+use rayon::prelude::*;
+
+use crate::{Body, Definition, GlobalId, Module};
+
+/// Below this many instructions, or as much other work, threads cost more than they save.
+const THRESHOLD: usize = 20_000;
+
+/// Enough runs for a thread that is done early to take some from another.
+const RUNS_PER_THREAD: usize = 8;
+
+/// Whether this many instructions, nodes or words of bitcode are worth threads.
+pub fn is_large(size: usize) -> bool {
+    size >= THRESHOLD
+}
+
+/// Does two things, side by side if `size` is large.
+pub fn join<A: Send, B: Send>(size: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if is_large(size) { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// Shows `work` runs of neighbouring items, so that it can keep its buffers from item to item.
+pub fn map_runs<I: Send, T: Send>(
+    items: &mut [I],
+    size: impl Fn(&I) -> usize,
+    work: impl Fn(&mut [I]) -> T + Sync,
+) -> Vec<T> {
+    let total = items.iter().map(&size).sum();
+    if !is_large(total) {
+        return vec![work(items)];
+    }
+    let (run_size, mut filled) = (total / (RUNS_PER_THREAD * rayon::current_num_threads()), 0);
+    let ends_run = |item: &I| {
+        filled = if filled > run_size { 0 } else { filled } + size(item);
+        filled > run_size
+    };
+    let runs: Vec<&mut [I]> = items.split_inclusive_mut(ends_run).collect();
+    runs.into_par_iter().with_max_len(1).map(&work).collect()
+}
+
+impl Body {
+    /// The work that it takes, in instructions. Entering a body costs about as much as a few.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.insts.len() + 8
+    }
+}
+
+impl Module {
+    /// The work that all bodies and metadata take.
+    pub fn size(&self) -> usize {
+        self.metadata.count() + self.globals.bodies().map(|(_, body)| body.size()).sum::<usize>()
+    }
+
+    /// Shows `work` runs of the bodies of these functions.
+    pub fn map_bodies<T: Send>(
+        &self,
+        functions: &[GlobalId],
+        work: impl Fn(&[(GlobalId, &Body)]) -> T + Sync,
+    ) -> Vec<T> {
+        let mut bodies: Vec<_> = functions.iter().filter_map(|&id| Some((id, self.globals[id].body()?))).collect();
+        map_runs(&mut bodies, |(_, body)| body.size(), |run| work(run))
+    }
+
+    /// Lends the bodies of these functions out beside the rest of the module, and gives each one's result.
+    pub fn edit_bodies<T: Send>(
+        &mut self,
+        functions: &[GlobalId],
+        edit: impl Fn(&Module, GlobalId, &mut Body) -> T + Sync,
+    ) -> Vec<(GlobalId, T)> {
+        let mut bodies: Vec<_> = functions.iter().filter_map(|&id| Some((id, self.take_body(id)?))).collect();
+        let edit_run = |run: &mut [(GlobalId, Box<Body>)]| -> Vec<_> {
+            run.iter_mut().map(|(id, body)| (*id, edit(self, *id, body))).collect()
+        };
+        let results = map_runs(&mut bodies, |(_, body)| body.size(), edit_run);
+        bodies.into_iter().for_each(|(id, body)| self.return_body(id, body));
+        results.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn take_body(&mut self, function: GlobalId) -> Option<Box<Body>> {
+        self.globals[function].body()?;
+        let lent = mem::replace(&mut self.globals[function].function_mut()?.definition, Definition::Elsewhere);
+        if let Definition::Present(body) = lent { Some(body) } else { None }
+    }
+
+    pub(crate) fn return_body(&mut self, function: GlobalId, body: Box<Body>) {
+        if let Some(function) = self.globals[function].function_mut() {
+            function.definition = Definition::Present(body);
+        }
+    }
+}
