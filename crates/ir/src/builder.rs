@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::{Arena, Block, BlockId, Body, GlobalId, InstId, MdId, Module, Op, TypeId, Value};
+use crate::{Arena, Block, BlockId, Body, GlobalId, Id, InstId, MdId, Module, Op, TypeId, Value};
 
 /// What becomes of the instruction that a rewrite was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl Changes {
         if value != id.into() {
             self.replacements[id] = value;
         }
-        for new in body.insts.ids().skip(self.checked_count) {
+        for new in (self.checked_count..body.insts.len()).map(InstId::new) {
             let uses = body.operands(new).iter().enumerate().filter(|&(_, &operand)| operand == id.into());
             self.wrappers.extend(uses.map(|(position, _)| (new, position, id)));
         }
