@@ -71,3 +71,10 @@ fn a_use_of_an_intrinsic_that_was_removed_is_refused() {
     let refusal = parse(text, "11").translate(&Options::new(release("7").into())).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Refused);
 }
+
+#[test]
+fn an_intrinsic_with_the_wrong_suffix_is_widened() {
+    let text = "declare bfloat @llvm.sin.f32(bfloat)
+        define bfloat @f(bfloat %a) {\n%r = call bfloat @llvm.sin.f32(bfloat %a)\nret bfloat %r\n}";
+    assert!(text_of(&translate(parse(text, "11"), release("7"))).contains("call float @llvm.sin.f32(float"));
+}

@@ -2,6 +2,7 @@
 
 mod conversions;
 
+use hashbrown::HashMap;
 use llconv_ir::{
     Builder, CastOp, Edit, Flags, FloatKind, Global, GlobalId, InstId, Module, Op, Release, Type, TypeId, Value,
     intrinsics,
@@ -113,9 +114,10 @@ impl Lowering {
                 cx.log.add(EntryKind::Warning, &construct, 1, Some(id));
             }
         }
-        old_intrinsics.sort_unstable();
-        cx.rewrite(Ops::ALL, |b, _, id| self.lower(b, id, &old_intrinsics))?;
+        // They go first, since one whose suffix is wrong may have the name that its replacement gets.
+        let names = old_intrinsics.iter().map(|&id| (id, cx.module.globals[id].name().to_vec())).collect();
         cx.module.globals.remove(&old_intrinsics);
+        cx.rewrite(Ops::ALL, |b, _, id| self.lower(b, id, &names))?;
         replace_types(cx.module, |_, id| (id == self.ty).then_some(TypeId::I16));
         cx.rewrite(Ops::BITCAST, |b, _, id| {
             let (value, ty) = (b.operand(id, 0), b.body[id].ty);
@@ -124,11 +126,18 @@ impl Lowering {
         })
     }
 
-    fn lower(self, b: &mut Builder<'_>, id: InstId, old_intrinsics: &[GlobalId]) -> Result<Edit, Refusal> {
+    fn lower(
+        self,
+        b: &mut Builder<'_>,
+        id: InstId,
+        old_intrinsics: &HashMap<GlobalId, Vec<u8>>,
+    ) -> Result<Edit, Refusal> {
         let (op, ty, first) = (b.body[id].op, b.body[id].ty, b.operand(id, 0));
-        let is_old = |callee: &GlobalId| op.call().is_some() && old_intrinsics.binary_search(callee).is_ok();
+        if let Some(name) = op.call().and(first.as_global()).and_then(|callee| old_intrinsics.get(&callee)) {
+            let result = self.lower_intrinsic(b, id, name)?;
+            return Ok(b.replace(id, result));
+        }
         let result = match op {
-            _ if first.as_global().filter(is_old).is_some() => self.lower_intrinsic(b, id)?,
             _ if !self.concerns(b.module, ty) && !self.concerns(b.module, b.type_of(first)) => return Ok(Edit::Keep),
             Op::FNeg => fneg::flip_sign(b, first),
             Op::Cast(CastOp::FpTrunc) => narrow(b, self.kind, first, ty),
@@ -171,8 +180,7 @@ impl Lowering {
         if self.concerns(b.module, ty) { narrow(b, self.kind, wide, ty) } else { wide }
     }
 
-    fn lower_intrinsic(self, b: &mut Builder<'_>, id: InstId) -> Result<Value, Refusal> {
-        let name = b.operand(id, 0).as_global().map_or(&[][..], |callee| b.module.globals[callee].name());
+    fn lower_intrinsic(self, b: &mut Builder<'_>, id: InstId, name: &[u8]) -> Result<Value, Refusal> {
         let (ty, stand_in) = (b.body[id].ty, stand_in(name).filter(|_| matches!(b.body[id].op, Op::Call(_))));
         let name = String::from_utf8_lossy(name);
         let stand_in = stand_in.ok_or_else(|| self.refusal(&format!("`{name}`")))?;
