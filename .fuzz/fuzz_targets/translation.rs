@@ -6,7 +6,7 @@
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use llconv::{Module, Options, Pointers, Release, Target};
-use llconv_fuzz::{guard, mutate, print};
+use llconv_fuzz::{guard, mutate, note, print};
 
 fn options([target, flags]: [u8; 2]) -> Options {
     let profiles = ["nvvm", "android-11", "android-14", "android-19"].map(|name| name.parse().unwrap());
@@ -26,7 +26,11 @@ fn options([target, flags]: [u8; 2]) -> Options {
 fn translate(input: &[u8]) {
     let Some((bytes, &choice)) = input.split_last_chunk() else { return };
     let options = options(choice);
-    let Ok((module, _)) = Module::read(bytes).and_then(|module| module.translate(&options)) else { return };
+    let module = match Module::read(bytes).and_then(|module| module.translate(&options)) {
+Ok((module, _)) => module,
+Err(error) if error.message().contains("no valid translation") => return _ = note(input, &format!("unverified:\n{error}")),
+Err(_) => return,
+};
     let release = module.release();
     if let Ok(bitcode) = module.to_bitcode() {
         let reread = Module::read(&bitcode).and_then(|module| module.verify());

@@ -5,9 +5,6 @@ use std::path::Path;
 use std::sync::{Mutex, Once};
 use std::{env, fs, process};
 
-/// With debug assertions this is a panic. Without them it is a refusal, which is allowed.
-const UNVERIFIED: &str = "translation broke the module";
-
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
 /// Runs one input. A panic ends the process, unless `LLCONV_FINDINGS` names a folder:
@@ -19,23 +16,23 @@ pub fn guard(input: &[u8], run: impl FnOnce() + UnwindSafe) {
         return;
     }
     let message = LAST_PANIC.lock().unwrap();
-    match env::var_os("LLCONV_FINDINGS") {
-        Some(folder) => keep(Path::new(&folder), input, &message),
-        None if message.contains(UNVERIFIED) => {}
-        None => {
-            eprintln!("{message}");
-            process::abort();
-        }
+    if !note(input, &message) {
+        eprintln!("{message}");
+        process::abort();
     }
+}
+
+/// Keeps the input in `LLCONV_FINDINGS`, and says whether that is set. The message's first line is its place.
+pub fn note(input: &[u8], message: &str) -> bool {
+    env::var_os("LLCONV_FINDINGS").map(|folder| keep(Path::new(&folder), input, message)).is_some()
 }
 
 /// The place of a panic and the first words of its message, without names and numbers.
 fn kind(message: &str) -> String {
     let (place, text) = message.split_once('\n').unwrap_or((message, ""));
-    let text = text.split_once("message:").map_or(text, |(_, fault)| fault);
     let words = text.split(' ').filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()));
     let place = place.rsplit('/').next().unwrap_or_default().replace(':', "-");
-    let mut kind = place + &words.take(10).collect::<Vec<_>>().join("-");
+    let mut kind = place + &words.take(14).collect::<Vec<_>>().join("-");
     kind.truncate(150);
     kind
 }

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use llconv::{Contents, Module};
 
-pub use findings::guard;
+pub use findings::{guard, note};
 
 /// Changes the module in `data[..size]`, mostly by whole records or words, which gets further than changed bytes do.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {

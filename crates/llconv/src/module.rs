@@ -116,9 +116,7 @@ impl Module {
 
     /// A fault in a pass must end in a refusal, never in output that crashes the next tool.
     fn check_translation(&self) -> Result<(), Error> {
-        let checked = llconv_ir::verify(&self.ir);
-        debug_assert_eq!(checked, Ok(()), "translation broke the module");
-        checked.map_err(|fault| {
+        llconv_ir::verify(&self.ir).map_err(|fault| {
             Error::new(
                 ErrorKind::Refused,
                 format_args!("llconv found no valid translation for LLVM {}: {fault}", self.release()),
