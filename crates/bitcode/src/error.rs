@@ -81,7 +81,7 @@ pub(crate) fn spend(module: &mut Module, bytes: usize) -> Result<()> {
 }
 
 #[cold]
-fn overgrown() -> Error {
+pub(crate) fn overgrown() -> Error {
     Error::new(format!("a module that {}", Allowance::EXCEEDED))
 }
 

@@ -1,6 +1,6 @@
 //! The module, and the types of its values.
 
-use crate::limits::Allowance;
+use crate::limits::{self, Allowance};
 use crate::{
     Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Function, Global, GlobalId, GlobalKind,
     Globals, Metadata, Release, Shape, SyncScope, Type, TypeId, Types, Value, ValueKind, parallel,
@@ -199,7 +199,8 @@ impl Module {
 
     /// None past the 256 scopes that LLVM can number.
     pub fn sync_scope(&mut self, name: &[u8]) -> Option<SyncScope> {
-        position_or_push(&mut self.sync_scopes, name).try_into().ok().map(SyncScope)
+        let position = position_or_push(&mut self.sync_scopes, name);
+        (position < limits::SYNC_SCOPES).then_some(SyncScope(position as u8))
     }
 }
 

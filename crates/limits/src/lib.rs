@@ -45,6 +45,9 @@ pub const ENTITIES: usize = (1 << 28) - 1;
 /// How many attachments one instruction may have.
 pub const ATTACHMENTS: usize = u16::MAX as usize;
 
+/// How many synchronisation scopes a module may have, the two that have no name included. LLVM has as many.
+pub const SYNC_SCOPES: usize = 256;
+
 /// How many bytes a data layout may have. Each question about a type searches it.
 pub const DATA_LAYOUT: usize = 4096;
 

@@ -70,7 +70,8 @@ impl Tables {
         for header in outline.blocks(block::SYNC_SCOPES) {
             self.sync_scopes.clear();
             for_each_record(header, &outline.info, |_, fields, _| {
-                self.sync_scopes.push(module.sync_scope(&fields.string()).or_error("too many synchronisation scopes")?);
+                self.sync_scopes
+                    .push(module.sync_scope(&fields.string()).or_error("more synchronisation scopes than the limit")?);
                 Ok(())
             })?;
         }

@@ -1,5 +1,7 @@
 //! One function block: its own numbering, and what surrounds its instructions.
 
+use std::sync::atomic::Ordering;
+
 use hashbrown::HashMap;
 use llconv_bitstream::Writer;
 use llconv_ir::{
@@ -13,7 +15,7 @@ use super::numbering::{UNNUMBERED, place_blocks};
 use super::old_forms::{LocationParts, location_parts};
 use super::{Context, constants, metadata, widen};
 use crate::codes::{self, block, function as code, symbol};
-use crate::error::{OrError, Result, ensure};
+use crate::error::{OrError, Result, ensure, overgrown};
 use crate::format::Format;
 
 /// The contents of some function blocks, one after another.
@@ -67,7 +69,12 @@ pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]
         (writer.body, writer.first_wrapped) = (body, first_metadata + owned.len() as u64);
         writer.block(owned, &module.globals[function].attachments)?;
         first_metadata += accumulates * writer.wrapped.len() as u64;
-        ends.push(writer.out.end_block());
+        let (start, end) = (ends.last().copied().unwrap_or(0), writer.out.end_block());
+        let bytes = (end - start) as u64;
+        if context.body_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > module.allowance.total() {
+            return Err(overgrown());
+        }
+        ends.push(end);
     }
     Ok(Blocks { bytes: writer.out.finish(), ends })
 }

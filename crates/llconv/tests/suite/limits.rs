@@ -109,6 +109,14 @@ fn attachments() {
 }
 
 #[test]
+fn sync_scopes() {
+    assert_edge(SYNC_SCOPES, "scopes than the limit", |count| {
+        let fences: String = (2..count).map(|scope| format!("fence syncscope(\"s{scope}\") acquire\n")).collect();
+        parse(one_instruction("i8", &fences))
+    });
+}
+
+#[test]
 fn data_layout() {
     let layout = |len: u64| format!("e-S{:0>1$}", 64, len as usize - 3);
     assert_edge(DATA_LAYOUT, "data layout", |len| parse(format!("target datalayout = \"{}\"", layout(len))));
@@ -209,6 +217,18 @@ fn growth_while_printing() {
         let module = llconv_ir::Module { allowance: Allowance::of(text.len() as u64 - lacking), ..module.clone() };
         llconv_text::print(&module, b"", &mut io::sink())
     });
+}
+
+#[test]
+fn growth_while_writing_bitcode() {
+    let (types, constants) =
+        (vec![vec![7, 8], vec![11, 1000, 0], vec![21, 0, 1]], vec![vec![1, 1], [vec![8], vec![200; 1000]].concat()]);
+    let bodies = vec![(vec![vec![1, 1], vec![10, 1]], Vec::new()); 100];
+    let module = inner_module(Bitcode { globals: vec![function(2); 100], constants, bodies, ..with_types(types) });
+    let write =
+        |allowed| llconv_bitcode::write(&llconv_ir::Module { allowance: Allowance::of(allowed), ..module.clone() });
+    assert!(write(110_000).is_ok());
+    assert!(write(100_000).unwrap_err().message().contains(Allowance::EXCEEDED));
 }
 
 #[test]

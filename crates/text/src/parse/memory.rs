@@ -75,7 +75,9 @@ impl Parser<'_> {
             Ok(SyncScope::SINGLE_THREAD)
         } else if self.eat_feature("syncscope", Feature::NamedSyncScopes)? {
             let name = self.parenthesized(Self::string)?;
-            self.module.sync_scope(&name).ok_or_else(|| invalid(at, "a module has at most 256 synchronization scopes"))
+            self.module
+                .sync_scope(&name)
+                .ok_or_else(|| invalid(at, "the module has more synchronisation scopes than the limit"))
         } else {
             Ok(SyncScope::SYSTEM)
         }
