@@ -27,10 +27,13 @@ fn translate(input: &[u8]) {
     let Some((bytes, &choice)) = input.split_last_chunk() else { return };
     let options = options(choice);
     let module = match Module::read(bytes).and_then(|module| module.translate(&options)) {
-Ok((module, _)) => module,
-Err(error) if error.message().contains("no valid translation") => return _ = note(input, &format!("unverified:\n{error}")),
-Err(_) => return,
-};
+        Ok((module, _)) => module,
+        Err(error) if error.message().contains("no valid translation") => {
+            note(input, &format!("unverified:\n{error}"));
+            return;
+        }
+        Err(_) => return,
+    };
     let release = module.release();
     if let Ok(bitcode) = module.to_bitcode() {
         let reread = Module::read(&bitcode).and_then(|module| module.verify());

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use llconv_container::AndroidHeader;
+use llconv_ir::limits::NESTING;
 use llconv_text::ParseError;
 use llconv_translate::Profile;
 
@@ -116,6 +117,10 @@ impl Module {
 
     /// A fault in a pass must end in a refusal, never in output that crashes the next tool.
     fn check_translation(&self) -> Result<(), Error> {
+        let (types, constants) = (&self.ir.types, &self.ir.constants);
+        if !types.within_nesting_limit() || constants.ids().any(|id| constants.depth(id.into()) > NESTING) {
+            return Err(Error::new(ErrorKind::Refused, "translated, a type or constant nests deeper than the limit"));
+        }
         llconv_ir::verify(&self.ir).map_err(|fault| {
             Error::new(
                 ErrorKind::Refused,

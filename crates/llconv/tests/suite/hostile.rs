@@ -87,7 +87,7 @@ fn nesting_of_100_000_is_rejected() {
 fn the_deepest_nesting_fits_the_stated_stack() {
     let work = || {
         let mut bitcode = Vec::new();
-        for text in nested_texts(NESTING as usize - 4) {
+        for text in nested_texts(NESTING as usize - 10) {
             let module = Module::read(text.as_bytes()).unwrap();
             module.write_text("deep", &mut io::sink()).unwrap();
             for target in ["2.7", "3.2", "7", "23"] {

@@ -68,6 +68,11 @@ fn nesting() {
         let arrays = depth as usize - 1;
         parse(format!("@g = external global {}i8{}", "[1 x ".repeat(arrays), "]".repeat(arrays)))
     });
+    // A typed pointer to the variable is one level more.
+    assert_edge(NESTING - 1, words, |depth| {
+        let arrays = depth as usize - 1;
+        translated(format!("@g = external global {}i8{}", "[1 x ".repeat(arrays), "]".repeat(arrays)), "7")
+    });
 }
 
 #[test]
