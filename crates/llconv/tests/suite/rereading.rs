@@ -78,3 +78,13 @@ fn an_intrinsic_with_the_wrong_suffix_is_widened() {
         define bfloat @f(bfloat %a) {\n%r = call bfloat @llvm.sin.f32(bfloat %a)\nret bfloat %r\n}";
     assert!(text_of(&translate(parse(text, "11"), release("7"))).contains("call float @llvm.sin.f32(float"));
 }
+
+#[test]
+fn attributes_after_the_last_parameter_stay_behind_in_old_releases() {
+    let (attribute_groups, attribute_lists) = (vec![vec![3, 1, 2, 0, 9]], vec![vec![2, 1]]);
+    let (types, globals) = (vec![vec![2], vec![21, 0, 0]], vec![vec![8, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0]]);
+    let bitcode = Bitcode { attribute_groups, attribute_lists, types, globals, ..Bitcode::default() }.finish();
+    assert!(Module::read(&bitcode).unwrap().verify().unwrap_err().message().contains("after the last parameter"));
+    let old = Module::read_as(&bitcode, Some(release("3.2"))).unwrap();
+    assert!(text_of(&translate(old, release("14"))).contains("declare void @0()"));
+}

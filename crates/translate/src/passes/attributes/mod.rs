@@ -151,6 +151,14 @@ impl Rounder {
         losses: &mut Vec<usize>,
     ) -> Result<AttributeListId, Refusal> {
         let mut edited = module.attributes[list].clone();
+        // Before 3.3 attributes could follow the last parameter, where they describe nothing.
+        if let Some((_, params, vararg)) = module.types.signature(function_type)
+            && self.source < Release::V3_3
+            && self.target >= Release::V3_3
+            && !(vararg && matches!(holder, Holder::Call { .. }))
+        {
+            edited.params.truncate(params.len());
+        }
         let params = edited.params.iter_mut().enumerate().map(|(index, set)| (Place::Param(index), set));
         for (place, set) in
             [(Place::Function, &mut edited.function), (Place::Result, &mut edited.result)].into_iter().chain(params)
