@@ -88,3 +88,11 @@ fn attributes_after_the_last_parameter_stay_behind_in_old_releases() {
     let old = Module::read_as(&bitcode, Some(release("3.2"))).unwrap();
     assert!(text_of(&translate(old, release("14"))).contains("declare void @0()"));
 }
+
+#[test]
+fn an_alloca_off_the_stack_needs_llvm_15() {
+    let module =
+        parse("define ptr addrspace(5) @f() {\n%a = alloca i8, addrspace(5)\nret ptr addrspace(5) %a\n}", "16");
+    let refusal = module.translate(&Options::new(release("14").into())).unwrap_err();
+    assert_eq!(refusal.nearest_release(), Some(release("15")));
+}

@@ -106,7 +106,7 @@ impl Checker<'_> {
                 self.need(has_space, "`alloca` in another address space", Feature::AllocaAddressSpaces)?;
                 let is_off_stack =
                     types.address_space(body[id].ty) != Some(self.stack_space) && self.source != self.target;
-                self.need(is_off_stack, "`alloca` outside the data layout's address space", releases_in!([V14..]))?;
+                self.need(is_off_stack, "`alloca` outside the data layout's address space", releases_in!([V15..]))?;
                 self.in_memory(allocated)?;
                 self.need(inalloca, "`inalloca`", Feature::InAlloca)?;
                 self.need(swifterror, "`swifterror`", Feature::SwiftError)?;
