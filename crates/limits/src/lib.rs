@@ -106,7 +106,7 @@ pub const GROWTH_FACTOR: u64 = 256;
 ///
 /// A few bytes can stand for many: a shared name that is copied, a wide integer, a `splat`, an instruction that is
 /// expanded. Whatever makes such things spends their size here, and whatever can fail asks whether any is left.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allowance {
     total: u64,
     spent: u64,

@@ -96,9 +96,11 @@ impl Module {
     pub fn translate(mut self, options: &Options) -> Result<(Module, Report), Error> {
         options.check()?;
         self.verify()?;
-        let source = self.ir.release;
+        // Within a release, little changes unless pointers do or instructions are made, which spends allowance.
+        let state = |ir: &llconv_ir::Module| (ir.release, ir.typed_pointers, ir.allowance);
+        let before = state(&self.ir);
         let report = llconv_translate::translate(&mut self.ir, &options.to_internal()).map_err(Error::refusal)?;
-        if source != self.ir.release {
+        if state(&self.ir) != before {
             self.check_translation()?;
         }
         let wrapper = match options.target.profile {

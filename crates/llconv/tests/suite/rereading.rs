@@ -96,3 +96,11 @@ fn an_alloca_off_the_stack_needs_llvm_15() {
     let refusal = module.translate(&Options::new(release("14").into())).unwrap_err();
     assert_eq!(refusal.nearest_release(), Some(release("15")));
 }
+
+#[test]
+fn a_translation_within_a_release_is_verified_too() {
+    let text = "declare i32 @llvm.nvvm.brev32(i32)
+        define void @f() {\n%r = call token @llvm.nvvm.brev32(i32 0)\nret void\n}";
+    let refusal = parse(text, "15").translate(&Options::new(release("15").into())).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Refused);
+}
