@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use crate::storage::take_items;
-use crate::{Arena, Attachment, Flags, Inst, Op, Span, TypeId, Types, Value, ValueKind};
+use crate::{Arena, Attachment, Flags, Inst, Op, Span, TypeId, Types, Value, ValueKind, renamed_repeats};
 
 id! {
     /// An instruction of one body. Its id says nothing of its position.
@@ -256,10 +256,11 @@ impl Body {
         !self.names.is_empty()
     }
 
-    /// Whether no name was stored twice.
-    pub fn has_unique_names(&self) -> bool {
-        let mut seen = hashbrown::HashSet::with_capacity(self.names.len());
-        self.names.iter().all(|name| seen.insert(&self.name_bytes[name.range()]))
+    /// Gives each name that was stored before a number after it, as LLVM's reader does.
+    pub fn make_names_unique(&mut self) {
+        for (index, name) in renamed_repeats(self.names.iter().map(|name| &self.name_bytes[name.range()]), "", 1) {
+            self.names[index] = Span::append(&mut self.name_bytes, &name);
+        }
     }
 
     /// The name of a parameter, block or instruction.

@@ -116,7 +116,8 @@ impl BodyDecoder<'_> {
             self.body.set_name(value, &name);
             Ok(())
         })?;
-        ensure(self.body.has_unique_names(), "two values of a function with one name")
+        self.body.make_names_unique();
+        Ok(())
     }
 
     pub(super) fn attachments(&mut self, header: Header<'_>) -> Result<()> {

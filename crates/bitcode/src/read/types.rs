@@ -4,6 +4,7 @@ use std::mem;
 
 use llconv_ir::{
     Arena, Feature, FloatKind, Id, Lanes, Module, Release, Releases, StructBody, Type, TypeId, Types, limits,
+    renamed_repeats,
 };
 
 use super::fields::{Fields, for_each_record};
@@ -28,6 +29,7 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
             Ok(())
         })?;
     }
+    make_names_unique(&mut raw);
     let mut children = raw.values().iter().flat_map(Type::children);
     ensure(children.all(|child| raw.get(child).is_some()), "a type made of a type that does not exist")?;
     note_pointers(&raw, module, tables);
@@ -41,7 +43,20 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
             Ok(())
         })?;
     }
+    for (index, new) in renamed_repeats(module.type_names.iter().map(|(name, _)| &name[..]), "", 1) {
+        module.type_names[index].0 = new;
+    }
     Ok(())
+}
+
+/// LLVM's reader numbers a struct whose name is taken.
+fn make_names_unique(raw: &mut RawTypes) {
+    let names = raw.values().iter().map(|ty| if let Type::Named { name, .. } = ty { &name[..] } else { &[] });
+    for (index, new) in renamed_repeats(names, ".", 0) {
+        if let Type::Named { name, .. } = &mut raw[TypeId::new(index)] {
+            *name = new.into();
+        }
+    }
 }
 
 fn note_pointers(raw: &RawTypes, module: &mut Module, tables: &Tables) {

@@ -30,17 +30,18 @@ fn metadata_must_have_the_names_that_text_needs() {
 }
 
 #[test]
-fn two_values_cannot_share_a_name() {
-    let bitcode = parse("define void @f(i8 %aaaa, i8 %aaab) {\nret void\n}", "14").to_bitcode().unwrap();
-    let flipped = (0..bitcode.len() * 8).map(|bit| {
+fn a_name_that_is_taken_gets_a_number() {
+    let text = "%aaaa = type {}\n%aaab = type { i8 }\ndefine void @f(%aaaa %xxxa, %aaab %xxxb) {\nret void\n}";
+    let bitcode = parse(text, "14").to_bitcode().unwrap();
+    let flipped = (0..bitcode.len() * 8).filter_map(|bit| {
         let mut bytes = bitcode.clone();
         bytes[bit / 8] ^= 1 << (bit % 8);
-        Module::read(&bytes)
+        let mut text = Vec::new();
+        Module::read(&bytes).ok()?.write_text("", &mut text).ok()?;
+        String::from_utf8(text).ok()
     });
-    assert_eq!(
-        flipped.filter(|read| read.as_ref().is_err_and(|error| error.message().contains("one name"))).count(),
-        2
-    );
+    let texts: String = flipped.collect();
+    assert!(texts.contains("(%aaaa %xxxa, %aaaa.0 %xxxb)") && texts.contains("(%aaaa %xxxa, %aaab %xxxa1)"));
 }
 
 #[test]
