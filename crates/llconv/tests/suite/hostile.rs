@@ -157,6 +157,14 @@ fn cycles_end() {
     let scratch = assert_accepted("%a = type { %b }\n%b = type { [1 x %a] }\n@g = external global %a");
     assert_accepted(scratch.read("out.bc"));
     assert_accepted("%list = type { i8, \\2* }\n@g = external global %list");
+    for circle in ["[1 x \\1]", "[1 x [2 x \\2]]", "{ \\1 }", "[1 x { i8*, \\2 }]"] {
+        let scratch = Scratch::new();
+        scratch.write("in", format!("%t = type {{ {circle} }}\n@g = external global %t"));
+        for target in ["2.7", "3.2", "14", "23"] {
+            let finished = scratch.run(&format!("llconv convert in --to {target} --expand llvm.* -o out.ll"));
+            assert!([0, 3].contains(&finished.status), "{circle}: {finished:?}");
+        }
+    }
     assert_rejected(Bitcode { types: vec![vec![11, 1, 1], vec![11, 1, 0]], ..Bitcode::default() }.finish(), "itself");
     assert_rejected("@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "cycle");
     let aliases = [1, 0].map(|target| vec![14, 0, 0, 0, 0, target, 0]).to_vec();

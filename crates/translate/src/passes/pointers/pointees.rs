@@ -2,7 +2,7 @@
 //!
 //! Where two guesses clash the first stands. No guess can make the output wrong, only cost it a cast.
 
-use llconv_ir::{Arena, Type, TypeId, Types};
+use llconv_ir::{Arena, Type, TypeId, Types, limits};
 
 use crate::retype::TypeMap;
 
@@ -52,10 +52,12 @@ impl Pointees {
         let (open, fields) = (Arena::default(), Arena::default());
         let mut pointees = Pointees { guesses: vec![Guess::Bytes], plain, open, fields, solved: Vec::new() };
         for id in types.ids() {
-            let mut inner = id;
-            while let (Type::Array { element, .. }, None | Some(false)) = (&types[inner], in_registers.get(inner)) {
-                inner = *element;
-            }
+            let element = |&ty: &TypeId| match (&types[ty], in_registers.get(ty)) {
+                (Type::Array { element, .. }, None | Some(false)) => Some(*element),
+                _ => None,
+            };
+            // An array of 2.x may hold itself.
+            let inner = std::iter::successors(Some(id), element).take(limits::NESTING as usize).last().unwrap_or(id);
             pointees.open.push(matches!(types[inner], Type::Pointer { pointee: None, .. }));
             let run = match &types[id] {
                 Type::Named { body: Some(body), .. } => pointees.fresh(body.fields.len()),
