@@ -28,8 +28,8 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    #[inline]
-    pub(crate) fn holds(self, value: u64) -> bool {
+    #[inline(always)]
+    pub fn holds(self, value: u64) -> bool {
         match self {
             Encoding::Literal(literal) => value == literal,
             Encoding::Fixed(width) => value >> width == 0,

@@ -76,13 +76,21 @@ impl<'a> Cursor<'a> {
             self.position += 6 << has_second;
             return word & 0x1f | word >> 1 & 0x3e0 & has_second.wrapping_neg();
         } else if ends == 0 {
-            return self.vbr(6);
+            let value;
+            (value, *self) = self.long_vbr6();
+            return value;
         }
         self.position += u64::from(ends.trailing_zeros() + 1);
         let chunks = word & (ends ^ (ends - 1));
         let pairs = chunks & 0x01f0_1f01_f01f | chunks >> 1 & 0x3e03_e03e_03e0;
         let fours = pairs & 0x3_ff00_03ff | pairs >> 2 & 0xffc_000f_fc00;
         fours & 0xf_ffff | (fours >> 24) << 20
+    }
+
+    /// By value, so that the caller's cursor can stay in registers.
+    #[cold]
+    fn long_vbr6(mut self) -> (u64, Self) {
+        (self.vbr(6), self)
     }
 
     #[inline]

@@ -10,7 +10,8 @@ mod writer;
 
 pub use abbreviation::{Abbreviation, Encoding};
 pub use cursor::Cursor;
-pub use reader::{Block, BlockInfo, Entry, Header, Record};
+pub use reader::{Block, BlockInfo, Entry, Header, Operands, Record};
+pub use sink::Sink;
 pub use writer::{Defined, Writer};
 
 /// The id of the block that holds other blocks' abbreviations.

@@ -1,6 +1,7 @@
 //! Walks blocks and records. A nested block is skipped by its length, and can be opened at any later time.
 
 use std::collections::HashMap;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use llconv_limits::ABBREVIATION_OPERANDS;
@@ -69,10 +70,49 @@ pub enum Entry<'a> {
     Record(u64),
 }
 
+/// A record's operands, in room that only grows.
+#[derive(Clone, Debug, Default)]
+pub struct Operands {
+    room: Vec<u64>,
+    len: usize,
+}
+
+impl Operands {
+    #[inline]
+    fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Adds operands, for the caller to fill in.
+    #[inline(always)]
+    fn extend_by(&mut self, count: usize) -> &mut [u64] {
+        let start = self.len;
+        self.len += count;
+        if self.room.len() < self.len {
+            self.grow();
+        }
+        &mut self.room[start..self.len]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.room.resize(self.len.max(32), 0);
+    }
+}
+
+impl Deref for Operands {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        &self.room[..self.len]
+    }
+}
+
 /// A record's contents. One is reused for many records.
 #[derive(Clone, Debug, Default)]
 pub struct Record<'a> {
-    pub operands: Vec<u64>,
+    pub operands: Operands,
     pub blob: &'a [u8],
     /// The bit at which it starts.
     pub start: u64,
@@ -115,12 +155,13 @@ impl<'a> Block<'a> {
         self.own.iter().any(|abbreviation| abbreviation.code == Encoding::Literal(code))
     }
 
+    #[cold]
     fn error(&self, problem: &'static str) -> Error {
         Error { bit: self.position().min(self.end), problem }
     }
 
     /// The next entry; a record's contents go to `record`.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
         loop {
             record.start = self.position();
@@ -199,7 +240,7 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn unabbreviated(&mut self, record: &mut Record<'a>) -> Result<u64, Error> {
         let mut cursor = self.cursor;
         let (code, count) = (cursor.vbr6(), cursor.vbr6());
@@ -213,7 +254,7 @@ impl<'a> Block<'a> {
         Ok(code)
     }
 
-    #[inline]
+    #[inline(never)]
     fn abbreviated(&mut self, index: usize, record: &mut Record<'a>) -> Result<u64, Error> {
         let inherited = self.inherited.as_deref().map_or(&[][..], Vec::as_slice);
         let abbreviation = inherited.get(index).or_else(|| self.own.get(index - inherited.len()));
@@ -221,8 +262,10 @@ impl<'a> Block<'a> {
         let mut cursor = self.cursor;
         let code = read(&mut cursor, abbreviation.code);
         record.operands.clear();
-        for &encoding in &abbreviation.operands {
-            record.operands.push(read(&mut cursor, encoding));
+        for (slot, &encoding) in
+            record.operands.extend_by(abbreviation.operands.len()).iter_mut().zip(&abbreviation.operands)
+        {
+            *slot = read(&mut cursor, encoding);
         }
         record.blob = &[];
         if abbreviation.tail != Tail::None {
@@ -255,11 +298,9 @@ impl<'a> Block<'a> {
 }
 
 #[inline(always)]
-fn read_array(cursor: &mut Cursor<'_>, element: Encoding, count: u64, operands: &mut Vec<u64>) {
-    operands.reserve(count as usize);
-    // `extend` would keep the cursor in memory.
-    for _ in 0..count {
-        operands.push(read(cursor, element));
+fn read_array(cursor: &mut Cursor<'_>, element: Encoding, count: u64, operands: &mut Operands) {
+    for slot in operands.extend_by(count as usize) {
+        *slot = read(cursor, element);
     }
 }
 

@@ -1,5 +1,8 @@
 //! Appends bits, least significant first.
 
+use crate::Encoding;
+use crate::abbreviation::to_char6;
+
 /// The most bytes that one field takes: 64 bits in chunks of two.
 pub(crate) const FIELD_BYTES: usize = 16;
 
@@ -24,12 +27,24 @@ impl End {
 }
 
 /// Writes into room that was made beforehand, which spares each field a branch that a processor cannot predict.
-pub(crate) struct Sink<'a> {
+pub struct Sink<'a> {
     pub(crate) room: &'a mut [u8],
     pub(crate) end: End,
 }
 
 impl Sink<'_> {
+    /// A value that the encoding holds.
+    #[inline(always)]
+    pub fn put(&mut self, encoding: Encoding, value: u64) {
+        match encoding {
+            Encoding::Vbr(6) => self.vbr6(value),
+            Encoding::Vbr(width) => self.vbr(value, width),
+            Encoding::Fixed(width) => self.fixed(value, width),
+            Encoding::Char6 => self.fixed(to_char6(value).unwrap_or(0), 6),
+            Encoding::Literal(_) => {}
+        }
+    }
+
     /// A value that fits in `width` bits, at most 56.
     #[inline(always)]
     pub(crate) fn fixed(&mut self, value: u64, width: u32) {
@@ -40,7 +55,7 @@ impl Sink<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn vbr(&mut self, mut value: u64, width: u32) {
+    fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
             self.fixed(value & (more - 1) | more, width);
@@ -51,7 +66,7 @@ impl Sink<'_> {
 
     /// Chunks of six bits, which most numbers have. Up to eight are spread out at once.
     #[inline(always)]
-    pub(crate) fn vbr6(&mut self, value: u64) {
+    fn vbr6(&mut self, value: u64) {
         /// By a number's highest bit, its width in chunks and the marks of all of those but the last.
         const SHAPES: [(u64, u32); 40] = {
             let (mut shapes, mut bit) = ([(0, 0); 40], 0);

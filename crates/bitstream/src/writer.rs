@@ -1,6 +1,6 @@
 //! Writes blocks and records.
 
-use crate::abbreviation::{Tail, to_char6};
+use crate::abbreviation::Tail;
 use crate::sink::{End, FIELD_BYTES, Sink};
 use crate::{
     Abbreviation, BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Encoding, FIRST_ABBREVIATION, SET_BLOCK_ID,
@@ -73,12 +73,17 @@ impl Writer {
     fn with_room<T>(&mut self, fields: usize, write: impl FnOnce(&mut Sink<'_>) -> T) -> T {
         let needed = self.end.len + (fields + 1) * FIELD_BYTES;
         if self.bytes.len() < needed {
-            self.bytes.resize(needed + BATCH, 0);
+            self.grow(needed);
         }
         let mut sink = Sink { room: &mut self.bytes, end: self.end };
         let result = write(&mut sink);
         self.end = sink.end;
         result
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        self.bytes.resize(needed + 1024, 0);
     }
 
     /// A value that fits in `width` bits, at most 32.
@@ -87,7 +92,7 @@ impl Writer {
     }
 
     pub fn vbr(&mut self, value: u64, width: u32) {
-        self.with_room(1, |sink| encode(sink, Encoding::Vbr(width), value));
+        self.with_room(1, |sink| sink.put(Encoding::Vbr(width), value));
     }
 
     fn align_to_word(&mut self) {
@@ -102,11 +107,14 @@ impl Writer {
     }
 
     fn block_header(&mut self, id: u64, width: u32, words: usize) {
-        self.fixed(ENTER_BLOCK, self.scope.width);
-        self.vbr(id, 8);
-        self.vbr(width.into(), 4);
-        self.align_to_word();
-        self.fixed((words as u32).into(), 32);
+        let outer_width = self.scope.width;
+        self.with_room(4, |sink| {
+            sink.fixed(ENTER_BLOCK, outer_width);
+            sink.put(Encoding::Vbr(8), id);
+            sink.put(Encoding::Vbr(4), width.into());
+            sink.fixed(0, sink.end.bits_to_next_word());
+            sink.fixed((words as u32).into(), 32);
+        });
     }
 
     /// Opens a block. `inherited` is what the block info defined for its kind.
@@ -180,34 +188,32 @@ impl Writer {
     }
 
     pub fn record(&mut self, code: u64, operands: &[u64]) {
-        self.record_as(UNABBREVIATED, [(Encoding::Vbr(6), code)], Some(operands));
+        self.record_as(UNABBREVIATED, 1, |sink| sink.put(Encoding::Vbr(6), code), Some(operands));
     }
 
-    /// Writes a record with the abbreviation `id`, which has these single operands and perhaps an array of `Vbr(6)`.
-    /// If that cannot hold them, it writes nothing and returns false. With constant encodings this is quickest.
+    /// Writes a record with the abbreviation `id`: `singles` puts that many operands, and an array of `Vbr(6)` may
+    /// follow. This is the quickest way, where the encodings are constant.
     #[inline(always)]
-    pub fn record_as<const N: usize>(&mut self, id: u64, singles: [(Encoding, u64); N], array: Option<&[u64]>) -> bool {
-        if !singles.iter().all(|&(encoding, value)| encoding.holds(value)) {
-            return false;
-        }
+    pub fn record_as(&mut self, id: u64, count: usize, singles: impl FnOnce(&mut Sink<'_>), array: Option<&[u64]>) {
         let width = self.scope.width;
         let (first, rest) = array.map_or((&[][..], &[][..]), |values| values.split_at(values.len().min(BATCH)));
         self.with_room(
-            N + 2 + first.len(),
+            count + 2 + first.len(),
             #[inline(always)]
             |sink| {
                 sink.fixed(id, width);
-                for (encoding, value) in singles {
-                    encode(sink, encoding, value);
+                singles(sink);
+                if let Some(values) = array {
+                    sink.put(Encoding::Vbr(6), values.len() as u64);
+                    for &value in first {
+                        sink.put(Encoding::Vbr(6), value);
+                    }
                 }
-                array.into_iter().for_each(|values| sink.vbr6(values.len() as u64));
-                first.iter().for_each(|&value| sink.vbr6(value));
             },
         );
         if !rest.is_empty() {
             self.elements(Encoding::Vbr(6), rest);
         }
-        true
     }
 
     /// Writes a record with the first of `choices` that can hold it, or else unabbreviated.
@@ -243,9 +249,11 @@ impl Writer {
         let (abbreviation, width, start) = (&defined.abbreviation, self.scope.width, self.end);
         self.with_room(2 + abbreviation.operands.len(), |sink| {
             sink.fixed(defined.id, width);
-            let mut holds = encode(sink, abbreviation.code, code);
+            sink.put(abbreviation.code, code);
+            let mut holds = abbreviation.code.holds(code);
             for (&encoding, &value) in abbreviation.operands.iter().zip(operands) {
-                holds &= encode(sink, encoding, value);
+                sink.put(encoding, value);
+                holds &= encoding.holds(value);
             }
             if !holds {
                 sink.end = start;
@@ -258,22 +266,9 @@ impl Writer {
         for batch in values.chunks(BATCH) {
             self.with_room(batch.len(), |sink| {
                 for &value in batch {
-                    encode(sink, element, value);
+                    sink.put(element, value);
                 }
             });
         }
     }
-}
-
-/// Says whether the encoding holds the value. If not, what it wrote is of no use.
-#[inline(always)]
-fn encode(sink: &mut Sink<'_>, encoding: Encoding, value: u64) -> bool {
-    match encoding {
-        Encoding::Vbr(6) => sink.vbr6(value),
-        Encoding::Vbr(width) => sink.vbr(value, width),
-        Encoding::Fixed(width) => sink.fixed(value, width),
-        Encoding::Char6 => sink.fixed(to_char6(value).unwrap_or(0), 6),
-        Encoding::Literal(_) => {}
-    }
-    encoding.holds(value)
 }

@@ -145,14 +145,17 @@ impl Body {
     /// Visits an instruction's operands, and in place of a bundle or list its elements. Those do not nest.
     #[inline(always)]
     pub fn for_each_use(&self, id: InstId, mut visit: impl FnMut(Value)) {
-        // With one call of `visit`, that is inlined.
-        for operand in self.operands(id) {
-            let uses = match operand.kind() {
-                ValueKind::List(group) | ValueKind::Bundle(group) => self.group_operands(group),
-                _ => std::slice::from_ref(operand),
-            };
-            uses.iter().for_each(|&value| visit(value));
+        for &operand in self.operands(id) {
+            match operand.as_group() {
+                None => visit(operand),
+                Some(group) => self.for_each_member(group, &mut visit),
+            }
         }
+    }
+
+    #[cold]
+    fn for_each_member(&self, group: GroupId, visit: &mut dyn FnMut(Value)) {
+        self.group_operands(group).iter().copied().for_each(visit);
     }
 
     /// Every operand of every instruction and group, leftovers included.

@@ -172,6 +172,11 @@ impl Op {
     }
 
     #[inline]
+    pub fn may_use_metadata(&self) -> bool {
+        matches!(self, Op::Debug(_) | Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) | Op::CatchPad | Op::CleanupPad)
+    }
+
+    #[inline]
     pub fn call(&self) -> Option<&CallInfo> {
         if let Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) = self { Some(call) } else { None }
     }

@@ -197,10 +197,19 @@ impl Metadata {
         if let Entry::Value(bits) = self.entries[id] { Some(Value::from_bits(bits)) } else { None }
     }
 
+    /// The references of a node of this kind. That is quicker than a view of the whole node.
+    #[inline(always)]
+    pub fn references_of(&self, id: MdId, wanted: NodeKind) -> Option<&[Option<MdId>]> {
+        match self.entries[id] {
+            Entry::Node { kind, references, .. } if kind == wanted => Some(&self.references[references.range()]),
+            _ => None,
+        }
+    }
+
     /// The elements of a tuple; none for anything else.
     #[inline]
     pub fn elements(&self, id: MdId) -> &[Option<MdId>] {
-        self.node(id).filter(|node| node.kind == NodeKind::Tuple).map_or(&[], |node| node.references)
+        self.references_of(id, NodeKind::Tuple).unwrap_or_default()
     }
 
     #[inline]

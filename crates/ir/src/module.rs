@@ -88,8 +88,10 @@ impl Module {
     /// The type of any operand in `body`.
     #[inline(always)]
     pub fn type_in(&self, body: &Body, value: Value) -> TypeId {
+        if let Some(id) = value.as_inst() {
+            return body[id].ty;
+        }
         match value.kind() {
-            ValueKind::Inst(id) => body[id].ty,
             ValueKind::Param(position) => body.params[position as usize].ty,
             _ => self.type_of(value),
         }

@@ -96,9 +96,15 @@ impl Value {
         matches!(self.tag(), 3 | 4)
     }
 
+    /// The group of a list or bundle.
+    #[inline]
+    pub fn as_group(self) -> Option<GroupId> {
+        matches!(self.tag(), 6 | 7).then_some(GroupId(self.0 >> TAG_BITS))
+    }
+
     #[inline]
     pub fn as_index(self) -> Option<u32> {
-        if let ValueKind::Index(index) = self.kind() { Some(index) } else { None }
+        (self.tag() == 8).then_some(self.0 >> TAG_BITS)
     }
 
     #[inline]

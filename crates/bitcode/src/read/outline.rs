@@ -49,7 +49,7 @@ impl<'a> Outline<'a> {
                 },
                 Entry::Record(code) => {
                     let operands = outline.operands.len()..outline.operands.len() + record.operands.len();
-                    outline.operands.extend(&record.operands);
+                    outline.operands.extend_from_slice(&record.operands);
                     outline.items.push(Item::Record(ModuleRecord { code, start: record.start, operands }));
                 }
             }

@@ -36,9 +36,15 @@ macro_rules! instruction_layouts {
             $(
                 let id = ids.next().unwrap_or_default();
                 if let (function::$code, &[$($operand,)* $(ref $rest @ ..)?]) = (code, operands)
-                    && out.record_as(id, [$(($encoding, $operand)),*], None$(.or(Some($rest)))?)
+                    $(&& $encoding.holds($operand))*
                 {
-                    return;
+                    return out.record_as(
+                        id,
+                        <[u64]>::len(&[$($operand),*]),
+                        #[inline(always)]
+                        |_sink| { $(_sink.put($encoding, $operand);)* },
+                        None$(.or(Some($rest)))?,
+                    );
                 }
             )*
             out.record(code, operands);

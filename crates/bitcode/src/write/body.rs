@@ -126,7 +126,11 @@ impl BodyWriter<'_> {
         place_blocks(body, &mut self.blocks);
         let mut position = 0;
         for id in body.instructions() {
-            body.for_each_use(id, |operand| self.use_constant(operand));
+            body.for_each_use(
+                id,
+                #[inline(always)]
+                |operand| self.use_constant(operand),
+            );
             let inst = &body[id];
             if let Op::Debug(_) = inst.op {
                 self.records.push(id);
@@ -159,13 +163,14 @@ impl BodyWriter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_constant(&mut self, value: Value) {
         if let Some(id) = value.as_const().filter(|&id| self.constant_numbers[id] == UNNUMBERED) {
             self.new_constant(id);
         }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, id: ConstId) {
         self.constant_numbers[id] = 0;
         self.context.module.constants[id].operands.iter().for_each(|&operand| self.use_constant(operand));

@@ -21,14 +21,14 @@ impl BodyWriter<'_> {
     }
 
     /// Adds an operand whose type the instruction implies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_value(&mut self, value: Value) {
         let number = self.number(value);
         self.push_number(number);
     }
 
     /// Adds an operand, and its type if it is not defined yet.
-    #[inline]
+    #[inline(always)]
     fn push_typed(&mut self, value: Value) {
         let number = self.number(value);
         self.push_number(number);
@@ -105,7 +105,9 @@ impl BodyWriter<'_> {
     }
 
     fn all_typed(&mut self, values: &[Value], code: u64) -> u64 {
-        values.iter().for_each(|&value| self.push_typed(value));
+        for &value in values {
+            self.push_typed(value);
+        }
         code
     }
 

@@ -129,7 +129,10 @@ pub(super) fn write_entries(
                 if node.distinct { code::DISTINCT_NODE } else { code::NODE }
             }
         };
-        out.record_with(context.inherited.for_metadata(code), code, operands);
+        match context.inherited.for_metadata(code) {
+            [] => out.record(code, operands),
+            choices => out.record_with(choices, code, operands),
+        }
     }
     Ok(())
 }

@@ -127,13 +127,19 @@ impl<'m> MetadataWalk<'m> {
         let has_location_records = !self.module.release.has(Format::FirstCodes);
         for id in body.instructions() {
             let inst = &body[id];
-            body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.visit(node, owner)));
+            if inst.op.may_use_metadata() {
+                body.for_each_use(id, |operand| {
+                    operand.as_metadata().into_iter().for_each(|node| self.visit(node, owner))
+                });
+            }
             body.attachments(id).iter().for_each(|attachment| self.visit(attachment.node, owner));
             match inst.location {
                 Some(node) if !has_location_records || matches!(inst.op, Op::Debug(_)) => self.visit(node, owner),
                 Some(node) => {
-                    let [scope, inlined_at] =
-                        location_parts(self.module, node).map_or([None; 2], |parts| parts.references);
+                    let [scope, inlined_at] = match self.module.metadata.references_of(node, NodeKind::Location) {
+                        Some(&[scope, inlined_at]) => [scope, inlined_at],
+                        _ => location_parts(self.module, node).map_or([None; 2], |parts| parts.references),
+                    };
                     scope.into_iter().for_each(|node| self.visit(node, owner));
                     inlined_at.into_iter().for_each(|node| self.visit(node, owner));
                 }

@@ -237,12 +237,19 @@ impl Walk<'_> {
             self.ty(inst.ty);
             inst.op.explicit_type().into_iter().for_each(|ty| self.ty(ty));
             inst.op.call().into_iter().for_each(|call| self.list(call.attributes));
-            body.for_each_use(id, |operand| match operand.kind() {
-                ValueKind::Const(_) | ValueKind::Global(_) => self.constant_types(operand),
-                ValueKind::Absent => self.ty(TypeId::VOID),
-                ValueKind::Block(_) => self.ty(TypeId::LABEL),
-                _ => {}
-            });
+            body.for_each_use(
+                id,
+                #[inline(always)]
+                |operand| {
+                    if operand.is_constant() {
+                        self.constant_types(operand);
+                    } else if operand == Value::ABSENT {
+                        self.ty(TypeId::VOID);
+                    } else if self.numbering.type_numbers[TypeId::LABEL] == UNNUMBERED && operand.as_block().is_some() {
+                        self.new_type(TypeId::LABEL);
+                    }
+                },
+            );
             body.attachments(id).iter().for_each(|attachment| self.kind(attachment.kind));
             if attaches_locations && inst.location.is_some() && !matches!(inst.op, Op::Debug(_)) {
                 self.kind(KindId::DBG);
@@ -286,7 +293,7 @@ impl Walk<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn constant_types(&mut self, value: Value) {
         match value.kind() {
             ValueKind::Global(id) => self.dangles |= self.numbering.global_numbers[id] == UNNUMBERED,
@@ -316,7 +323,7 @@ impl Walk<'_> {
         constant.operands.iter().for_each(|&operand| self.constant_types(operand));
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, id: TypeId) {
         if self.numbering.type_numbers[id] == UNNUMBERED {
             self.new_type(id);
@@ -324,6 +331,7 @@ impl Walk<'_> {
     }
 
     /// Numbers a type after its children. Only a named struct may be referred to ahead, or in 2.x anything.
+    #[inline(never)]
     fn new_type(&mut self, root: TypeId) {
         let (types, numbers) = (&self.module.types, &mut self.numbering.type_numbers);
         let any_ahead = self.module.release.has(Feature::StructuralTypes);

@@ -1,7 +1,7 @@
 //! Metadata, as far as other tools crash on it. LLVM only warns of bad debug info, so its contents are not checked.
 
 use super::{Check, Fault, Site, Verifier, require};
-use crate::{ConstantKind, Feature, KindId, Md, MdId, Op, Release, TypeId};
+use crate::{ConstantKind, Feature, KindId, Md, MdId, NodeKind, Op, Release, TypeId};
 
 impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
@@ -64,14 +64,14 @@ impl Verifier<'_> {
         require(self.module.metadata.node_kind(id).is_some(), "only a node can be attached")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn location(&self, id: MdId) -> Check {
-        let node = self.module.metadata.node(id).ok_or("a source location must be a node")?;
-        let is_location = node.location().is_some();
-        require(
-            is_location || !self.module.release.has(Feature::DebugNodes),
-            "a source location must be a `DILocation` with a scope",
-        )
+        let (metadata, release) = (&self.module.metadata, self.module.release);
+        if let Some([Some(_scope), ..]) = metadata.references_of(id, NodeKind::Location) {
+            return Ok(());
+        }
+        require(metadata.node_kind(id).is_some(), "a source location must be a node")?;
+        require(!release.has(Feature::DebugNodes), "a source location must be a `DILocation` with a scope")
     }
 
     /// Checks an attachment of an instruction whose result has the type `ty`.

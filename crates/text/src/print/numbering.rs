@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, MdId, Module, Node, NodeKind, Op, TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, MdId, Module, Node, NodeKind, TypeId,
 };
 
 use crate::dialect::Syntax;
@@ -81,7 +81,7 @@ impl<'a> Walk<'a> {
         for id in body.instructions() {
             let inst = &body[id];
             let call = inst.op.call();
-            if call.is_some() || matches!(inst.op, Op::Debug(_) | Op::CatchPad | Op::CleanupPad) {
+            if inst.op.may_use_metadata() {
                 body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.node(node)));
             }
             if let Some(call) = call {
