@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use crate::storage::take_items;
-use crate::{Arena, Attachment, Flags, Inst, Op, Span, TypeId, Types, Value, ValueKind, renamed_repeats};
+use crate::{Arena, Attachment, Flags, Id, Inst, Op, Span, TypeId, Types, Value, ValueKind, renamed_repeats};
 
 id! {
     /// An instruction of one body. Its id says nothing of its position.
@@ -66,6 +66,8 @@ pub struct Body {
     pub use_orders: Vec<(BlockId, Box<[u32]>)>,
     operands: Vec<Value>,
     attachments: Vec<Attachment>,
+    /// By instruction, as far as any has one.
+    inst_names: Vec<Option<LocalName>>,
     names: Vec<Span>,
     name_bytes: Vec<u8>,
 }
@@ -103,8 +105,7 @@ impl Body {
     pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let operands = Span::append(&mut self.operands, operands);
         let flags = Flags::NONE;
-        let inst =
-            Inst { op, ty, flags, name: None, location: None, operands, attachment_count: 0, first_attachment: 0 };
+        let inst = Inst { op, ty, flags, location: None, operands, attachment_count: 0, first_attachment: 0 };
         self.insts.push(inst)
     }
 
@@ -266,11 +267,24 @@ impl Body {
         }
     }
 
+    #[inline]
+    pub fn inst_name(&self, id: InstId) -> Option<LocalName> {
+        *self.inst_names.get(id.index())?
+    }
+
+    #[inline]
+    pub fn set_inst_name(&mut self, id: InstId, name: Option<LocalName>) {
+        if name.is_some() && self.inst_names.len() <= id.index() {
+            self.inst_names.resize(self.insts.len(), None);
+        }
+        self.inst_names.get_mut(id.index()).into_iter().for_each(|slot| *slot = name);
+    }
+
     /// The name of a parameter, block or instruction.
     #[inline]
     pub fn name_of(&self, value: Value) -> Option<&[u8]> {
         let name = match value.kind() {
-            ValueKind::Inst(id) => self.insts[id].name,
+            ValueKind::Inst(id) => self.inst_name(id),
             ValueKind::Param(position) => self.params[position as usize].name,
             ValueKind::Block(id) => self.blocks[id].name,
             _ => None,
@@ -282,7 +296,7 @@ impl Body {
     pub fn set_name(&mut self, value: Value, name: &[u8]) {
         let name = self.add_name(name);
         match value.kind() {
-            ValueKind::Inst(id) => self.insts[id].name = name,
+            ValueKind::Inst(id) => self.set_inst_name(id, name),
             ValueKind::Param(position) => self.params[position as usize].name = name,
             ValueKind::Block(id) => self.blocks[id].name = name,
             _ => {}
@@ -301,6 +315,7 @@ impl Body {
             use_orders: take_items(&mut self.use_orders),
             operands: take_items(&mut self.operands),
             attachments: take_items(&mut self.attachments),
+            inst_names: take_items(&mut self.inst_names),
             names: take_items(&mut self.names),
             name_bytes: take_items(&mut self.name_bytes),
         }

@@ -3,6 +3,8 @@
 use crate::{Release, Releases, releases_in};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Packed for the same reason as ids are.
+#[repr(C, packed)]
 pub struct CallingConv(pub u16);
 
 macro_rules! names {

@@ -195,8 +195,9 @@ impl Builder<'_> {
 
     /// Moves the name of an instruction to the new one that stands for it.
     pub fn take_name(&mut self, old: InstId, new: Value) {
-        if let Some(new) = new.as_inst().filter(|&new| new > old && self.body[new].name.is_none()) {
-            self.body[new].name = self.body[old].name.take();
+        if let Some(new) = new.as_inst().filter(|&new| new > old && self.body.inst_name(new).is_none()) {
+            self.body.set_inst_name(new, self.body.inst_name(old));
+            self.body.set_inst_name(old, None);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::num::NonZeroU8;
 
 use crate::{
-    AttributeListId, BinaryOp, CallingConv, CastOp, DebugRecord, Flags, LocalName, MdId, Ordering, Predicate, Releases,
-    RmwOp, Span, TailKind, TypeId, releases_in,
+    AttributeListId, BinaryOp, CallingConv, CastOp, DebugRecord, Flags, MdId, Ordering, Predicate, Releases, RmwOp,
+    Span, TailKind, TypeId, releases_in,
 };
 
 /// A power of two, in bytes.
@@ -274,13 +274,12 @@ impl Op {
     }
 }
 
-/// An instruction. Its operands and attachments are in its [`Body`](crate::Body).
+/// An instruction. Its operands, attachments and name are in its [`Body`](crate::Body).
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
     pub ty: TypeId,
     pub flags: Flags,
-    pub name: Option<LocalName>,
     /// The `!dbg` attachment: a [`NodeKind::Location`](crate::NodeKind::Location), which need not be unique.
     /// Before 3.6 that stands for a tuple of line, column, scope and inlining site; 2.7 may have any tuple here.
     pub location: Option<MdId>,
@@ -289,4 +288,5 @@ pub struct Inst {
     pub(crate) first_attachment: u32,
 }
 
-const _: () = assert!(size_of::<Inst>() == 44);
+// Most passes wait for memory more than they compute.
+const _: () = assert!(size_of::<Inst>() == 36);

@@ -65,19 +65,13 @@ impl Module {
         map_runs(&mut bodies, |(_, body)| body.size(), |run| work(run))
     }
 
-    /// Lends the bodies of these functions out beside the rest of the module, and gives each one's result.
-    pub fn edit_bodies<T: Send>(
-        &mut self,
-        functions: &[GlobalId],
-        edit: impl Fn(&Module, GlobalId, &mut Body) -> T + Sync,
-    ) -> Vec<(GlobalId, T)> {
-        let mut bodies: Vec<_> = functions.iter().filter_map(|&id| Some((id, self.take_body(id)?))).collect();
-        let edit_run = |run: &mut [(GlobalId, Box<Body>)]| -> Vec<_> {
-            run.iter_mut().map(|(id, body)| (*id, edit(self, *id, body))).collect()
-        };
-        let results = map_runs(&mut bodies, |(_, body)| body.size(), edit_run);
+    /// Lends all bodies out beside the rest of the module, and shows `edit` runs of them.
+    pub fn edit_bodies<T: Send>(&mut self, edit: impl Fn(&Module, &mut [(GlobalId, Box<Body>)]) -> T + Sync) -> Vec<T> {
+        let functions = self.defined_functions();
+        let mut bodies: Vec<_> = functions.into_iter().filter_map(|id| Some((id, self.take_body(id)?))).collect();
+        let results = map_runs(&mut bodies, |(_, body)| body.size(), |run| edit(self, run));
         bodies.into_iter().for_each(|(id, body)| self.return_body(id, body));
-        results.into_iter().flatten().collect()
+        results
     }
 
     pub(crate) fn take_body(&mut self, function: GlobalId) -> Option<Box<Body>> {

@@ -90,6 +90,8 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        // Without alignment, an operation has room for its tag beside a call's ids.
+        #[repr(C, packed)]
         pub struct $name(pub(crate) u32);
 
         impl $crate::Id for $name {

@@ -1,10 +1,10 @@
 //! What each pass is given.
 
+use llconv_ir::limits::Allowance;
 use llconv_ir::{Body, Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Type};
 
 use crate::survey::Survey;
 use crate::{Log, Ops, Options, Pointers, Refusal, Report};
-use llconv_ir::limits::Allowance;
 
 /// About what an instruction takes, with its operands and its place in a block.
 const INSTRUCTION_BYTES: usize = 64;
@@ -16,6 +16,8 @@ pub(crate) fn check_growth(module: &Module) -> Result<(), Refusal> {
     }
 }
 
+type QueuedEdit = Box<dyn Fn(&Module, &mut Body, &mut Log) + Sync>;
+
 pub struct Context<'a> {
     /// Its `release` stays the source's until the last pass is done.
     pub module: &'a mut Module,
@@ -26,6 +28,7 @@ pub struct Context<'a> {
     pub typed_output: bool,
     pub log: Log,
     survey: Survey,
+    queued: Vec<QueuedEdit>,
 }
 
 impl<'a> Context<'a> {
@@ -37,7 +40,16 @@ impl<'a> Context<'a> {
             None if source == target => !target.has(Feature::OpaquePointers),
             None => !target.has(Feature::OpaquePointersByDefault),
         };
-        Context { module, options, source, target, typed_output, log: Log::default(), survey: Survey::default() }
+        Context {
+            module,
+            options,
+            source,
+            target,
+            typed_output,
+            log: Log::default(),
+            survey: Survey::default(),
+            queued: Vec::new(),
+        }
     }
 
     pub(crate) fn finish(self) -> Result<Report, Refusal> {
@@ -84,6 +96,11 @@ impl<'a> Context<'a> {
         self.survey.add(function, ops);
     }
 
+    /// Spares later passes the search for operations that are all gone.
+    pub fn note_absence(&mut self, ops: Ops) {
+        self.survey.remove(ops);
+    }
+
     /// The functions that hold any of `ops`, each with its instructions that are `wanted`, if there are any.
     /// The search is parallel, so that a pass which adds to the module need not visit the others.
     pub fn find(
@@ -105,6 +122,25 @@ impl<'a> Context<'a> {
         };
         let runs = module.map_bodies(&functions, |run| run.iter().filter_map(search).collect::<Vec<_>>());
         runs.into_iter().flatten().collect()
+    }
+
+    /// Has `edit` applied to each body by [`Context::run_queue`], so passes before that must not depend on it.
+    pub fn queue(&mut self, edit: impl Fn(&Module, &mut Body, &mut Log) + Sync + 'static) {
+        self.queued.push(Box::new(edit));
+    }
+
+    /// Applies all queued edits in one parallel visit, which fetches each body from memory once.
+    pub(crate) fn run_queue(&mut self) {
+        let edits = std::mem::take(&mut self.queued);
+        let logs = self.module.edit_bodies(|module, run| {
+            let mut log = Log::default();
+            for (function, body) in run {
+                log.function = Some(*function);
+                edits.iter().for_each(|edit| edit(module, body, &mut log));
+            }
+            log
+        });
+        logs.into_iter().for_each(|log| self.log.append(log));
     }
 
     /// Shows `rewrite` each instruction that is one of `ops`. Losses and refusals get the function's name.

@@ -15,6 +15,8 @@ pub enum EntryKind {
     Warning,
 }
 
+const KINDS: [EntryKind; 2] = [EntryKind::Dropped, EntryKind::Warning];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub kind: EntryKind,
@@ -55,9 +57,15 @@ impl Log {
         }
     }
 
+    pub(crate) fn append(&mut self, later: Log) {
+        for (kind, counts) in KINDS.into_iter().zip(later.counts) {
+            counts.into_iter().for_each(|(construct, (count, function))| self.add(kind, &construct, count, function));
+        }
+    }
+
     pub(crate) fn into_report(self, module: &Module) -> Report {
         let mut entries = Vec::new();
-        for (kind, counts) in [EntryKind::Dropped, EntryKind::Warning].into_iter().zip(self.counts) {
+        for (kind, counts) in KINDS.into_iter().zip(self.counts) {
             entries.extend(counts.into_iter().map(|(construct, (count, function))| Entry {
                 kind,
                 construct,

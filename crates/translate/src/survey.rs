@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use llconv_ir::{Access, Body, CastOp, GlobalId, Id, Module, Op, Ordering};
+use llconv_ir::{Access, Body, CastOp, DebugRecord, GlobalId, Id, Module, Op, Ordering};
 
 /// A set of kinds of operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ macro_rules! kinds {
             $(pub const $name: Ops = Ops(1 << Bit::$name as u32);)*
 
             #[inline]
-            pub fn of(op: &Op) -> Ops {
+            fn kind_of(op: &Op) -> Ops {
                 match op {
                     $($pattern => Ops::$name,)*
                 }
@@ -64,16 +64,40 @@ kinds! {
     CMPXCHG Op::CmpXchg { .. },
     ATOMIC_RMW Op::AtomicRmw { .. },
     VA_ARG Op::VaArg,
-    DEBUG Op::Debug(_),
+    DEBUG_VALUE Op::Debug(DebugRecord::Value),
+    DEBUG_DECLARE Op::Debug(DebugRecord::Declare),
+    DEBUG_ASSIGN Op::Debug(DebugRecord::Assign),
+    DEBUG_LABEL Op::Debug(DebugRecord::Label),
+    DEBUG_DECLARE_VALUE Op::Debug(DebugRecord::DeclareValue),
 }
 
 impl Ops {
     pub const ALL: Ops = Ops(u64::MAX);
     pub const ANY_CALL: Ops = Ops(Ops::CALL.0 | Ops::INVOKE.0 | Ops::CALL_BR.0);
+    pub const DEBUG: Ops = Ops(Ops::DEBUG_VALUE.0
+        | Ops::DEBUG_DECLARE.0
+        | Ops::DEBUG_ASSIGN.0
+        | Ops::DEBUG_LABEL.0
+        | Ops::DEBUG_DECLARE_VALUE.0);
     pub const ANY_CAST: Ops = Ops(Ops::BITCAST.0 | Ops::ADDRSPACE_CAST.0 | Ops::PTR_TO_ADDR.0 | Ops::OTHER_CAST.0);
     pub const ANY_ATOMIC: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::FENCE.0 | Ops::CMPXCHG.0 | Ops::ATOMIC_RMW.0);
     /// `LOAD` and `STORE` alone are those that are not atomic.
     pub const ANY_LOAD_OR_STORE: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::LOAD.0 | Ops::STORE.0);
+
+    /// Beside its kind, any access or `alloca` whose alignment is missing, or too high for some releases.
+    pub const ODDLY_ALIGNED: Ops = Ops(1 << 63);
+
+    #[inline]
+    pub fn of(op: &Op) -> Ops {
+        let is_odd = match *op {
+            Op::Alloca { align, .. } => align.is_none(),
+            Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
+                access.align.is_none_or(|align| align.log2() > 29)
+            }
+            _ => false,
+        };
+        Ops::kind_of(op) | if is_odd { Ops::ODDLY_ALIGNED } else { Ops::default() }
+    }
 
     #[inline]
     pub fn intersects(self, other: Ops) -> bool {
@@ -104,7 +128,10 @@ impl Survey {
         let holders = module.globals.bodies().filter(|&(id, body)| {
             let (ops, seen) = &mut self.0[id.index()];
             (*ops, *seen) = (*ops | ops_from(body, *seen), body.insts.len());
-            debug_assert_eq!(*ops | ops_from(body, 0), *ops, "an operation changed unnoticed");
+            debug_assert!(
+                body.instructions().all(|id| *ops | Ops::of(&body[id].op) == *ops),
+                "a change went unnoticed"
+            );
             ops.intersects(wanted)
         });
         holders.map(|(id, _)| id).collect()
@@ -119,6 +146,10 @@ impl Survey {
 
     pub(crate) fn add(&mut self, function: GlobalId, added: Ops) {
         self.0.get_mut(function.index()).into_iter().for_each(|(ops, _)| *ops = *ops | added);
+    }
+
+    pub(crate) fn remove(&mut self, gone: Ops) {
+        self.0.iter_mut().for_each(|(ops, _)| ops.0 &= !gone.0);
     }
 
     pub(crate) fn forget(&mut self, function: GlobalId) {

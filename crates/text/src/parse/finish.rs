@@ -123,8 +123,9 @@ impl Parser<'_> {
                 _ => {}
             }
         }
-        self.module.edit_bodies(&self.module.defined_functions(), |_, _, body| {
-            let calls = body.insts.values_mut().iter_mut().filter_map(|inst| inst.op.call_mut());
+        self.module.edit_bodies(|_, run| {
+            let calls =
+                run.iter_mut().flat_map(|(_, body)| body.insts.values_mut()).filter_map(|inst| inst.op.call_mut());
             calls.for_each(|call| call.attributes = lists[call.attributes].0);
         });
         Ok(())

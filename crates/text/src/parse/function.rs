@@ -51,7 +51,7 @@ fn block_labels<'a>(body: &Body) -> HashMap<Label<'a>, (BlockId, usize)> {
         let name = body.name_of(block.into());
         let label = name.map_or(Label::Number(next as u32), |name| Label::Name(name.to_vec().into()));
         let unnamed =
-            body.blocks[block].insts.iter().filter(|&&id| body[id].name.is_none() && body[id].ty != TypeId::VOID);
+            body.blocks[block].insts.iter().filter(|&&id| body.inst_name(id).is_none() && body[id].ty != TypeId::VOID);
         next += usize::from(name.is_none()) + unnamed.count();
         (label, (block, 0))
     });
@@ -301,7 +301,7 @@ impl<'a> Parser<'a> {
             self.scope.values.add_definition(label, id.into());
             id
         };
-        self.scope.body[id].name = name;
+        self.scope.body.set_inst_name(id, name);
         Ok(id)
     }
 

@@ -34,7 +34,7 @@ impl<'a> Locals<'a> {
         for &block in &body.layout {
             self.blocks[block.index()] = number(body.blocks[block].name.is_none());
             for &id in &body.blocks[block].insts {
-                self.insts[id.index()] = number(body[id].name.is_none() && body[id].ty != TypeId::VOID);
+                self.insts[id.index()] = number(body.inst_name(id).is_none() && body[id].ty != TypeId::VOID);
             }
         }
     }

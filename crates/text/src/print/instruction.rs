@@ -180,7 +180,7 @@ impl<'a> Writer<'a> {
         let Some(parts) = body.call_parts(id, types) else { return };
         let attributes = &module.attributes[call.attributes];
         let (result, params, vararg) = types.signature(call.function_type).unwrap_or_default();
-        let is_padded = (66..=69).contains(&call.convention.0) && self.has(Syntax::PaddedCallConventions);
+        let is_padded = matches!(call.convention.0, 66..=69) && self.has(Syntax::PaddedCallConventions);
         put!(self, call.convention, is_padded.then_some(" "), attributes.result);
         self.code_address_space(types.address_space(self.type_of(parts.callee)));
         let returns_function = || types.pointee(result).and_then(|pointee| types.signature(pointee)).is_some();

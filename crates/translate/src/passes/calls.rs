@@ -41,11 +41,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     let is_wanted = |_: &Module, body: &Body, id: InstId| {
-        let has_bundle = || body.operands(id).iter().any(|operand| matches!(operand.kind(), ValueKind::Bundle(_)));
-        body[id]
-            .op
-            .call()
-            .is_some_and(|call| call.tail == Some(TailKind::NoTail) || (!body.groups.is_empty() && has_bundle()))
+        let is_bundle = |operand: &Value| matches!(operand.kind(), ValueKind::Bundle(_));
+        (!body.groups.is_empty() && body.operands(id).iter().any(is_bundle))
+            || (!target.has(TailKind::NoTail)
+                && body[id].op.call().is_some_and(|call| call.tail == Some(TailKind::NoTail)))
     };
     cx.rewrite_where(Ops::ANY_CALL, is_wanted, |b, log, id| {
         let Some(call) = b.body[id].op.call_mut() else { return Ok(Edit::Keep) };

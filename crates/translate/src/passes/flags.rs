@@ -2,7 +2,7 @@
 
 use llconv_ir::{ConstantKind, Flags, Inst, Op, Release, Type, TypeId, Types};
 
-use crate::{Context, EntryKind, Pass, Refusal, rules};
+use crate::{Context, EntryKind, Log, Pass, Refusal, rules};
 
 pub(super) const PASS: Pass = Pass {
     run,
@@ -22,9 +22,9 @@ impl Losses {
         }
     }
 
-    fn report(self, cx: &mut Context<'_>, function: Option<llconv_ir::GlobalId>) {
+    fn report(self, log: &mut Log) {
         for (count, (_, keyword)) in self.0.into_iter().zip(Flags::KEYWORDS).filter(|&(count, _)| count > 0) {
-            cx.log.add(EntryKind::Dropped, &format!("`{keyword}` flag"), count, function);
+            log.add(EntryKind::Dropped, &format!("`{keyword}` flag"), count, log.function);
         }
     }
 }
@@ -34,7 +34,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if target == Release::LATEST {
         return Ok(());
     }
-    let losses = cx.module.edit_bodies(&cx.module.defined_functions(), |module, _, body| {
+    cx.queue(move |module, body, log| {
         let mut losses = Losses::default();
         for id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts) {
             let inst = &mut body.insts[*id];
@@ -44,9 +44,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
                 inst.flags = kept;
             }
         }
-        losses
+        losses.report(log);
     });
-    losses.into_iter().for_each(|(function, losses)| losses.report(cx, Some(function)));
     round_constants(cx);
     Ok(())
 }
@@ -88,5 +87,5 @@ fn round_constants(cx: &mut Context<'_>) {
         }
         module.constants.intern(constant)
     });
-    losses.report(cx, None);
+    losses.report(&mut cx.log);
 }

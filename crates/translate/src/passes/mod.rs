@@ -38,6 +38,14 @@ mod wide_arithmetic;
 
 use crate::Pass;
 
+const QUEUED_EDITS: Pass = Pass {
+    run: |cx| {
+        cx.run_queue();
+        Ok(())
+    },
+    rules: &[],
+};
+
 #[rustfmt::skip]
 pub(crate) const ALL: &[Pass] = &[
     skipped::PASS,
@@ -98,6 +106,7 @@ pub(crate) const ALL: &[Pass] = &[
     flags::PASS,
     metadata::PASS,
     debug::TO_INTRINSICS,
+    QUEUED_EDITS,
     nvvm::LATE,
 
     // 8. The result is held against the target's tables.

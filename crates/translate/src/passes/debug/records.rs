@@ -43,15 +43,17 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
         declared.iter().find(|row| matches!(body[id].op, Op::Call(_)) && body.operands(id)[0] == row.0.into())
     };
     for (function, calls) in cx.find(Ops::CALL, |_, body, id| called(body, id).is_some()) {
+        let mut made = Ops::default();
         retain_among(cx.module, function, &calls, |module, body, id| {
             let Some(&(_, name, record)) = called(body, id) else { return true };
+            made = made | Ops::of(&Op::Debug(record));
             let is_kept = to_record(module, body, id, record, name == ADDRESS).is_some();
             if !is_kept {
                 cx.log.add(EntryKind::Dropped, "variable location", 1, Some(function));
             }
             is_kept
         });
-        cx.note_new_ops(function, Ops::DEBUG);
+        cx.note_new_ops(function, made);
     }
     cx.module.globals.remove(&declared.iter().map(|row| row.0).collect::<Vec<_>>());
 }
@@ -88,27 +90,17 @@ pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     let offset = (cx.target < Release::V6).then(|| cx.module.int(TypeId::I64, 0));
-    let functions = cx.functions_with(Ops::DEBUG);
-    // They are declared in the order of their first uses.
-    let kinds_in = |run: &[(GlobalId, &Body)]| {
-        let mut kinds: Vec<(DebugRecord, usize)> = Vec::new();
-        for (body, id) in run.iter().flat_map(|&(_, body)| body.instructions().map(move |id| (body, id))) {
-            match body[id].op {
-                Op::Debug(kind) if kinds.iter().all(|known| known.0 != kind) => {
-                    kinds.push((kind, body.operands(id).len()))
-                }
-                _ => {}
-            }
-        }
-        kinds
-    };
     let mut callees = [None; DebugRecord::ALL.len()];
-    for (kind, operand_count) in cx.module.map_bodies(&functions, kinds_in).concat() {
+    for (kind, operand_count) in kinds_in_use(cx) {
         let has_offset = offset.is_some() && kind == DebugRecord::Value;
         callees[kind as usize]
             .get_or_insert_with(|| declare(cx.module, kind, operand_count + usize::from(has_offset), has_offset));
     }
-    cx.module.edit_bodies(&functions, |_, _, body| {
+    if callees.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    cx.functions_with(Ops::DEBUG).into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
+    cx.queue(move |_, body, _| {
         let mut operands = Vec::new();
         for id in body.insts.ids() {
             let Op::Debug(kind) = body[id].op else { continue };
@@ -121,8 +113,23 @@ pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
             body.set_operands(id, &operands);
         }
     });
-    functions.into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
     Ok(())
+}
+
+/// In the order of their first uses, each with its number of operands.
+fn kinds_in_use(cx: &mut Context<'_>) -> Vec<(DebugRecord, usize)> {
+    let mut first_uses = Vec::new();
+    for &kind in DebugRecord::ALL {
+        let mut functions = cx.functions_with(Ops::of(&Op::Debug(kind))).into_iter();
+        first_uses.extend(functions.find_map(|function| {
+            let body = cx.module.globals[function].body()?;
+            let (position, id) = body.instructions().enumerate().find(|&(_, id)| body[id].op == Op::Debug(kind))?;
+            let place = (cx.module.globals.order.iter().position(|&other| other == function), position);
+            Some((place, kind, body.operands(id).len()))
+        }));
+    }
+    first_uses.sort_unstable();
+    first_uses.into_iter().map(|(_, kind, operand_count)| (kind, operand_count)).collect()
 }
 
 fn declare(module: &mut Module, record: DebugRecord, param_count: usize, has_offset: bool) -> (GlobalId, TypeId) {
@@ -154,9 +161,11 @@ pub(super) fn convert(cx: &mut Context<'_>) {
     for (function, records) in cx.find(Ops::DEBUG, |module, body, id| rewriter.may_change(module, body, id)) {
         let mut losses = 0;
         retain_among(cx.module, function, &records, |module, body, id| rewriter.record(module, body, id, &mut losses));
+        cx.note_new_ops(function, Ops::DEBUG_VALUE);
         cx.log.add(EntryKind::Dropped, "variable location or label", losses, Some(function));
     }
     if target < Release::V16 && source >= Release::V16 {
+        cx.note_absence(Ops::DEBUG_ASSIGN);
         drop_assignment_ids(cx);
     }
     if target < source.max(Release::V5) {
@@ -179,7 +188,7 @@ fn redefine(metadata: &mut Metadata, id: MdId, numbers: &[u64]) {
 fn drop_assignment_ids(cx: &mut Context<'_>) {
     module_flags::remove(cx.module, "debug-info-assignment-tracking");
     let is_id = |attachment: &Attachment| attachment.kind == KindId::ASSIGN_ID;
-    cx.module.edit_bodies(&cx.module.defined_functions(), |_, _, body| {
+    cx.queue(move |_, body, _| {
         if body.all_attachments().iter().any(is_id) {
             body.insts.ids().for_each(|id| body.retain_attachments(id, |attachment| !is_id(attachment)));
         }

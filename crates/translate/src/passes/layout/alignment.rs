@@ -8,20 +8,12 @@ use crate::{Context, Ops};
 
 pub(super) fn state_on_instructions(cx: &mut Context<'_>, change: &mut Change) {
     let target = cx.target;
-    let is_wanted = |_: &Module, body: &Body, id: InstId| match body[id].op {
-        Op::Alloca { align, .. } => align.is_none(),
-        mut op => op.access_mut().is_some_and(|access| access.align.is_none() || access.align > highest(target)),
-    };
-    for (function, found) in cx.find(Ops::ALLOCA | Ops::ANY_LOAD_OR_STORE | Ops::ANY_ATOMIC, is_wanted) {
+    let is_wanted = |_: &Module, body: &Body, id: InstId| Ops::of(&body[id].op).intersects(Ops::ODDLY_ALIGNED);
+    for (function, found) in cx.find(Ops::ODDLY_ALIGNED, is_wanted) {
         edit_each(cx.module, function, &found, |module, body, id| {
             state_on_instruction(module, body, id, change, target)
         });
     }
-}
-
-#[inline]
-fn highest(target: Release) -> Option<Align> {
-    Align::from_log2(if target < Release::V14 { 29 } else { 32 })
 }
 
 pub(super) fn state_on_variables(module: &mut Module, change: &mut Change) {
@@ -51,7 +43,7 @@ fn state_on_instruction(module: &Module, body: &mut Body, id: InstId, change: &m
             return;
         }
         Op::Load(access) | Op::Store(access) if access.align.is_some() => {
-            access.align = access.align.min(highest(target));
+            access.align = access.align.min(Align::from_log2(if target < Release::V14 { 29 } else { 32 }));
             return;
         }
         Op::Load(_) => body[id].ty,

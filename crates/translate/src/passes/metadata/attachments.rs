@@ -27,11 +27,11 @@ pub(super) fn convert(cx: &mut Context<'_>) {
             .collect::<Vec<_>>()
     });
     converter.reshape_all(cx.module, with_shapes.concat());
-    for (function, dropped) in cx.module.edit_bodies(&functions, |module, _, body| converter.body(module, body)) {
-        for run in dropped.chunk_by(PartialEq::eq) {
-            cx.log.add(EntryKind::Dropped, &construct(cx.module, run[0]), run.len() as u64, Some(function));
+    cx.queue(move |module, body, log| {
+        for run in converter.body(module, body).chunk_by(PartialEq::eq) {
+            log.add(EntryKind::Dropped, &construct(module, run[0]), run.len() as u64, log.function);
         }
-    }
+    });
     on_globals(cx);
 }
 
