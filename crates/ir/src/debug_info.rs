@@ -540,7 +540,7 @@ impl NumberSlot {
     }
 
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.index.into()
     }
 

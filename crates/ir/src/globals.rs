@@ -1,13 +1,10 @@
 //! Variables, functions, aliases and ifuncs.
 
-use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
-
 use crate::{
-    Align, Arena, Attachment, AttributeListId, AttributeSetId, Body, CallingConv, CodeModel, DllStorage, Linkage,
-    Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Visibility,
+    Align, Arena, Attachment, AttributeListId, AttributeSetId, Body, CallingConv, CodeModel, DllStorage, IdTable,
+    Linkage, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Visibility,
 };
 
 id! {
@@ -196,8 +193,7 @@ pub struct Globals {
     /// The module's globals in order, kinds mixed. To remove one, take it out here and take its name.
     pub order: Vec<GlobalId>,
     arena: Arena<GlobalId, Global>,
-    by_name: HashTable<GlobalId>,
-    hasher: DefaultHashBuilder,
+    by_name: IdTable<GlobalId>,
 }
 
 impl Index<GlobalId> for Globals {
@@ -234,16 +230,16 @@ impl Globals {
     /// Sets or, if it is empty, takes a global's name. False, with nothing changed, if another global has it.
     #[must_use]
     pub fn rename(&mut self, id: GlobalId, name: &[u8]) -> bool {
-        if let Some(owner) = self.find(name) {
-            return owner == id;
+        let vacancy = match self.by_name.find(name, |other| self.arena[other].name == name) {
+            Ok(owner) => return owner == id,
+            Err(vacancy) => vacancy,
+        };
+        let old = std::mem::replace(&mut self.arena[id].name, name.to_vec());
+        if !old.is_empty() {
+            self.by_name.remove(&old[..], |other| other == id);
         }
-        let Globals { arena, by_name, hasher, .. } = self;
-        if let Ok(entry) = by_name.find_entry(hasher.hash_one(arena[id].name()), |&other| other == id) {
-            entry.remove();
-        }
-        arena[id].name = name.to_vec();
         if !name.is_empty() {
-            by_name.insert_unique(hasher.hash_one(name), id, |&other| hasher.hash_one(arena[other].name()));
+            self.by_name.insert(vacancy, id);
         }
         true
     }
@@ -258,7 +254,7 @@ impl Globals {
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {
-        self.by_name.find(self.hasher.hash_one(name), |&id| self.arena[id].name == name).copied()
+        self.by_name.find(name, |id| self.arena[id].name == name).ok()
     }
 
     /// How many ids there are, those of removed globals included.

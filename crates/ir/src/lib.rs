@@ -61,7 +61,7 @@ pub use metadata_kinds::KindId;
 pub use module::{AsmFragment, Module, Skipped};
 pub use names::renamed_repeats;
 pub use release::{Release, Releases};
-pub use storage::{Arena, Id, Span, take_items};
+pub use storage::{Arena, Id, IdTable, Span, Vacancy, take_items};
 pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
 pub use value::{Value, ValueKind};
 pub use verify::{Fault, Site, verify};

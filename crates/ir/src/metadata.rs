@@ -264,6 +264,12 @@ impl Metadata {
         *self.wrapped.entry(value).or_insert_with(|| self.entries.push(Entry::Value(value.bits())))
     }
 
+    /// As [`Metadata::wrap`], with an id that was reserved.
+    pub fn wrap_as(&mut self, id: MdId, value: Value) {
+        self.entries[id] = Entry::Value(value.bits());
+        self.wrapped.entry(value).or_insert(id);
+    }
+
     /// An id for a forward reference: an empty tuple until it is defined.
     #[inline]
     pub fn reserve(&mut self) -> MdId {

@@ -28,17 +28,46 @@ pub fn map_runs<I: Send, T: Send>(
     size: impl Fn(&I) -> usize,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Vec<T> {
+    match split(items, size) {
+        Ok(runs) => runs.into_par_iter().with_max_len(1).map(&work).collect(),
+        Err(all) => vec![work(all)],
+    }
+}
+
+/// As [`map_runs`], after `prepare` has seen the run. That sees one run after another, beside the work on earlier ones.
+pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
+    items: &mut [I],
+    size: impl Fn(&I) -> usize,
+    mut prepare: impl FnMut(&mut [I]) -> Result<(), E> + Send,
+    work: impl Fn(&mut [I]) -> T + Sync,
+) -> Result<Vec<T>, E> {
+    let runs = match split(items, size) {
+        Ok(runs) => runs,
+        Err(all) => return prepare(all).map(|()| vec![work(all)]),
+    };
+    let (mut results, work): (Vec<Option<T>>, _) = (runs.iter().map(|_| None).collect(), &work);
+    rayon::scope_fifo(|scope| {
+        runs.into_iter().zip(&mut results).try_for_each(|(run, result)| {
+            prepare(run)?;
+            scope.spawn_fifo(move |_| *result = Some(work(run)));
+            Ok(())
+        })
+    })?;
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// Runs of about equal size, or else all items if they are not worth threads.
+fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize) -> Result<Vec<&mut [I]>, &mut [I]> {
     let total = items.iter().map(&size).sum();
     if !is_large(total) {
-        return vec![work(items)];
+        return Err(items);
     }
     let (run_size, mut filled) = (total / (RUNS_PER_THREAD * rayon::current_num_threads()), 0);
     let ends_run = |item: &I| {
         filled = if filled > run_size { 0 } else { filled } + size(item);
         filled > run_size
     };
-    let runs: Vec<&mut [I]> = items.split_inclusive_mut(ends_run).collect();
-    runs.into_par_iter().with_max_len(1).map(&work).collect()
+    Ok(items.split_inclusive_mut(ends_run).collect())
 }
 
 impl Body {

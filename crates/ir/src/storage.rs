@@ -157,20 +157,22 @@ impl Span {
     }
 }
 
-/// An arena in which equal items share an id.
+/// Finds ids by keys that are kept elsewhere. It is small, and grows without reading them.
 #[derive(Clone, Debug)]
-pub(crate) struct Interner<I, T> {
-    pub(crate) items: Arena<I, T>,
-    /// Each id with its item's hash, so that growing the table reads no item.
+pub struct IdTable<I> {
+    /// Each id with the hash of its key.
     table: HashTable<(I, u32)>,
     hasher: DefaultHashBuilder,
 }
 
-impl<I, T> Default for Interner<I, T> {
+impl<I> Default for IdTable<I> {
     fn default() -> Self {
-        Interner { items: Arena::default(), table: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        IdTable { table: HashTable::new(), hasher: DefaultHashBuilder::default() }
     }
 }
+
+/// Where [`IdTable::find`] would have found a key.
+pub struct Vacancy(u32);
 
 /// The table takes its tag from the top bits and its position from the bottom ones.
 #[inline]
@@ -178,12 +180,55 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+impl<I: Copy> IdTable<I> {
+    /// `has_key` says whether an id's key equals `key`.
+    #[inline]
+    pub fn find(&self, key: impl Hash, has_key: impl Fn(I) -> bool) -> Result<I, Vacancy> {
+        let hash = self.hasher.hash_one(key) as u32;
+        let found = self.table.find(spread(hash), |&(id, other)| other == hash && has_key(id));
+        found.map(|&(id, _)| id).ok_or(Vacancy(hash))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, Vacancy(hash): Vacancy, id: I) {
+        self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+    }
+
+    pub(crate) fn remove(&mut self, key: impl Hash, is_wanted: impl Fn(I) -> bool) {
+        let hash = self.hasher.hash_one(key) as u32;
+        if let Ok(entry) = self.table.find_entry(spread(hash), |&(id, _)| is_wanted(id)) {
+            entry.remove();
+        }
+    }
+
+    pub fn reserve(&mut self, additional: usize) {
+        self.table.reserve(additional, |&(_, hash)| spread(hash));
+    }
+
+    pub fn clear(&mut self) {
+        // Clearing takes time for the capacity, which one large use must not cost all later ones.
+        self.table.shrink_to(4 * self.table.len().max(64), |&(_, hash)| spread(hash));
+        self.table.clear();
+    }
+}
+
+/// An arena in which equal items share an id.
+#[derive(Clone, Debug)]
+pub(crate) struct Interner<I, T> {
+    pub(crate) items: Arena<I, T>,
+    table: IdTable<I>,
+}
+
+impl<I, T> Default for Interner<I, T> {
+    fn default() -> Self {
+        Interner { items: Arena::default(), table: IdTable::default() }
+    }
+}
+
 impl<I: Id, T: Hash + Eq> Interner<I, T> {
     #[inline]
-    fn lookup(&self, item: &T) -> Result<I, u32> {
-        let hash = self.hasher.hash_one(item) as u32;
-        let found = self.table.find(spread(hash), |&(id, other)| other == hash && self.items[id] == *item);
-        found.map(|&(id, _)| id).ok_or(hash)
+    fn lookup(&self, item: &T) -> Result<I, Vacancy> {
+        self.table.find(item, |id| self.items[id] == *item)
     }
 
     #[inline]
@@ -193,17 +238,17 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
 
     #[inline]
     pub(crate) fn intern(&mut self, item: T) -> I {
-        self.lookup(&item).unwrap_or_else(|hash| {
+        self.lookup(&item).unwrap_or_else(|vacancy| {
             let id = self.items.push(item);
-            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+            self.table.insert(vacancy, id);
             id
         })
     }
 
     /// Makes an item that was pushed past the table findable, unless an equal one is.
     pub(crate) fn register(&mut self, id: I) {
-        if let Err(hash) = self.lookup(&self.items[id]) {
-            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        if let Err(vacancy) = self.lookup(&self.items[id]) {
+            self.table.insert(vacancy, id);
         }
     }
 }

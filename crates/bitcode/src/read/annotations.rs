@@ -128,7 +128,7 @@ impl BodyDecoder<'_> {
             while let Some(kind) = fields.optional() {
                 let kind = self.tables.kind(kind)?;
                 match self.scope.metadata.get(&self.tables.metadata, fields.next()?) {
-                    Slot::Metadata(node) => attachments.push(Attachment { kind, node }),
+                    Slot::Metadata(node) | Slot::Constant(node, _) => attachments.push(Attachment { kind, node }),
                     Slot::Empty => return None.or_error("an attachment of metadata that does not exist"),
                     Slot::Value(_) | Slot::List(..) => self.module.exclusive()?.skipped.attached_values = true,
                 }

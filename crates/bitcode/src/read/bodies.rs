@@ -1,5 +1,5 @@
-//! Decodes function bodies, one or all. A body's constants and metadata join the module first, one function after
-//! another; its instructions then only read the module, so those of many functions decode in parallel.
+//! Decodes function bodies, one or all. Constants join the module first, one function after another. Instructions
+//! then only read the module, so they decode in parallel, while one thread goes ahead with each function's metadata.
 
 use llconv_bitstream::{Entry, Record};
 use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module, parallel};
@@ -8,18 +8,12 @@ use super::Reader;
 use super::access::ModuleAccess;
 use super::annotations::install;
 use super::body::BodyDecoder;
-use super::debug_nodes::ShapeCache;
 use super::fields::for_each_record;
 use super::prologue::Prologue;
 use crate::codes::{block, function};
 use crate::error::{Result, ensure};
 
 impl<'a> Reader<'a> {
-    /// Decodes a function's body, unless it has none or is decoded.
-    pub fn decode_function(&mut self, id: GlobalId) -> Result<()> {
-        self.decode_alone(id, &mut ShapeCache::default())
-    }
-
     /// Frees a function's body. It can be decoded again.
     pub fn release_function(&mut self, id: GlobalId) {
         let global = &mut self.module.globals[id];
@@ -32,9 +26,8 @@ impl<'a> Reader<'a> {
     /// The whole module.
     pub fn finish(mut self) -> Result<Module> {
         let pending: Vec<GlobalId> = self.bodies.ids().filter(|&id| self.is_pending(id)).collect();
-        let mut shapes = ShapeCache::default();
-        self.decode_side_by_side(&pending, &mut shapes)?;
-        pending.iter().try_for_each(|&id| self.decode_alone(id, &mut shapes))?;
+        self.decode_side_by_side(&pending)?;
+        pending.iter().try_for_each(|&id| self.decode_function(id))?;
         check_block_addresses(&self.module)?;
         Ok(self.module)
     }
@@ -43,28 +36,34 @@ impl<'a> Reader<'a> {
         self.bodies[id].is_some() && self.module.globals[id].body().is_none()
     }
 
-    fn prologue(&mut self, id: GlobalId, shapes: &mut ShapeCache) -> Result<Option<Prologue<'a>>> {
+    fn prologue(&mut self, id: GlobalId) -> Result<Option<Prologue<'a>>> {
         let Some(header) = self.bodies[id].filter(|_| self.is_pending(id)) else { return Ok(None) };
         let first_metadata = self.first_metadata(id)?;
-        Prologue::read(header, id, first_metadata, &mut self.module, &self.tables, shapes).map(Some)
+        Prologue::read(header, id, first_metadata, &mut self.module, &self.tables).map(Some)
     }
 
-    fn decode_alone(&mut self, id: GlobalId, shapes: &mut ShapeCache) -> Result<()> {
-        if let Some(prologue) = self.prologue(id, shapes)? {
-            let mut decoder = BodyDecoder::new(ModuleAccess::Exclusive(&mut self.module), &self.tables);
-            let decoded = decoder.decode(prologue, &mut Record::default())?;
-            install(&mut self.module, vec![decoded]);
-        }
+    /// Decodes a function's body, unless it has none or is decoded.
+    pub fn decode_function(&mut self, id: GlobalId) -> Result<()> {
+        let Some(mut prologue) = self.prologue(id)? else { return Ok(()) };
+        let Reader { module, tables, metadata_state, .. } = self;
+        prologue.read_metadata(&mut module.metadata, tables, metadata_state)?;
+        metadata_state.notes.apply(module, tables)?;
+        let decoded =
+            BodyDecoder::new(ModuleAccess::Exclusive(module), tables).decode(prologue, &mut Record::default())?;
+        install(module, vec![decoded]);
         Ok(())
     }
 
-    /// Leaves out each body that is damaged or has to add to the module, for [`Reader::decode_alone`].
-    fn decode_side_by_side(&mut self, functions: &[GlobalId], shapes: &mut ShapeCache) -> Result<()> {
-        let mut prologues = Vec::with_capacity(functions.len());
-        for &id in functions {
-            prologues.push(self.prologue(id, shapes)?);
-        }
-        let new_decoder = || BodyDecoder::new(ModuleAccess::Shared(&self.module), &self.tables);
+    /// Leaves out each body that is damaged or has to add to the module, for [`Reader::decode_function`].
+    fn decode_side_by_side(&mut self, functions: &[GlobalId]) -> Result<()> {
+        let mut prologues =
+            functions.iter().map(|&id| self.prologue(id)).collect::<Result<Vec<Option<Prologue<'a>>>>>()?;
+        let Reader { module, tables, metadata_state, .. } = self;
+        let mut metadata = std::mem::take(&mut module.metadata);
+        let read_metadata = |run: &mut [Option<Prologue<'a>>]| {
+            run.iter_mut().flatten().try_for_each(|each| each.read_metadata(&mut metadata, tables, metadata_state))
+        };
+        let new_decoder = || BodyDecoder::new(ModuleAccess::Shared(module), tables);
         let decode = |run: &mut [Option<Prologue<'a>>]| {
             let (mut decoder, mut record) = (new_decoder(), Record::default());
             let decode = |prologue| decoder.decode(prologue, &mut record).inspect_err(|_| decoder = new_decoder()).ok();
@@ -72,9 +71,10 @@ impl<'a> Reader<'a> {
         };
         let words =
             |prologue: &Option<Prologue<'a>>| prologue.as_ref().map_or(0, |each| each.block.bits_left() as usize / 32);
-        let bodies = parallel::map_runs(&mut prologues, words, decode);
-        install(&mut self.module, bodies.into_iter().flatten().collect());
-        Ok(())
+        let bodies = parallel::map_prepared_runs(&mut prologues, words, read_metadata, decode)?;
+        module.metadata = metadata;
+        install(module, bodies.into_iter().flatten().collect());
+        metadata_state.notes.apply(module, tables)
     }
 
     /// The number of a function's first own metadata. In 2.7 that follows the last of the function before.

@@ -10,10 +10,9 @@ use llconv_ir::{
 
 use super::access::ModuleAccess;
 use super::annotations::Decoded;
-use super::constants::ValueScope;
-use super::debug_nodes::ShapeCache;
+use super::constants::{self, ValueScope};
 use super::fields::Fields;
-use super::metadata::Slot;
+use super::metadata::{MetadataState, Slot};
 use super::prologue::{FunctionScope, Prologue};
 use super::tables::{Tables, Typed, nth};
 use crate::codes::{block, function as code};
@@ -66,7 +65,7 @@ impl<'m> BodyDecoder<'m> {
 
     /// Decodes the rest of a function's block. After an error the decoder is of no use.
     pub(super) fn decode<'a>(&mut self, prologue: Prologue<'a>, record: &mut Record<'a>) -> Result<Decoded> {
-        let Prologue { function, mut block, block_count, scope } = prologue;
+        let Prologue { function, mut block, block_count, scope, .. } = prologue;
         let function_type = self.module.globals[function].value_type;
         let (result, params, _) =
             self.module.types.signature(function_type).or_error("a body without a function type")?;
@@ -102,8 +101,12 @@ impl<'m> BodyDecoder<'m> {
 
     fn inner_block(&mut self, header: Header<'_>) -> Result<()> {
         match header.id {
-            block::CONSTANTS | block::METADATA => {
-                self.scope.read_definitions(header, self.module.exclusive()?, self.tables, &mut ShapeCache::default())
+            block::CONSTANTS => constants::read(header, self.module.exclusive()?, self.tables, &mut self.scope.values),
+            block::METADATA => {
+                let module = self.module.exclusive()?;
+                let mut state = MetadataState::new(module.release);
+                self.scope.read_metadata(header, &mut module.metadata, self.tables, &mut state)?;
+                state.notes.apply(module, self.tables)
             }
             block::SYMBOLS => self.symbols(header),
             block::ATTACHMENTS => self.attachments(header),
@@ -251,7 +254,8 @@ impl<'m> BodyDecoder<'m> {
 
     fn list_element(&mut self, slot: Slot) -> Result<Value> {
         match slot {
-            Slot::Metadata(id) => Ok(self.module.metadata.value(id).unwrap_or(id.into())),
+            Slot::Metadata(id) => Ok(id.into()),
+            Slot::Constant(_, constant) => Ok(constant),
             Slot::Value(number) => self.value_of(number.into()),
             Slot::Empty | Slot::List(..) => Ok(Value::ABSENT),
         }

@@ -1,13 +1,13 @@
 //! Debug info records, read by the layout of whichever release writes their shape.
 
-use llconv_ir::{Field, MdId, NodeKind, TypeId};
+use llconv_ir::{Field, MdId, NodeKind};
 
 use super::fields::Fields;
 use super::metadata::MetadataReader;
 use super::types::int_width;
 use crate::codes::metadata;
 use crate::encoding::decode_wide;
-use crate::error::{Error, Result, spend, unknown};
+use crate::error::{Error, Result, unknown};
 use crate::node_layouts::{Cell, LAYOUTS, Layout, Step};
 
 /// How records of one code, header and length are read.
@@ -42,7 +42,7 @@ impl MetadataReader<'_> {
     fn shape(&mut self, code: u64, header: u64, len: usize) -> Result<Shape> {
         let layout =
             LAYOUTS.iter().find(|layout| layout.code == code).ok_or_else(|| unknown("metadata record", code))?;
-        let own = self.module.release;
+        let own = self.notes.release;
         let release = match layout.release_of(header, len) {
             // Where a layout changed and its shape did not, the module's release decides.
             Some(_) if layout.mark(own) == header & !1 && layout.cells(own).count() == len => own,
@@ -52,7 +52,7 @@ impl MetadataReader<'_> {
             None => return Err(Error::new(format!("a {} record of an unknown version", layout.kind.name()))),
         };
         if layout.cells(release).count() == len && layout.kind != NodeKind::Expression {
-            self.values.tables.saw(self.module, release);
+            self.notes.release = self.values.tables.risen(own, release);
         }
         Ok(Shape { header, len, layout, steps: layout.steps(release) })
     }
@@ -136,14 +136,10 @@ impl MetadataReader<'_> {
     }
 
     fn int64(&mut self, number: u64) -> MdId {
-        let constant = self.module.number(TypeId::I64, &[number], false);
-        self.module.metadata.wrap(constant)
+        self.notes.integer(self.metadata, 64, &[number])
     }
 
     fn big_int(&mut self, bits: u64, words: &[u64]) -> Result<MdId> {
-        let ty = self.module.types.int(int_width(bits)?);
-        let constant = self.module.number(ty, &decode_wide(words), false);
-        spend(self.module, 0)?;
-        Ok(self.module.metadata.wrap(constant))
+        Ok(self.notes.integer(self.metadata, int_width(bits)?, &decode_wide(words)))
     }
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use llconv_bitstream::{Cursor, Header};
-use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, Module, NamedMetadata, NodeKind, TypeId, Value, limits};
+use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, NodeKind, Release, TypeId, Value, limits};
 
 use super::constants::ValueScope;
 use super::debug_nodes::ShapeCache;
 use super::fields::{Fields, for_each_record};
+use super::notes::Notes;
 use super::tables::nth;
 use crate::codes::metadata as code;
 use crate::error::{OrError, Result, ensure};
@@ -17,7 +18,9 @@ use crate::error::{OrError, Result, ensure};
 pub(super) enum Slot {
     /// Not seen yet.
     Empty,
+    /// A node or string.
     Metadata(MdId),
+    Constant(MdId, Value),
     /// A function's own value, by its number, which may not be defined yet.
     Value(u32),
     /// For [`MetadataScope::list`].
@@ -25,6 +28,12 @@ pub(super) enum Slot {
 }
 
 impl Slot {
+    /// None for what is local.
+    #[inline(always)]
+    pub(super) fn id(self) -> Option<MdId> {
+        if let Slot::Metadata(id) | Slot::Constant(id, _) = self { Some(id) } else { None }
+    }
+
     /// A number that does not fit is as undefined as the highest that does.
     fn value(number: u64) -> Slot {
         Slot::Value(number.try_into().unwrap_or(u32::MAX))
@@ -57,73 +66,94 @@ impl MetadataScope {
 
     /// Looks a number up here or, before this scope, in `outer`.
     #[inline]
-    pub(super) fn get(&self, outer: &[MdId], number: u64) -> Slot {
+    pub(super) fn get(&self, outer: &[Slot], number: u64) -> Slot {
         let slot = match number.checked_sub(self.first as u64) {
             Some(index) => nth(&self.slots, index),
-            None => nth(outer, number).map(Slot::Metadata),
+            None => nth(outer, number),
         };
         slot.unwrap_or(Slot::Empty)
     }
 
     /// As [`MetadataScope::get`], for a node or string that must exist by now.
     #[inline]
-    pub(super) fn defined(&self, outer: &[MdId], number: u64) -> Result<MdId> {
-        if let Slot::Metadata(id) = self.get(outer, number) { Ok(id) } else { None.or_error(UNDEFINED) }
+    pub(super) fn defined(&self, outer: &[Slot], number: u64) -> Result<MdId> {
+        self.get(outer, number).id().or_error(UNDEFINED)
     }
 
     pub(super) fn check_references(&self) -> Result<()> {
         ensure(self.slots.len() == self.defined, UNDEFINED)
     }
 
-    /// The ids of a module's metadata, none of which is local.
-    pub(super) fn finish(self) -> Result<Vec<MdId>> {
+    pub(super) fn finish(self) -> Result<Vec<Slot>> {
         self.check_references()?;
-        let id = |slot: &Slot| if let Slot::Metadata(id) = slot { Some(*id) } else { None };
-        self.slots.iter().map(id).collect::<Option<_>>().or_error("a function's own metadata outside any function")
+        ensure(self.slots.iter().all(|slot| slot.id().is_some()), "a function's own metadata outside any function")?;
+        Ok(self.slots)
     }
 
     /// Gives the next number to a node, string or constant.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, metadata: &mut Metadata, contents: Md<'_>) {
+        let id = match self.slots.get(self.defined) {
+            Some(&Slot::Metadata(reserved)) => {
+                metadata.define(reserved, contents);
+                reserved
+            }
+            _ => metadata.add(contents),
+        };
+        self.define_slot(if let Md::Value(constant) = contents {
+            Slot::Constant(id, constant)
+        } else {
+            Slot::Metadata(id)
+        });
+    }
+
+    /// Gives the next number to anything. A node that referred ahead to something local keeps an empty tuple.
+    #[inline]
+    fn define_slot(&mut self, slot: Slot) {
         match self.slots.get_mut(self.defined) {
-            Some(Slot::Metadata(reserved)) => metadata.define(*reserved, contents),
-            Some(slot) => *slot = Slot::Metadata(metadata.add(contents)),
-            None => self.slots.push(Slot::Metadata(metadata.add(contents))),
+            Some(reserved) => *reserved = slot,
+            None => self.slots.push(slot),
         }
         self.defined += 1;
     }
+}
 
-    /// Gives the next number to something local. A node that referred to it ahead keeps an empty tuple.
-    fn define_local(&mut self, slot: Slot) {
-        self.slots.resize(self.slots.len().max(self.defined + 1), Slot::Empty);
-        self.slots[self.defined] = slot;
-        self.defined += 1;
+/// What reading metadata keeps from block to block.
+pub(super) struct MetadataState {
+    shapes: ShapeCache,
+    pub(super) notes: Notes,
+    draft: Draft,
+}
+
+impl MetadataState {
+    pub(super) fn new(release: Release) -> MetadataState {
+        MetadataState { shapes: ShapeCache::default(), notes: Notes::new(release), draft: Draft::new(NodeKind::Tuple) }
+    }
+
+    /// Reads a block into `scope`. Its [`Notes`] are still to be applied.
+    pub(super) fn read(
+        &mut self,
+        header: Header<'_>,
+        metadata: &mut Metadata,
+        values: ValueScope<'_>,
+        scope: &mut MetadataScope,
+        in_function: bool,
+    ) -> Result<()> {
+        // Each record takes some bits, which bounds how far ahead a reference can point.
+        let reach = scope.defined + header.bits() as usize / 2;
+        let MetadataState { shapes, notes, draft } = self;
+        let mut reader = MetadataReader { metadata, notes, values, scope, draft, reach, in_function, name: None };
+        for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob, shapes))?;
+        ensure(metadata.count() < limits::ENTITIES, "more metadata than the limit")
     }
 }
 
-/// Reads a block into `scope`. Functions pass the cache that they share.
-pub(super) fn read(
-    header: Header<'_>,
-    module: &mut Module,
-    values: ValueScope<'_>,
-    scope: &mut MetadataScope,
-    function: Option<&mut ShapeCache>,
-) -> Result<()> {
-    let (in_function, mut own_shapes) = (function.is_some(), ShapeCache::default());
-    let shapes = function.unwrap_or(&mut own_shapes);
-    // Each record takes some bits, which bounds how far ahead a reference can point.
-    let reach = scope.defined + header.bits() as usize / 2;
-    let draft = Draft::new(NodeKind::Tuple);
-    let mut reader = MetadataReader { module, values, scope, draft, reach, in_function, name: None };
-    for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob, shapes))?;
-    ensure(module.metadata.count() < limits::ENTITIES, "more metadata than the limit")
-}
-
 pub(super) struct MetadataReader<'m> {
-    pub(super) module: &'m mut Module,
+    pub(super) metadata: &'m mut Metadata,
+    pub(super) notes: &'m mut Notes,
     pub(super) values: ValueScope<'m>,
     pub(super) scope: &'m mut MetadataScope,
-    pub(super) draft: Draft,
+    pub(super) draft: &'m mut Draft,
     reach: usize,
     in_function: bool,
     /// The name for the next record, which lists named metadata.
@@ -141,7 +171,7 @@ impl MetadataReader<'_> {
             _ => code,
         };
         match code {
-            code::STRING => self.scope.define(&mut self.module.metadata, Md::String(&fields.string())),
+            code::STRING => self.scope.define(self.metadata, Md::String(&fields.string())),
             code::STRINGS => self.strings(fields, blob)?,
             code::VALUE => self.value(fields.take(2)?[1])?,
             code::NODE | code::DISTINCT_NODE => {
@@ -162,7 +192,7 @@ impl MetadataReader<'_> {
                 while let Some(kind) = fields.optional() {
                     let attachment =
                         Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };
-                    self.module.globals[global].attachments.push(attachment);
+                    self.notes.attachments.push((global, attachment));
                 }
             }
             code::KIND | code::INDEX | code::INDEX_OFFSET => {}
@@ -175,7 +205,7 @@ impl MetadataReader<'_> {
     #[inline(always)]
     pub(super) fn reference(&mut self, number: u64) -> Result<MdId> {
         match self.scope.get(&self.values.tables.metadata, number) {
-            Slot::Metadata(id) => Ok(id),
+            Slot::Metadata(id) | Slot::Constant(id, _) => Ok(id),
             Slot::Empty => self.reserve(number),
             Slot::Value(_) | Slot::List(..) => None.or_error("a node that holds a function's own value"),
         }
@@ -184,7 +214,7 @@ impl MetadataReader<'_> {
     fn reserve(&mut self, number: u64) -> Result<MdId> {
         let index = number.checked_sub(self.scope.first as u64).filter(|&index| index < self.reach as u64);
         let index = index.or_error(UNDEFINED)? as usize;
-        let (slots, id) = (&mut self.scope.slots, self.module.metadata.reserve());
+        let (slots, id) = (&mut self.scope.slots, self.metadata.reserve());
         slots.resize(slots.len().max(index + 1), Slot::Empty);
         slots[index] = Slot::Metadata(id);
         Ok(id)
@@ -206,7 +236,7 @@ impl MetadataReader<'_> {
 
     #[inline]
     pub(super) fn define_draft(&mut self) {
-        self.scope.define(&mut self.module.metadata, Md::Node(self.draft.node()));
+        self.scope.define(self.metadata, Md::Node(self.draft.node()));
     }
 
     /// Many strings at once: the blob has their lengths, and from an offset on their bytes.
@@ -218,7 +248,7 @@ impl MetadataReader<'_> {
         let mut lengths = Cursor::new(lengths, 0);
         for _ in 0..count {
             let string = bytes.split_off(..lengths.vbr6() as usize).or_error(DAMAGED)?;
-            self.scope.define(&mut self.module.metadata, Md::String(string));
+            self.scope.define(self.metadata, Md::String(string));
         }
         Ok(())
     }
@@ -229,8 +259,8 @@ impl MetadataReader<'_> {
 
     fn value(&mut self, number: u64) -> Result<()> {
         match self.constant(number) {
-            Some(constant) => self.scope.define(&mut self.module.metadata, Md::Value(constant)),
-            None if self.in_function => self.scope.define_local(Slot::value(number)),
+            Some(constant) => self.scope.define(self.metadata, Md::Value(constant)),
+            None if self.in_function => self.scope.define_slot(Slot::value(number)),
             None => return None.or_error("metadata that holds a value which does not exist"),
         }
         Ok(())
@@ -241,7 +271,7 @@ impl MetadataReader<'_> {
         ensure(!elements.iter().any(|slot| matches!(slot, Slot::List(..))), "a list of local values within another")?;
         let start = self.scope.list_elements.len();
         self.scope.list_elements.extend(elements);
-        self.scope.define_local(Slot::List(self.scope.lists.len() as u32));
+        self.scope.define_slot(Slot::List(self.scope.lists.len() as u32));
         self.scope.lists.push(start..self.scope.list_elements.len());
         Ok(())
     }
@@ -259,7 +289,7 @@ impl MetadataReader<'_> {
                     slot => slot,
                 },
                 _ => match self.constant(number) {
-                    Some(constant) => Slot::Metadata(self.module.metadata.wrap(constant)),
+                    Some(constant) => Slot::Constant(self.metadata.wrap(constant), constant),
                     None => Slot::value(number),
                 },
             });
@@ -267,12 +297,11 @@ impl MetadataReader<'_> {
         let is_local = elements.iter().any(|slot| matches!(slot, Slot::Value(_) | Slot::List(..)));
         ensure(!is_local || (may_be_local && self.in_function), "a node that holds a value which does not exist")?;
         match elements[..] {
-            [only] if is_local => self.scope.define_local(only),
+            [only] if is_local => self.scope.define_slot(only),
             _ if is_local => self.define_list(elements)?,
             _ => {
                 self.draft.reset(NodeKind::Tuple);
-                let id = |slot: &Slot| if let Slot::Metadata(id) = slot { Some(*id) } else { None };
-                self.draft.references.extend(elements.iter().map(id));
+                self.draft.references.extend(elements.iter().map(|slot| slot.id()));
                 self.define_draft();
             }
         }
@@ -283,7 +312,7 @@ impl MetadataReader<'_> {
         ensure(!name.is_empty(), "named metadata without a name")?;
         let mut operand = |&number: &u64| (number != u32::MAX.into()).then(|| self.reference(number)).transpose();
         let operands = fields.0.iter().map(&mut operand).collect::<Result<_>>()?;
-        self.module.metadata.named.push(NamedMetadata { name, operands });
+        self.metadata.named.push(NamedMetadata { name, operands });
         if self.values.tables.first_codes {
             // Named metadata took a number too.
             self.draft.reset(NodeKind::Tuple);

@@ -15,6 +15,7 @@ mod globals;
 mod instructions;
 mod memory;
 mod metadata;
+mod notes;
 mod outline;
 mod prologue;
 mod tables;
@@ -32,7 +33,7 @@ use crate::codes::{self, block};
 use crate::error::{Error, Result, ensure};
 use constants::ValueScope;
 use globals::GlobalReader;
-use metadata::MetadataScope;
+use metadata::{MetadataScope, MetadataState};
 use outline::{Item, Outline};
 use tables::Tables;
 
@@ -40,6 +41,7 @@ use tables::Tables;
 pub struct Reader<'a> {
     module: Module,
     tables: Tables,
+    metadata_state: MetadataState,
     /// Where each function's body is.
     bodies: Arena<GlobalId, Option<Header<'a>>>,
     /// For 2.7, the id of each function's first own metadata. Found when first needed.
@@ -57,7 +59,8 @@ impl<'a> Reader<'a> {
         types::read(&outline, &mut module, &mut tables)?;
         attributes::read(&outline, &mut module, &mut tables)?;
         tables.read_names(&outline, &mut module)?;
-        let mut reader = Reader { module, tables, bodies: Arena::default(), metadata_starts: None };
+        let metadata_state = MetadataState::new(module.release);
+        let mut reader = Reader { module, tables, metadata_state, bodies: Arena::default(), metadata_starts: None };
         reader.read_values(raw, &outline)?;
         reader.find_bodies(&outline)?;
         Ok(reader)
@@ -106,13 +109,18 @@ impl<'a> Reader<'a> {
         for header in headers.drain(..) {
             if header.id == block::METADATA {
                 let values = ValueScope { tables: &self.tables, own: &[] };
-                metadata::read(header, &mut self.module, values, &mut scope, None)?;
+                self.metadata_state.read(header, &mut self.module.metadata, values, &mut scope, false)?;
             } else if outline.version < 2 {
                 globals::read_symbols(header, &mut self.module, &self.tables)?;
             }
         }
-        self.tables.metadata.extend(scope.finish()?);
-        Ok(())
+        let slots = scope.finish()?;
+        if self.tables.metadata.is_empty() {
+            self.tables.metadata = slots
+        } else {
+            self.tables.metadata.extend(slots)
+        }
+        self.metadata_state.notes.apply(&mut self.module, &self.tables)
     }
 
     /// Bodies come in the order of their functions.

@@ -1,12 +1,11 @@
 //! The start of a function block, whose constants and metadata join the module.
 
 use llconv_bitstream::{Block, Entry, Header, Record};
-use llconv_ir::{GlobalId, Module, Value};
+use llconv_ir::{GlobalId, Metadata, Module, Value};
 
 use super::constants::{self, ValueScope};
-use super::debug_nodes::ShapeCache;
 use super::fields::Fields;
-use super::metadata::{self, MetadataScope};
+use super::metadata::{MetadataScope, MetadataState};
 use super::tables::{Tables, Typed};
 use crate::codes::{block, function as code};
 use crate::error::{Result, ensure};
@@ -17,6 +16,8 @@ pub(super) struct Prologue<'a> {
     pub(super) block: Block<'a>,
     pub(super) block_count: u64,
     pub(super) scope: FunctionScope,
+    /// Left for [`Prologue::read_metadata`].
+    metadata_block: Option<Header<'a>>,
 }
 
 /// What a function numbers after the module.
@@ -33,21 +34,28 @@ impl<'a> Prologue<'a> {
         first_metadata: usize,
         module: &mut Module,
         tables: &Tables,
-        shapes: &mut ShapeCache,
     ) -> Result<Prologue<'a>> {
         let params =
             module.types.signature(module.globals[function].value_type).map_or(&[][..], |signature| signature.1);
         let values =
             params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
         let (block, metadata) = (header.open(&tables.info), MetadataScope::after(first_metadata));
-        let mut prologue = Prologue { function, block, block_count: 0, scope: FunctionScope { values, metadata } };
+        let mut prologue = Prologue {
+            function,
+            block,
+            block_count: 0,
+            scope: FunctionScope { values, metadata },
+            metadata_block: None,
+        };
         let mut record = Record::default();
         loop {
             match prologue.block.next(&mut record)? {
                 Entry::Record(code::BLOCK_COUNT) => prologue.block_count = Fields(&record.operands).or_zero(),
-                Entry::Block(inner) if matches!(inner.id, block::CONSTANTS | block::METADATA) => {
-                    prologue.scope.read_definitions(inner, module, tables, shapes)?;
+                Entry::Block(_) if prologue.metadata_block.is_some() => break,
+                Entry::Block(inner) if inner.id == block::CONSTANTS => {
+                    constants::read(inner, module, tables, &mut prologue.scope.values)?;
                 }
+                Entry::Block(inner) if inner.id == block::METADATA => prologue.metadata_block = Some(inner),
                 _ => break,
             }
         }
@@ -58,21 +66,26 @@ impl<'a> Prologue<'a> {
             .map_err(|error| error.at(header.start()))?;
         Ok(prologue)
     }
+
+    pub(super) fn read_metadata(
+        &mut self,
+        metadata: &mut Metadata,
+        tables: &Tables,
+        state: &mut MetadataState,
+    ) -> Result<()> {
+        self.metadata_block.map_or(Ok(()), |header| self.scope.read_metadata(header, metadata, tables, state))
+    }
 }
 
 impl FunctionScope {
-    pub(super) fn read_definitions(
+    pub(super) fn read_metadata(
         &mut self,
         header: Header<'_>,
-        module: &mut Module,
+        metadata: &mut Metadata,
         tables: &Tables,
-        shapes: &mut ShapeCache,
+        state: &mut MetadataState,
     ) -> Result<()> {
-        if header.id == block::CONSTANTS {
-            return constants::read(header, module, tables, &mut self.values);
-        }
-        let values = ValueScope { tables, own: &self.values };
-        metadata::read(header, module, values, &mut self.metadata, Some(shapes))?;
+        state.read(header, metadata, ValueScope { tables, own: &self.values }, &mut self.metadata, true)?;
         self.metadata.check_references().map_err(|error| error.at(header.start()))
     }
 }

@@ -2,9 +2,10 @@
 
 use hashbrown::HashMap;
 use llconv_bitstream::BlockInfo;
-use llconv_ir::{AttributeListId, KindId, MdId, Module, Release, SyncScope, TypeId, Value};
+use llconv_ir::{AttributeListId, KindId, Module, Release, SyncScope, TypeId, Value};
 
 use super::fields::for_each_record;
+use super::metadata::Slot;
 use super::outline::Outline;
 use crate::codes::block;
 use crate::error::{OrError, Result};
@@ -28,7 +29,7 @@ pub(super) struct Tables {
     pub(super) types: Vec<TypeId>,
     pub(super) attribute_lists: Vec<AttributeListId>,
     pub(super) values: Vec<Typed>,
-    pub(super) metadata: Vec<MdId>,
+    pub(super) metadata: Vec<Slot>,
     kinds: HashMap<u64, KindId>,
     bundle_tags: Vec<u32>,
     sync_scopes: Vec<SyncScope>,
@@ -81,9 +82,13 @@ impl Tables {
     /// Notes that the module holds something that came with `release`.
     #[inline]
     pub(super) fn saw(&self, module: &mut Module, release: Release) {
-        if self.release_may_rise {
-            module.release = module.release.max(release);
-        }
+        module.release = self.risen(module.release, release);
+    }
+
+    /// The release of a module that was taken for `own`, and holds something that came with `release`.
+    #[inline]
+    pub(super) fn risen(&self, own: Release, release: Release) -> Release {
+        if self.release_may_rise { own.max(release) } else { own }
     }
 
     #[inline]

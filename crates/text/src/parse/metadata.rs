@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Attachment, DebugRecord, Draft, Feature, Id, InstId, KindId, Md, MdId, NamedMetadata, Node, NodeKind, Op, TypeId,
-    Value, ValueKind,
+    Attachment, DebugRecord, Draft, Feature, Id, IdTable, InstId, KindId, Md, MdId, NamedMetadata, Node, NodeKind, Op,
+    TypeId, Value, ValueKind,
 };
 
 use super::cursor::{is_name_byte, unescape};
@@ -18,8 +18,7 @@ use llconv_ir::Site;
 #[derive(Default)]
 pub(super) struct MetadataState<'a> {
     pub nodes: Symbols<'a, MdId>,
-    /// By their spelling.
-    strings: HashMap<&'a [u8], MdId>,
+    strings: IdTable<MdId>,
     /// By the spelling of their elements.
     pub expressions: HashMap<&'a [u8], MdId>,
     /// Positions in the module's list.
@@ -177,8 +176,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn metadata_string(&mut self) -> Parse<MdId> {
-        let raw = self.raw_string()?;
-        Ok(*self.metadata.strings.entry(raw).or_insert_with(|| self.module.metadata.add_string(&unescape(raw))))
+        let (string, metadata) = (self.string()?, &mut self.module.metadata);
+        Ok(self.metadata.strings.find(&string, |id| metadata.string(id) == Some(&string)).unwrap_or_else(|vacancy| {
+            let id = metadata.add_string(&string);
+            self.metadata.strings.insert(vacancy, id);
+            id
+        }))
     }
 
     /// `!0`, or a node written in place.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hashbrown::HashMap;
+use llconv_ir::{IdTable, Vacancy};
 
 use super::error::Parse;
 use super::parser::Parser;
@@ -43,7 +43,9 @@ pub(super) enum Earlier<T> {
 pub(super) struct Symbols<'a, T> {
     /// By number, as far as the numbers are dense enough.
     dense: Vec<Option<Symbol<T>>>,
-    others: HashMap<Label<'a>, Symbol<T>>,
+    others: Vec<(Label<'a>, Symbol<T>)>,
+    /// Positions in `others`.
+    positions: IdTable<u32>,
     count: usize,
     undefined: usize,
     /// The number of the next definition that has no name.
@@ -52,14 +54,20 @@ pub(super) struct Symbols<'a, T> {
 
 impl<T> Default for Symbols<'_, T> {
     fn default() -> Self {
-        Symbols { dense: Vec::new(), others: HashMap::new(), count: 0, undefined: 0, next_number: 0 }
+        Symbols {
+            dense: Vec::new(),
+            others: Vec::new(),
+            positions: IdTable::default(),
+            count: 0,
+            undefined: 0,
+            next_number: 0,
+        }
     }
 }
 
 impl<'a, T: Copy> Symbols<'a, T> {
     pub fn clear(&mut self) {
-        // Clearing takes time for the capacity, which one large function must not cost all later ones.
-        self.others.shrink_to(4 * self.others.len().max(64));
+        self.positions.clear();
         self.others.clear();
         self.dense.clear();
         (self.count, self.undefined, self.next_number) = (0, 0, 0);
@@ -79,11 +87,16 @@ impl<'a, T: Copy> Symbols<'a, T> {
     #[inline(always)]
     fn symbol(&mut self, label: &Label<'a>) -> Option<&mut Symbol<T>> {
         if let Label::Number(number) = label
-            && let Some(Some(symbol)) = self.dense.get_mut(*number as usize)
+            && let Some(Some(_)) = self.dense.get(*number as usize)
         {
-            return Some(symbol);
+            return self.dense[*number as usize].as_mut();
         }
-        if self.others.is_empty() { None } else { self.others.get_mut(label) }
+        let position = if self.others.is_empty() { None } else { self.position(label).ok() };
+        position.map(|position| &mut self.others[position as usize].1)
+    }
+
+    fn position(&self, label: &Label<'a>) -> Result<u32, Vacancy> {
+        self.positions.find(label, |position| self.others[position as usize].0 == *label)
     }
 
     #[inline]
@@ -101,7 +114,13 @@ impl<'a, T: Copy> Symbols<'a, T> {
                 }
                 self.dense[number as usize] = Some(symbol);
             }
-            _ => drop(self.others.insert(label, symbol)),
+            _ => match self.position(&label) {
+                Ok(position) => self.others[position as usize].1 = symbol,
+                Err(vacancy) => {
+                    self.positions.insert(vacancy, self.others.len() as u32);
+                    self.others.push((label, symbol));
+                }
+            },
         }
     }
 
@@ -135,21 +154,23 @@ impl<'a, T: Copy> Symbols<'a, T> {
         if self.undefined == 0 {
             return Vec::new();
         }
-        let symbols =
-            self.dense.iter().flatten().chain(self.others.values()).filter(|symbol| symbol.used_at != DEFINED);
+        let symbols = self
+            .dense
+            .iter()
+            .flatten()
+            .chain(self.others.iter().map(|(_, symbol)| symbol))
+            .filter(|symbol| symbol.used_at != DEFINED);
         let mut undefined: Vec<_> = symbols.map(|symbol| (symbol.used_at as usize, symbol.value)).collect();
         undefined.sort_by_key(|&(at, _)| at);
         undefined
     }
 
-    /// Each number with its value, and the offset of its first use if it is not defined. The order is always the same.
+    /// Each number with its value, and the offset of its first use if it is not defined.
     pub fn numbers(&self) -> impl Iterator<Item = (u32, T, Option<usize>)> {
         let sparse = self.others.iter().filter_map(|(label, symbol)| match label {
             Label::Number(number) => Some((*number, *symbol)),
             Label::Name(_) => None,
         });
-        let mut sparse: Vec<_> = sparse.collect();
-        sparse.sort_by_key(|&(number, _)| number);
         let dense = (0..).zip(&self.dense).filter_map(|(number, symbol)| Some((number, (*symbol)?)));
         dense.chain(sparse).map(|(number, symbol)| {
             (number, symbol.value, (symbol.used_at != DEFINED).then_some(symbol.used_at as usize))
@@ -157,7 +178,11 @@ impl<'a, T: Copy> Symbols<'a, T> {
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.dense.iter_mut().flatten().chain(self.others.values_mut()).map(|symbol| &mut symbol.value)
+        self.dense
+            .iter_mut()
+            .flatten()
+            .chain(self.others.iter_mut().map(|(_, symbol)| symbol))
+            .map(|symbol| &mut symbol.value)
     }
 }
 

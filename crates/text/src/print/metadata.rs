@@ -1,5 +1,7 @@
 //! Prints metadata.
 
+use std::sync::OnceLock;
+
 use llconv_ir::{
     Attachment, Feature, Field, FieldSpec, FieldType, Location, Md, MdId, Node, NodeKind, Presence, Release, Slot,
     Value, ValueKind,
@@ -25,32 +27,64 @@ struct FieldPlan {
     /// `label: `, and the same after a comma.
     labels: [Padded; 2],
     default: u64,
-    /// Whether it is left out whenever it is null or zero.
-    is_optional: bool,
+}
+
+/// The fields that the release has of one kind of node. A mask has a bit for each.
+struct NodePlan {
+    fields: Vec<FieldPlan>,
+    /// Those that may be shown though they are null or zero.
+    unconditional: u64,
+    /// For each of a node's references, and of its numbers, the fields that it holds.
+    by_reference: Vec<u64>,
+    by_number: Vec<u64>,
+}
+
+impl NodePlan {
+    fn new(kind: NodeKind, release: Release) -> NodePlan {
+        let specs = kind.fields().iter().filter(|spec| release.has(spec.releases));
+        let masks = vec![0; kind.fields().len()];
+        let mut plan = NodePlan { fields: Vec::new(), unconditional: 0, by_reference: masks.clone(), by_number: masks };
+        for (position, spec) in specs.enumerate() {
+            let (slot, default) = (kind.slot(spec.field), dwarf::default_number(kind, spec.field));
+            *match slot {
+                _ if spec.presence == Presence::Always || default != 0 || SHOWN_AT_TIMES.contains(&spec.field) => {
+                    &mut plan.unconditional
+                }
+                Slot::Reference(index) => &mut plan.by_reference[usize::from(index)],
+                Slot::Number(slot) => &mut plan.by_number[slot.index()],
+                Slot::Missing => continue,
+            } |= 1 << position;
+            let labels = ["", ", "].map(|comma| Padded::new([comma, spec.label, ": "].concat().into_bytes()));
+            plan.fields.push(FieldPlan { spec, slot, labels, default });
+        }
+        plan
+    }
+
+    /// The fields that may have to be shown. Most are empty, and this passes over those without a branch.
+    #[inline]
+    fn candidates(&self, node: &Node<'_>) -> impl Iterator<Item = &FieldPlan> + use<'_> {
+        let references =
+            node.references.iter().zip(&self.by_reference).map(|(id, mask)| u64::from(id.is_some()) * mask);
+        let numbers = node.numbers.iter().zip(&self.by_number).map(|(&number, mask)| u64::from(number != 0) * mask);
+        let mut mask = references.chain(numbers).fold(self.unconditional, |all, mask| all | mask);
+        std::iter::from_fn(move || {
+            let field = self.fields.get(mask.trailing_zeros() as usize)?;
+            mask &= mask - 1;
+            Some(field)
+        })
+    }
 }
 
 /// The fields of each kind of node.
 pub(super) struct FieldPlans {
-    by_kind: Vec<Vec<FieldPlan>>,
+    by_kind: [OnceLock<NodePlan>; NodeKind::ALL.len()],
     has_atoms: bool,
 }
 
 impl FieldPlans {
     pub fn new(release: Release) -> FieldPlans {
-        let plans = NodeKind::ALL.iter().map(|&kind| {
-            let specs = kind.fields().iter().filter(|spec| release.has(spec.releases));
-            let plan = |spec: &'static FieldSpec| {
-                let default = dwarf::default_number(kind, spec.field);
-                let labels = ["", ", "].map(|comma| Padded::new([comma, spec.label, ": "].concat().into_bytes()));
-                let is_optional =
-                    spec.presence != Presence::Always && default == 0 && !SHOWN_AT_TIMES.contains(&spec.field);
-                FieldPlan { spec, slot: kind.slot(spec.field), labels, default, is_optional }
-            };
-            specs.map(plan).collect()
-        });
-        let by_kind: Vec<Vec<FieldPlan>> = plans.collect();
-        let has_atoms = by_kind[NodeKind::Location as usize].iter().any(|plan| plan.spec.field == Field::AtomGroup);
-        FieldPlans { by_kind, has_atoms }
+        let has_atoms = NodeKind::Location.fields().iter().all(|spec| release.has(spec.releases));
+        FieldPlans { by_kind: [const { OnceLock::new() }; NodeKind::ALL.len()], has_atoms }
     }
 }
 
@@ -214,10 +248,8 @@ impl Writer<'_> {
         let is_old_location = node.kind == NodeKind::Location && self.has(Syntax::MdLocation);
         put!(self, "!", if is_old_location { "MDLocation" } else { node.kind.name() }, "(");
         let mut has_fields = false;
-        for plan in self.context.fields.by_kind[node.kind as usize]
-            .iter()
-            .filter(|plan| !plan.is_optional || node.is_set(plan.slot))
-        {
+        let plans = &self.context.fields.by_kind[node.kind as usize];
+        for plan in plans.get_or_init(|| NodePlan::new(node.kind, self.release)).candidates(&node) {
             let (spec, label) = (plan.spec, &plan.labels[usize::from(has_fields)]);
             if let Slot::Number(slot) = plan.slot {
                 let number = slot.read(node.numbers);
@@ -226,10 +258,13 @@ impl Writer<'_> {
                     put!(self, label);
                     self.number_field(spec.ty, number);
                 }
-            } else if self.shows_reference(&node, spec, node.reference(spec.field)) {
-                has_fields = true;
-                put!(self, label);
-                self.reference_field(&node, spec, node.reference(spec.field));
+            } else if let Slot::Reference(slot) = plan.slot {
+                let target = node.references.get(usize::from(slot)).copied().flatten();
+                if self.shows_reference(&node, spec, target) {
+                    has_fields = true;
+                    put!(self, label);
+                    self.reference_field(&node, spec, target);
+                }
             }
         }
         if let (NodeKind::Generic, [_, operands @ ..]) = (node.kind, node.references)
@@ -259,6 +294,7 @@ impl Writer<'_> {
         let metadata = &self.module.metadata;
         let is_zero = |id: MdId| metadata.value(id).is_some_and(|value| self.module.is_zero(value));
         match (spec.ty, spec.field, target) {
+            (FieldType::Node, _, Some(_)) => true,
             _ if spec.presence == Presence::Always => true,
             (_, Field::Checksum, _) => node.number(Field::ChecksumKind) != 0,
             (FieldType::Bound, Field::Count, None) => !self.has(Syntax::OptionalBounds),
@@ -277,13 +313,14 @@ impl Writer<'_> {
             return self.nullable(target);
         }
         let Some(id) = target else { return put!(self, if spec.ty == FieldType::Text { "\"\"" } else { "0" }) };
-        let is_unsigned = node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::UNSIGNED_FIXED;
+        let is_unsigned =
+            || node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::UNSIGNED_FIXED;
         match module.metadata.get(id) {
             Md::String(string) if spec.ty == FieldType::Text => put!(self, Quoted(string)),
             _ if spec.ty == FieldType::Text => self.context.refuse(Unprintable::Misfit),
             Md::Value(value) => match module.constants.get(value).and_then(number_words) {
                 Some(&[word]) if spec.ty == FieldType::Size => put!(self, word),
-                Some(words) if is_unsigned => {
+                Some(words) if is_unsigned() => {
                     put!(self, big_unsigned(words).to_string().as_str())
                 }
                 Some(words) => {
@@ -310,6 +347,9 @@ impl Writer<'_> {
 
     #[inline]
     fn number_field(&mut self, ty: FieldType, number: u64) {
+        if ty == FieldType::Unsigned {
+            return put!(self, number);
+        }
         let number =
             if matches!(ty, FieldType::Optional | FieldType::EnumKind) { number.wrapping_sub(1) } else { number };
         match (ty, Names::of(ty)) {
@@ -333,7 +373,8 @@ impl Writer<'_> {
     fn debug_flags(&mut self, names: &Names, groups: &[u64], flags: u64) {
         const INDIRECT_VIRTUAL_BASE: u64 = 0x24;
         let pair = (flags & INDIRECT_VIRTUAL_BASE == INDIRECT_VIRTUAL_BASE).then_some(INDIRECT_VIRTUAL_BASE);
-        let bits = (0..u64::BITS - flags.leading_zeros()).map(|bit| 1 << bit);
+        let bits = std::iter::successors(Some(flags), |&bits| Some(bits & bits.wrapping_sub(1)));
+        let bits = bits.take_while(|&bits| bits != 0).map(|bits| bits & bits.wrapping_neg());
         let mut rest = flags;
         for mask in groups.iter().copied().chain(pair).chain(bits) {
             if let Some(name) = (rest & mask != 0).then(|| names.name(rest & mask, self.release)).flatten() {

@@ -30,7 +30,7 @@ use writer::{Context, Writer};
 const PARALLEL_LINES: usize = 20_000;
 
 /// About how many lines one task formats.
-const TASK_LINES: usize = 2_000;
+const TASK_LINES: usize = 500;
 
 /// Prints `module` in the dialect of its release. `module_id` goes into the first line's comment.
 ///
@@ -63,7 +63,7 @@ pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Resu
     }
     // One batch is written while the next is formatted.
     let (mut ready, mut next) = (Vec::new(), Vec::new());
-    for batch in tasks.chunks(4 * rayon::current_num_threads()) {
+    for batch in tasks.chunks(8 * rayon::current_num_threads()) {
         next.resize(batch.len(), Vec::new());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| batch.par_iter().zip(&mut next).for_each(|(task, buffer)| format(task, buffer)));

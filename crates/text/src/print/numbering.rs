@@ -1,10 +1,7 @@
 //! Numbers unnamed globals, attribute groups and metadata nodes in the order in which LLVM meets them.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, MdId, Module, Node, NodeKind, TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, TypeId,
 };
 
 use crate::dialect::Syntax;
@@ -32,9 +29,8 @@ impl Numbers {
         for (number, &id) in globals.iter().filter(|&&id| module.globals[id].name().is_empty()).enumerate() {
             numbers.of_globals[id] = number as u32;
         }
-        let hasher = DefaultHashBuilder::default();
-        let (locations, table_numbers) = (vec![HashTable::new()], Arena::filled(module.metadata.count(), 0));
-        let mut walk = Walk { module, numbers, pending: Vec::new(), locations, table_numbers, hasher };
+        let (locations, table_numbers) = (vec![IdTable::default()], Arena::filled(module.metadata.count(), 0));
+        let mut walk = Walk { module, numbers, pending: Vec::new(), locations, table_numbers };
         walk.module(globals.iter().map(|&id| &module.globals[id]));
         walk.numbers
     }
@@ -44,11 +40,10 @@ struct Walk<'a> {
     module: &'a Module,
     numbers: Numbers,
     pending: Vec<MdId>,
-    /// The number of each location that is not distinct, with its hash. Each body starts a table, to keep them small.
-    locations: Vec<HashTable<(u32, u32)>>,
+    /// The number of each location that is not distinct. Each body starts a table, to keep them small.
+    locations: Vec<IdTable<u32>>,
     /// By inlining site or else scope, one more than the position of the table that has all locations in it.
     table_numbers: Arena<MdId, u32>,
-    hasher: DefaultHashBuilder,
 }
 
 /// What tells locations apart: scope and inlining site, and two numbers for all else.
@@ -77,7 +72,9 @@ impl<'a> Walk<'a> {
     fn body(&mut self, body: &Body) {
         let expected =
             if body.insts.values().last().is_some_and(|inst| inst.location.is_some()) { body.insts.len() } else { 0 };
-        self.locations.push(HashTable::with_capacity(expected));
+        let mut table = IdTable::default();
+        table.reserve(expected);
+        self.locations.push(table);
         for id in body.instructions() {
             let inst = &body[id];
             let call = inst.op.call();
@@ -134,8 +131,11 @@ impl<'a> Walk<'a> {
             let order = [File, Scope, Type, ContainingType, Unit, TemplateParams, Declaration, RetainedNodes];
             self.pending.extend(order.iter().rev().filter_map(|&field| node.reference(field)));
         } else {
-            let of_nodes = &self.numbers.of_nodes;
-            self.pending.extend(node.references.iter().rev().flatten().filter(|&&id| of_nodes[id] == UNNUMBERED));
+            for &reference in node.references.iter().rev() {
+                if let Some(id) = reference.filter(|&id| self.numbers.of_nodes[id] == UNNUMBERED) {
+                    self.pending.push(id);
+                }
+            }
         }
     }
 
@@ -149,17 +149,13 @@ impl<'a> Walk<'a> {
             *number
         });
         let packed = |id: Option<MdId>| id.map_or(u32::MAX, |id| id.index() as u32);
-        let hash = self.hasher.hash_one((packed(key.0[0]), packed(key.0[1]), key.1[0], key.1[1])) as u32;
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let key_of = |number: u32| location_key(module, module.metadata.node(nodes[number as usize])?);
-        let is_equal = |&(number, other): &(u32, u32)| other == hash && key_of(number) == Some(key);
-        match self.locations[table as usize - 1].entry(spread(hash), is_equal, |&(_, hash)| spread(hash)) {
-            Entry::Occupied(entry) => Some(entry.get().0),
-            Entry::Vacant(entry) => {
-                entry.insert((nodes.len() as u32, hash));
-                None
-            }
-        }
+        let (table, hashed) =
+            (&mut self.locations[table as usize - 1], (packed(key.0[0]), packed(key.0[1]), key.1[0], key.1[1]));
+        table
+            .find(hashed, |number| key_of(number) == Some(key))
+            .map_err(|vacancy| table.insert(vacancy, nodes.len() as u32))
+            .ok()
     }
 }
 
