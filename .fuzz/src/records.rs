@@ -27,7 +27,7 @@ fn read(bytes: &[u8]) -> Option<Vec<Item<'_>>> {
                 open.pop();
             }
             Entry::Record(code) if open.len() > 1 => {
-                items.push(Item::Record { code, operands: record.operands.clone(), blob: record.blob });
+                items.push(Item::Record { code, operands: record.operands.to_vec(), blob: record.blob });
             }
             _ => return None,
         }
