@@ -7,7 +7,7 @@ use crate::survey::Survey;
 use crate::{Log, Ops, Options, Pointers, Refusal, Report};
 
 /// About what an instruction takes, with its operands and its place in a block.
-const INSTRUCTION_BYTES: usize = 64;
+pub(crate) const INSTRUCTION_BYTES: usize = 64;
 
 pub(crate) fn check_growth(module: &Module) -> Result<(), Refusal> {
     match module.allowance.is_exceeded() {

@@ -238,14 +238,18 @@ fn growth_while_writing_bitcode() {
 
 #[test]
 fn growth_while_translating() {
-    let translate = |allowed: u64| {
-        let text = one_instruction("<1000 x i32>", "%v = getelementptr i8, ptr %p, T %a");
-        let mut module = llconv_text::parse(text.as_bytes(), None).unwrap().module;
-        module.allowance = Allowance::of(allowed);
-        llconv_translate::translate(&mut module, &llconv_translate::Options::new(llconv_ir::Release::V3_2))
-    };
-    assert!(translate(1_000_000).is_ok());
-    assert!(translate(100_000).unwrap_err().to_string().contains(Allowance::EXCEEDED));
+    let addresses = one_instruction("<1000 x i32>", "%v = getelementptr i8, ptr %p, T %a");
+    let quotients =
+        one_instruction("i8", &"store i64 udiv (i64 ptrtoint (ptr @f to i64), i64 3), ptr %p\n".repeat(2000));
+    for (text, target) in [(addresses, llconv_ir::Release::V3_2), (quotients, llconv_ir::Release::V22)] {
+        let translate = |allowed: u64| {
+            let mut module = llconv_text::parse(text.as_bytes(), None).unwrap().module;
+            module.allowance = Allowance::of(allowed);
+            llconv_translate::translate(&mut module, &llconv_translate::Options::new(target))
+        };
+        assert!(translate(1_000_000).is_ok());
+        assert!(translate(100_000).unwrap_err().to_string().contains(Allowance::EXCEEDED));
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use llconv_ir::{
     Value, ValueKind,
 };
 
+use crate::context::{INSTRUCTION_BYTES, check_growth};
 use crate::edges::route_through;
 use crate::fold::Folder;
 use crate::{Context, Pass, Refusal, rules};
@@ -153,10 +154,11 @@ impl Expander<'_> {
         for block in self.body.layout.clone() {
             for id in mem::take(&mut self.body.blocks[block].insts) {
                 match self.body[id].op {
-                    Op::Phi => self.expand_phi(id, block),
+                    Op::Phi => self.expand_phi(id, block)?,
                     _ => self.expand_operands(id, block)?,
                 }
                 self.body.blocks[block].insts.push(id);
+                check_growth(self.module)?;
             }
         }
         self.lay_out_edges();
@@ -186,7 +188,7 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn expand_phi(&mut self, phi: InstId, block: BlockId) {
+    fn expand_phi(&mut self, phi: InstId, block: BlockId) -> Result<(), Refusal> {
         let mut spare_name = None;
         let mut by_edge = HashMap::new();
         for position in (0..self.body.operands(phi).len()).step_by(2) {
@@ -205,8 +207,10 @@ impl Expander<'_> {
             });
             self.body.operands_mut(phi)[position] =
                 *by_edge.entry(edge).or_insert_with(|| self.materialize(value, middle, &mut HashMap::new()));
+            check_growth(self.module)?;
         }
         spare_name.into_iter().for_each(|name| _ = self.names.taken.remove(&name));
+        Ok(())
     }
 
     fn lay_out_edges(&mut self) {
@@ -264,6 +268,7 @@ impl Expander<'_> {
     }
 
     fn append(&mut self, block: BlockId, op: Op, ty: TypeId, operands: &[Value], name: &str) -> InstId {
+        self.module.allowance.spend(INSTRUCTION_BYTES);
         let id = self.body.create(op, ty, operands);
         self.body.set_name(id.into(), &self.names.take(name));
         self.body.blocks[block].insts.push(id);
