@@ -1,6 +1,7 @@
 //! Spreads work over threads. Results come in order, so the number of threads changes none of them.
 
 use std::mem;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -11,6 +12,9 @@ const THRESHOLD: usize = 20_000;
 
 /// Enough runs for a thread that is done early to take some from another.
 const RUNS_PER_THREAD: usize = 8;
+
+/// How far [`stream`] works ahead, so that a slow item or write holds up no thread.
+const BUFFERS_PER_THREAD: usize = 16;
 
 /// Whether this many instructions, nodes or words of bitcode are worth threads.
 pub fn is_large(size: usize) -> bool {
@@ -54,6 +58,39 @@ pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
         })
     })?;
     Ok(results.into_iter().flatten().collect())
+}
+
+/// Shows `consume` the bytes that `produce` makes of each item, in order and on this thread, while others work ahead.
+pub fn stream<I: Sync, E>(
+    size: usize,
+    items: &[I],
+    produce: impl Fn(&I, &mut Vec<u8>) + Sync,
+    mut consume: impl FnMut(&[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    let count = if is_large(size) { BUFFERS_PER_THREAD * rayon::current_num_threads() } else { 1 };
+    // Each buffer knows how many items there are up to the one that it holds.
+    let buffers: Vec<Mutex<(usize, Vec<u8>)>> = (0..count).map(|_| Mutex::default()).collect();
+    let filled = &|index: usize| {
+        let mut buffer = buffers[index % count].lock().unwrap_or_else(PoisonError::into_inner);
+        if buffer.0 <= index {
+            buffer.1.clear();
+            produce(&items[index], &mut buffer.1);
+            buffer.0 = index + 1;
+        }
+        buffer
+    };
+    if count == 1 {
+        return (0..items.len()).try_for_each(|index| consume(&filled(index).1));
+    }
+    rayon::in_place_scope_fifo(|scope| {
+        let start = |index: usize| (index < items.len()).then(|| scope.spawn_fifo(move |_| drop(filled(index))));
+        (0..count).for_each(|index| _ = start(index));
+        (0..items.len()).try_for_each(|index| {
+            consume(&filled(index).1)?;
+            start(index + count);
+            Ok(())
+        })
+    })
 }
 
 /// Runs of about equal size, or else all items if they are not worth threads.

@@ -21,13 +21,9 @@ use std::io::{self, Write};
 use std::mem;
 use std::ops::Range;
 
-use llconv_ir::{Global, GlobalId, GlobalKind, Module};
-use rayon::prelude::*;
+use llconv_ir::{Global, GlobalId, GlobalKind, Module, parallel};
 
 use writer::{Context, Writer};
-
-/// The number of lines below which threads cost more than they save.
-const PARALLEL_LINES: usize = 20_000;
 
 /// About how many lines one task formats.
 const TASK_LINES: usize = 500;
@@ -39,39 +35,16 @@ const TASK_LINES: usize = 500;
 /// or a debug field holds the wrong kind of metadata.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let lines = module.metadata.count() + module.globals.iter().map(|(_, global)| line_count(global)).sum::<usize>();
-    let parallel = lines >= PARALLEL_LINES;
-    let context = Context::new(module, module_id, parallel);
+    let context = Context::new(module, module_id, lines);
     let parts = outline(&context);
     let tasks = split_into_tasks(module, &parts);
-    let format = |task: &[Part], buffer: &mut Vec<u8>| {
-        buffer.clear();
+    let format = |task: &&[Part], buffer: &mut Vec<u8>| {
         let mut writer = Writer::new(&context, mem::take(buffer));
         task.iter().for_each(|part| writer.part(part));
         context.count_printed(&writer.out);
         *buffer = writer.out;
     };
-    let mut write = |buffers: &[Vec<u8>]| {
-        context.check()?;
-        buffers.iter().try_for_each(|buffer| out.write_all(buffer))
-    };
-    if !parallel {
-        let mut buffer = [Vec::new()];
-        return tasks.iter().try_for_each(|task| {
-            format(task, &mut buffer[0]);
-            write(&buffer)
-        });
-    }
-    // One batch is written while the next is formatted.
-    let (mut ready, mut next) = (Vec::new(), Vec::new());
-    for batch in tasks.chunks(8 * rayon::current_num_threads()) {
-        next.resize(batch.len(), Vec::new());
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| batch.par_iter().zip(&mut next).for_each(|(task, buffer)| format(task, buffer)));
-            write(&ready)
-        })?;
-        mem::swap(&mut ready, &mut next);
-    }
-    write(&ready)
+    parallel::stream(lines, &tasks, format, |text| context.check().and_then(|()| out.write_all(text)))
 }
 
 /// A stretch of the output.

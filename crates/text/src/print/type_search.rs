@@ -2,22 +2,16 @@
 
 use llconv_ir::{
     Arena, Attribute, AttributeListId, Body, ConstId, ConstantKind, Feature, Global, GlobalId, InstId, Md, MdId,
-    Module, Op, Payload, TypeId, Value, ValueKind,
+    Module, Op, Payload, Type, TypeId, Value, ValueKind,
 };
 
 use crate::dialect::Syntax;
 
-/// The types that `roots` and then the module use. `globals` are in the order in which they are printed.
+/// The types that `roots` and then the module use. Metadata counts only if it holds a named struct.
+/// `globals` are in the order in which they are printed.
 pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, globals: &[GlobalId]) -> Vec<TypeId> {
-    let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_may_hold_structs(module);
-    let mut search = Search {
-        module,
-        found: Vec::new(),
-        seen_types: Arena::filled(module.types.count(), false),
-        seen_constants: Arena::filled(module.constants.count(), false),
-        seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
-        seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
-    };
+    let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(module);
+    let mut search = Search::new(module, searches_metadata);
     roots.for_each(|ty| search.ty(ty));
     let globals = globals.iter().map(|&id| &module.globals[id]);
     globals.clone().for_each(|global| search.global(global));
@@ -27,9 +21,10 @@ pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, g
     search.found
 }
 
-fn metadata_may_hold_structs(module: &Module) -> bool {
-    let mut constants = module.metadata.values().filter_map(|value| module.constants.get(value));
-    constants.any(|constant| !constant.operands.is_empty() || module.types.number_bits(constant.ty).is_none())
+fn metadata_holds_named_structs(module: &Module) -> bool {
+    let mut search = Search::new(module, false);
+    module.metadata.values().for_each(|value| search.value(value));
+    search.found.iter().any(|&ty| matches!(module.types[ty], Type::Named { .. }))
 }
 
 struct Search<'a> {
@@ -47,6 +42,17 @@ fn first_sight(seen: &mut bool) -> bool {
 }
 
 impl Search<'_> {
+    fn new(module: &Module, searches_metadata: bool) -> Search<'_> {
+        Search {
+            module,
+            found: Vec::new(),
+            seen_types: Arena::filled(module.types.count(), false),
+            seen_constants: Arena::filled(module.constants.count(), false),
+            seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
+            seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
+        }
+    }
+
     fn global(&mut self, global: &Global) {
         self.ty(global.value_type);
         if let Some(function) = global.function() {

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use llconv_ir::limits::Allowance;
-use llconv_ir::{Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits};
+use llconv_ir::{
+    Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits, parallel,
+};
 
 use super::comments::global_use_counts;
 use super::constants::unfolded_sizes;
@@ -50,11 +52,11 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module, module_id: &'a [u8], parallel: bool) -> Context<'a> {
+    pub fn new(module: &'a Module, module_id: &'a [u8], lines: usize) -> Context<'a> {
         let mut globals = module.globals.order.clone();
         globals.sort_by_key(|&id| super::section(&module.globals[id]));
-        let (number, name) = (|| Numbers::new(module, &globals), || TypeNames::new(module, &globals));
-        let (numbers, types) = if parallel { rayon::join(number, name) } else { (number(), name()) };
+        let (numbers, types) =
+            parallel::join(lines, || Numbers::new(module, &globals), || TypeNames::new(module, &globals));
         Context {
             module,
             module_id,
