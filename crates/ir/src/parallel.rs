@@ -14,7 +14,7 @@ const THRESHOLD: usize = 20_000;
 const RUNS_PER_THREAD: usize = 8;
 
 /// How far [`stream`] works ahead, so that a slow item or write holds up no thread.
-const BUFFERS_PER_THREAD: usize = 16;
+const BUFFERS_PER_THREAD: usize = 8;
 
 /// Whether this many instructions, nodes or words of bitcode are worth threads.
 pub fn is_large(size: usize) -> bool {

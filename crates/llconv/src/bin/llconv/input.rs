@@ -50,7 +50,10 @@ impl Input {
             true => ("<stdin>".to_owned(), read_within_limit(io::stdin(), 0).map(Bytes::Read)),
             false => (output::shown(path), Bytes::of(path)),
         };
-        Ok(Input { bytes: bytes.map_err(|error| Failure::io(&name, &error))?, name, path: path.to_owned() })
+        let bytes = bytes.map_err(|error| Failure::io(&name, &error))?;
+        #[cfg(target_os = "linux")]
+        crate::huge_pages::prefer_for(&bytes);
+        Ok(Input { bytes, name, path: path.to_owned() })
     }
 
     pub fn failure(&self, error: &llconv::Error) -> Failure {
