@@ -1,4 +1,4 @@
-//! Asks Linux to back the heap with huge pages. Page faults otherwise take a fifth of the time for a large module.
+//! Asks Linux to back the heap with huge pages. That saves an eighth of the time for a large module.
 
 use std::hint::black_box;
 use std::sync::Once;
@@ -23,7 +23,7 @@ pub fn prefer_for(input: &[u8]) {
     }
     ONCE.call_once(|| {
         // glibc maps the first block of this size by itself, and takes later ones from the heap.
-        drop(black_box(Vec::<u8>::with_capacity(BLOCK)));
+        drop(black_box(new_block()));
         mark_heap();
         if input.len() / rayon::current_num_threads() >= INPUT_PER_THREAD {
             rayon::spawn_broadcast(|_| mark_heap());
@@ -31,10 +31,15 @@ pub fn prefer_for(input: &[u8]) {
     });
 }
 
+fn new_block() -> Option<Vec<u8>> {
+    let mut block = Vec::new();
+    block.try_reserve_exact(BLOCK).ok().map(|()| block)
+}
+
 /// Marks a block and frees it untouched, so that this thread's next allocations come from it.
 #[allow(unsafe_code)]
 fn mark_heap() {
-    let mut block = Vec::<u8>::with_capacity(BLOCK);
+    let Some(mut block) = new_block() else { return };
     let skipped = block.as_ptr().align_offset(HUGE_PAGE).min(BLOCK);
     let pages = &mut block.spare_capacity_mut()[skipped..BLOCK];
     // SAFETY: The block is ours, and this advice changes neither its contents nor who may reach them.
