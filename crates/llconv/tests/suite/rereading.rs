@@ -105,3 +105,11 @@ fn a_translation_within_a_release_is_verified_too() {
     let refusal = parse(text, "15").translate(&Options::new(release("15").into())).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Refused);
 }
+
+#[test]
+fn a_location_and_the_equal_tuple_print_as_one_node() {
+    let text = "define void @f() {\n  ret void, !dbg !0\n}\n!named = !{!0}\n\
+        !0 = metadata !{i32 11, i32 10, metadata !1, null}\n!1 = metadata !{i32 1}\n";
+    let bitcode = Module::read_as(text.as_bytes(), Some(release("3.3"))).unwrap().to_bitcode().unwrap();
+    assert_eq!(text_of(&Module::read(&bitcode).unwrap()).matches("i32 11, i32 10").count(), 1);
+}

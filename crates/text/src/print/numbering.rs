@@ -170,7 +170,8 @@ fn location_key(module: &Module, node: Node<'_>) -> Option<LocationKey> {
             let number = |id: Option<MdId>| {
                 module.as_u64(module.metadata.value(id?).filter(|&value| module.type_of(value) == TypeId::I32)?)
             };
-            Some(([scope, site], [number(line)?, number(column)?]))
+            // Packed as a location packs them.
+            Some(([scope, site], [number(line)? | number(column)? << 32, 0]))
         }
         _ => None,
     }
