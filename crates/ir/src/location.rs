@@ -31,6 +31,12 @@ impl Position {
         Position(place(line, LINE) | place(column, COLUMN) | extras)
     }
 
+    /// The first of a location's [`Node::numbers`].
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     #[inline]
     fn get(self, (shift, width): Bits) -> u64 {
         self.0 >> shift & ((1 << width) - 1)

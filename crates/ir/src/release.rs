@@ -20,6 +20,13 @@ macro_rules! releases {
                     $(Release::$variant => $name,)*
                 }
             }
+
+            pub(crate) fn from_name(name: &[u8]) -> Option<Release> {
+                $(if name == $name.as_bytes() {
+                    return Some(Release::$variant);
+                })*
+                None
+            }
         }
     };
 }
@@ -45,7 +52,7 @@ impl Release {
             "2" | "3" => format!("{major}.{}", parts.next()?),
             _ => major.to_owned(),
         };
-        Release::ALL.iter().copied().find(|release| release.name() == name)
+        Release::from_name(name.as_bytes())
     }
 
     /// Whether this release has a feature, or anything else that converts to a range of releases.

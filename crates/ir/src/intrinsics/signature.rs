@@ -4,7 +4,7 @@
 //! and a last `...` varargs. Each pattern's spelling stands with it below, where `T` is a pattern.
 
 use std::iter::Peekable;
-use std::str::Split;
+use std::str::SplitAsciiWhitespace;
 
 use crate::{FloatKind, Lanes, Type};
 
@@ -86,11 +86,11 @@ pub enum Scalar {
     Pointer,
 }
 
-type Words<'a> = Peekable<Split<'a, char>>;
+type Words<'a> = Peekable<SplitAsciiWhitespace<'a>>;
 
 impl Signature {
     pub(super) fn parse(text: &str) -> Option<Signature> {
-        let words = &mut text.split(' ').peekable();
+        let words = &mut text.split_ascii_whitespace().peekable();
         let result = pattern(words)?;
         let mut params = Vec::new();
         while words.peek().is_some_and(|&word| word != "...") {
@@ -108,7 +108,7 @@ impl Signature {
 
 /// How many overloaded types a signature has, told without parsing it.
 pub(super) fn count_overloads(text: &str) -> usize {
-    text.matches("any").count()
+    text.as_bytes().windows(3).filter(|letters| letters == b"any").count()
 }
 
 fn pattern(words: &mut Words<'_>) -> Option<Pattern> {

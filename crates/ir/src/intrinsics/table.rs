@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use memchr::{memchr, memrchr};
+
 use crate::{Release, Releases};
 
 pub(super) const NAMES: &str = include_str!("names.txt");
@@ -34,16 +36,16 @@ impl Row {
     }
 
     pub fn runs(self) -> impl Iterator<Item = Run> {
-        self.runs.split(' ').filter_map(Run::parse)
+        self.runs.split_ascii_whitespace().filter_map(Run::parse)
     }
 }
 
 impl Run {
     fn parse(text: &'static str) -> Option<Run> {
-        let release = |name| Release::ALL.iter().copied().find(|release| release.name() == name);
-        let (range, key) = text.split_once('=')?;
-        let (first, last) = range.split_once('-')?;
-        Some(Run { releases: Releases { first: release(first)?, last: release(last)? }, key })
+        let (range, key) = split_at_first(text, b'=')?;
+        let (first, last) = split_at_first(range, b'-')?;
+        let (first, last) = (Release::from_name(first.as_bytes())?, Release::from_name(last.as_bytes())?);
+        Some(Run { releases: Releases { first, last }, key })
     }
 
     pub fn signature(self) -> Option<&'static str> {
@@ -51,18 +53,26 @@ impl Run {
     }
 }
 
+/// For a few bytes this is several times quicker than `split_once`.
+fn split_at_first(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let position = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..position], &text[position + 1..]))
+}
+
 /// The line whose first word is `key`, as that word and the rest.
 fn search(mut lines: &'static str, key: &[u8]) -> Option<(&'static str, &'static str)> {
-    loop {
-        let start = lines.get(..lines.len() / 2)?.rfind('\n').map_or(0, |newline| newline + 1);
+    let after_line = |text: &str| memchr(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    while !lines.is_empty() {
+        let start = memrchr(b'\n', &lines.as_bytes()[..lines.len() / 2]).map_or(0, |newline| newline + 1);
         let (before, rest) = lines.split_at(start);
-        let (line, after) = rest.split_once('\n')?;
-        let (word, rest) = line.split_once(' ')?;
-        lines = match key.cmp(word.as_bytes()) {
+        let end = after_line(rest)?;
+        let word = rest.bytes().take_while(|&byte| byte != b' ');
+        lines = match key.iter().copied().cmp(word) {
             Ordering::Less => before,
-            Ordering::Greater => after,
+            Ordering::Greater => &rest[end..],
             // A checkout may have turned the line ends into CRLF.
-            Ordering::Equal => return Some((word, rest.trim_end())),
+            Ordering::Equal => return Some((&rest[..key.len()], rest[key.len()..end].trim_ascii())),
         };
     }
+    None
 }

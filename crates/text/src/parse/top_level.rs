@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Releases, Selection, limits};
+use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Releases, Selection, limits, parallel};
 
 use super::error::{Parse, beyond_limit};
 use super::parser::Parser;
@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
         } else if let Some(start) = Tail::start(self.text) {
             let (text, dialect, has_failed) = (self.text, self.dialect, AtomicBool::new(false));
             let read_head = || self.entities(start).inspect_err(|_| has_failed.store(true, Ordering::Relaxed));
-            let (head, tail) = rayon::join(read_head, || Tail::read(text, dialect, start, &has_failed));
+            let (head, tail) = parallel::join(text.len(), read_head, || Tail::read(text, dialect, start, &has_failed));
             head?;
             if self.position == start {
                 self.join_tail(tail)?;

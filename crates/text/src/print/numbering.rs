@@ -1,7 +1,7 @@
 //! Numbers unnamed globals, attribute groups and metadata nodes in the order in which LLVM meets them.
 
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, Position, TypeId,
 };
 
 use crate::dialect::Syntax;
@@ -170,8 +170,9 @@ fn location_key(module: &Module, node: Node<'_>) -> Option<LocationKey> {
             let number = |id: Option<MdId>| {
                 module.as_u64(module.metadata.value(id?).filter(|&value| module.type_of(value) == TypeId::I32)?)
             };
-            // Packed as a location packs them.
-            Some(([scope, site], [number(line)? | number(column)? << 32, 0]))
+            let (line, column) = (number(line)?, number(column)?);
+            let position = Position::new(line, column, false, 0);
+            (position.column() == column).then_some(([scope, site], [position.bits(), 0]))
         }
         _ => None,
     }

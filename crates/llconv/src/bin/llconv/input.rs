@@ -51,8 +51,6 @@ impl Input {
             false => (output::shown(path), Bytes::of(path)),
         };
         let bytes = bytes.map_err(|error| Failure::io(&name, &error))?;
-        #[cfg(target_os = "linux")]
-        crate::huge_pages::prefer_for(&bytes);
         Ok(Input { bytes, name, path: path.to_owned() })
     }
 

@@ -8,8 +8,6 @@ mod convert;
 mod failure;
 #[path = "../common/files.rs"]
 mod files;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 mod info;
 mod input;
 mod losses;

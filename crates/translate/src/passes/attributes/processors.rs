@@ -34,8 +34,9 @@ pub(super) fn convert(set: &mut Set<'_>, triple: &[u8]) {
 }
 
 fn is_too_new(table: &[(Release, &str)], name: &[u8], target: Release) -> bool {
-    let later = table.iter().filter(|row| row.0 > target);
-    later.flat_map(|row| row.1.split(' ')).any(|known| known.as_bytes() == name)
+    let Ok(name) = str::from_utf8(name) else { return false };
+    let likely = table.iter().filter(|row| row.0 > target && row.1.contains(name));
+    likely.flat_map(|row| row.1.split(' ')).any(|known| known == name)
 }
 
 /// A back end takes a processor that it does not know for one without 64-bit instructions.

@@ -9,7 +9,8 @@ use crate::Refusal;
 pub(in crate::passes) fn missing_fields(target: Release) -> Vec<Vec<(FieldSpec, Slot)>> {
     let missing = |kind: &NodeKind| {
         let has = |spec: &FieldSpec| {
-            kind.fields().iter().any(|row| kind.overlap(row.field, spec.field) && target.has(row.releases))
+            target.has(spec.releases)
+                || kind.fields().iter().any(|row| target.has(row.releases) && kind.overlap(row.field, spec.field))
         };
         kind.fields().iter().copied().filter(|spec| !has(spec)).map(|spec| (spec, kind.slot(spec.field))).collect()
     };
