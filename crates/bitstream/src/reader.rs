@@ -211,7 +211,7 @@ impl<'a> Block<'a> {
         if count > ABBREVIATION_OPERANDS {
             return Err(self.error("an abbreviation with more operands than the limit"));
         }
-        let (mut operands, mut tail, mut in_array) = (Vec::new(), Tail::None, false);
+        let (mut operands, mut tail, mut in_array) = (Vec::with_capacity(count as usize), Tail::None, false);
         for left in (0..count).rev() {
             let cursor = &mut self.cursor;
             let kind = if cursor.fixed(1) == 1 { None } else { Some(cursor.fixed(3)) };

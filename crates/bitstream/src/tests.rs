@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn numbers_read_back_at_any_width_and_offset(numbers in prop::collection::vec((any::<u64>(), 0..64u32, 2..=32u32), 0..50)) {
-        let mut writer = Writer::detached(2, &[]);
+        let mut writer = Writer::detached(2);
         numbers.iter().for_each(|&(number, shift, width)| writer.vbr(number >> shift, width));
         let bytes = writer.finish();
         let mut cursor = Cursor::new(&bytes, 0);
@@ -39,7 +39,7 @@ proptest! {
 
     #[test]
     fn six_bit_chunks_mean_the_same_to_the_shortcut(numbers in prop::collection::vec((any::<u64>(), 0..64u32), 0..50)) {
-        let mut writer = Writer::detached(2, &[]);
+        let mut writer = Writer::detached(2);
         numbers.iter().for_each(|&(number, shift)| writer.vbr(number >> shift, 6));
         let bytes = writer.finish();
         let [mut general, mut shortcut] = [Cursor::new(&bytes, 0); 2];

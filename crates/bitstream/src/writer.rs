@@ -1,5 +1,7 @@
 //! Writes blocks and records.
 
+use std::mem;
+
 use crate::abbreviation::Tail;
 use crate::sink::{End, FIELD_BYTES, Sink};
 use crate::{
@@ -18,12 +20,14 @@ pub struct Defined {
 struct Scope {
     width: u32,
     next_id: u64,
-    /// Where the block's contents start, just after its length.
-    start: usize,
+    /// Where the block's contents start, just after its length: in which piece, and where in that.
+    start: (usize, usize),
 }
 
 #[derive(Debug)]
 pub struct Writer {
+    /// What precedes `bytes`, in whole words.
+    pieces: Vec<Vec<u8>>,
     /// What is written, and room for more.
     bytes: Vec<u8>,
     end: End,
@@ -37,35 +41,32 @@ const BATCH: usize = 256;
 impl Writer {
     /// The top level of a stream that starts with `magic`.
     pub fn new(magic: [u8; 4]) -> Writer {
-        let mut writer = Writer::detached(2, &[]);
+        let mut writer = Writer::detached(2);
         writer.append(&magic);
         writer
     }
 
-    /// The contents of blocks of one kind, each to be given to [`Writer::splice`] later.
-    /// `inherited` is what the block info defined for that kind.
-    pub fn detached(width: u32, inherited: &[Defined]) -> Writer {
-        let scope = Scope { width, next_id: FIRST_ABBREVIATION + inherited.len() as u64, start: 0 };
-        Writer { bytes: Vec::new(), end: End::default(), scope, outer: Vec::new() }
+    /// Blocks within one of this abbreviation width, to be given to [`Writer::splice`] later.
+    pub fn detached(width: u32) -> Writer {
+        let scope = Scope { width, next_id: FIRST_ABBREVIATION, start: (0, 0) };
+        Writer { pieces: Vec::new(), bytes: Vec::new(), end: End::default(), scope, outer: Vec::new() }
     }
 
     /// Everything written, padded to a whole word.
-    pub fn finish(mut self) -> Vec<u8> {
-        self.align_to_word();
-        self.bytes.truncate(self.end.len);
-        self.bytes
+    pub fn finish(self) -> Vec<u8> {
+        <[Vec<u8>; 1]>::try_from(self.finish_in_pieces()).map_or_else(|pieces| pieces.concat(), |[only]| only)
     }
 
-    /// Ends a detached block, and says at which byte. The next one starts there.
-    pub fn end_block(&mut self) -> usize {
-        self.fixed(END_BLOCK, self.scope.width);
+    /// As [`Writer::finish`], without copying what was spliced.
+    pub fn finish_in_pieces(mut self) -> Vec<Vec<u8>> {
         self.align_to_word();
-        self.end.len
+        self.end_piece();
+        self.pieces
     }
 
-    /// Prepares for about this many more bytes.
-    pub fn reserve(&mut self, additional: usize) {
-        self.bytes.reserve(additional);
+    fn end_piece(&mut self) {
+        self.bytes.truncate(mem::take(&mut self.end).len);
+        self.pieces.push(mem::take(&mut self.bytes));
     }
 
     /// Lets `write` add up to `fields` fields.
@@ -106,35 +107,46 @@ impl Writer {
         self.end = End::at_byte(self.bytes.len());
     }
 
-    fn block_header(&mut self, id: u64, width: u32, words: usize) {
+    /// Opens a block. `inherited` is what the block info defined for its kind.
+    pub fn enter(&mut self, id: u64, width: u32, inherited: &[Defined]) {
         let outer_width = self.scope.width;
         self.with_room(4, |sink| {
             sink.fixed(ENTER_BLOCK, outer_width);
             sink.put(Encoding::Vbr(8), id);
             sink.put(Encoding::Vbr(4), width.into());
             sink.fixed(0, sink.end.bits_to_next_word());
-            sink.fixed((words as u32).into(), 32);
+            sink.fixed(0, 32);
         });
-    }
-
-    /// Opens a block. `inherited` is what the block info defined for its kind.
-    pub fn enter(&mut self, id: u64, width: u32, inherited: &[Defined]) {
-        self.block_header(id, width, 0);
         self.outer.push(self.scope);
-        self.scope = Scope { width, next_id: FIRST_ABBREVIATION + inherited.len() as u64, start: self.end.len };
+        let start = (self.pieces.len(), self.end.len);
+        self.scope = Scope { width, next_id: FIRST_ABBREVIATION + inherited.len() as u64, start };
     }
 
-    pub fn exit(&mut self) {
-        let Some(outer) = self.outer.pop() else { return };
-        let (start, words) = (self.scope.start, ((self.end_block() - self.scope.start) / 4) as u32);
-        self.bytes[start - 4..start].copy_from_slice(&words.to_le_bytes());
-        self.scope = outer;
+    /// Ends a block, and says how many bytes it holds.
+    pub fn exit(&mut self) -> usize {
+        let Some(outer) = self.outer.pop() else { return 0 };
+        self.fixed(END_BLOCK, self.scope.width);
+        self.align_to_word();
+        let (piece, start) = mem::replace(&mut self.scope, outer).start;
+        let len = self.pieces[piece..].iter().map(Vec::len).sum::<usize>() + self.end.len - start;
+        let holder = self.pieces.get_mut(piece).unwrap_or(&mut self.bytes);
+        holder[start - 4..start].copy_from_slice(&((len / 4) as u32).to_le_bytes());
+        len
     }
 
-    /// Adds a block that was written detached.
-    pub fn splice(&mut self, id: u64, width: u32, contents: &[u8]) {
-        self.block_header(id, width, contents.len() / 4);
-        self.append(contents);
+    /// Adds blocks that were written detached. The first must have this id and abbreviation width.
+    pub fn splice(&mut self, id: u64, width: u32, blocks: Vec<u8>) {
+        if self.end.bits_to_next_word() == 0 {
+            self.end_piece();
+            self.pieces.push(blocks);
+        } else if let Some(from_length) = blocks.get(4..) {
+            // The word that opens the first block has to move.
+            self.fixed(ENTER_BLOCK, self.scope.width);
+            self.vbr(id, 8);
+            self.vbr(width.into(), 4);
+            self.align_to_word();
+            self.append(from_length);
+        }
     }
 
     /// Defines an abbreviation for the rest of this block.

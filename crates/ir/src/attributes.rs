@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Index;
 
+use smallvec::SmallVec;
+
 use crate::storage::Interner;
 use crate::{AttributeKind, TypeId};
 
@@ -93,12 +95,14 @@ pub enum Place {
     Param(usize),
 }
 
+pub type ParamSets = SmallVec<[AttributeSetId; 4]>;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct AttributeList {
     pub function: AttributeSetId,
     pub result: AttributeSetId,
     /// May be shorter than the parameter list.
-    pub params: Vec<AttributeSetId>,
+    pub params: ParamSets,
 }
 
 impl AttributeList {
@@ -176,7 +180,8 @@ impl Attributes {
 
     #[inline]
     pub fn list(&mut self, mut list: AttributeList) -> AttributeListId {
-        while list.params.pop_if(|set| *set == AttributeSetId::EMPTY).is_some() {}
+        list.params
+            .truncate(list.params.iter().rposition(|&set| set != AttributeSetId::EMPTY).map_or(0, |last| last + 1));
         self.lists.intern(list)
     }
 

@@ -3,6 +3,8 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use smallvec::SmallVec;
+
 use crate::storage::take_items;
 use crate::{Arena, Attachment, Flags, Id, Inst, Op, Span, TypeId, Types, Value, ValueKind, renamed_repeats};
 
@@ -31,10 +33,13 @@ pub struct Param {
     pub name: Option<LocalName>,
 }
 
+/// Most blocks need no allocation, and fill one cache line.
+pub type BlockInsts = SmallVec<[InstId; 12]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub name: Option<LocalName>,
-    pub insts: Vec<InstId>,
+    pub insts: BlockInsts,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -80,7 +80,8 @@ impl Module {
                 if changes.replacements.is_empty() && !shown.first().is_some_and(|next| own.contains(next)) {
                     continue;
                 }
-                insts.append(own);
+                insts.extend_from_slice(own);
+                own.clear();
                 for id in insts.drain(..) {
                     changes.replace_operands(builder.body, id);
                     if shown.first() != Some(&id) {

@@ -2,8 +2,9 @@
 
 use std::ops::Index;
 
-use crate::storage::Interner;
-use crate::{BlockId, Flags, Id, Module, Op, Type, TypeId, Value};
+use smallvec::SmallVec;
+
+use crate::{Arena, BlockId, Flags, Id, IdTable, Module, Op, Type, TypeId, Value};
 
 id! {
     /// A constant other than a global.
@@ -66,14 +67,23 @@ pub enum ConstantKind {
 pub struct Constant {
     pub ty: TypeId,
     pub kind: ConstantKind,
-    pub operands: Box<[Value]>,
+    pub operands: SmallVec<[Value; 4]>,
 }
 
 /// All constants of a module. Translation leaves unused ones behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]
 pub struct Constants {
-    interner: Interner<ConstId, Constant>,
-    depths: Vec<u32>,
+    items: Arena<ConstId, Constant>,
+    links: Arena<ConstId, Links>,
+    /// All that are no [`Links::first_holder`].
+    table: IdTable<ConstId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Links {
+    depth: u32,
+    /// The first constant whose newest operand this is, or else itself. Most have no second, and need no hashing.
+    first_holder: ConstId,
 }
 
 impl Index<ConstId> for Constants {
@@ -81,25 +91,39 @@ impl Index<ConstId> for Constants {
 
     #[inline]
     fn index(&self, id: ConstId) -> &Constant {
-        &self.interner.items[id]
+        &self.items[id]
     }
 }
 
 impl Constants {
     #[inline]
     pub fn intern(&mut self, constant: Constant) -> Value {
-        let id = self.interner.intern(constant);
-        if id.index() == self.depths.len() {
-            let deepest = self[id].operands.iter().map(|&operand| self.depth(operand)).max();
-            self.depths.push(deepest.unwrap_or(0) + 1);
+        let next = ConstId::new(self.items.len());
+        let is_equal = |id: ConstId| self.items[id] == constant;
+        let newest = constant.operands.iter().filter_map(|operand| operand.as_const()).max();
+        match newest.map(|newest| (newest, self.links[newest].first_holder)) {
+            Some((newest, holder)) if holder == newest => self.links[newest].first_holder = next,
+            Some((_, holder)) if is_equal(holder) => return holder.into(),
+            _ => {
+                let found = match constant.kind {
+                    ConstantKind::Bits(bits) => self.table.find((constant.ty, bits), is_equal),
+                    _ => self.table.find(&constant, is_equal),
+                };
+                match found {
+                    Ok(id) => return id.into(),
+                    Err(vacancy) => self.table.insert(vacancy, next),
+                }
+            }
         }
-        id.into()
+        let deepest = constant.operands.iter().map(|&operand| self.depth(operand)).max();
+        self.links.push(Links { depth: deepest.unwrap_or(0) + 1, first_holder: next });
+        self.items.push(constant).into()
     }
 
     /// A constant with no operands.
     #[inline]
     pub fn leaf(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
-        self.intern(Constant { ty, kind, operands: Box::default() })
+        self.intern(Constant { ty, kind, operands: SmallVec::new() })
     }
 
     pub fn expr(&mut self, op: Op, flags: Flags, ty: TypeId, operands: &[Value]) -> Value {
@@ -115,17 +139,17 @@ impl Constants {
     /// How deeply a value nests, for [`limits::NESTING`](crate::limits::NESTING).
     #[inline]
     pub fn depth(&self, value: Value) -> u32 {
-        value.as_const().map_or(0, |id| self.depths[id.index()])
+        value.as_const().map_or(0, |id| self.links[id].depth)
     }
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.depths.len()
+        self.items.len()
     }
 
     #[inline]
     pub fn ids(&self) -> impl Iterator<Item = ConstId> + use<> {
-        self.interner.items.ids()
+        self.items.ids()
     }
 }
 

@@ -1,8 +1,6 @@
 //! Sizes, alignments and offsets under a data layout string.
 
-use hashbrown::HashMap;
-
-use crate::{Align, Release, Type, TypeId, Types, limits};
+use crate::{Align, IdMap, Release, Type, TypeId, Types, limits};
 
 /// The alignment of the numbers or vectors of one width.
 #[derive(Clone, Copy, Debug)]
@@ -132,13 +130,13 @@ pub struct TypeLayout {
 #[derive(Clone, Debug)]
 pub struct Layouts {
     pub data_layout: DataLayout,
-    known: HashMap<TypeId, Option<TypeLayout>>,
+    known: IdMap<TypeId, Option<TypeLayout>>,
     depth: u32,
 }
 
 impl Layouts {
     pub fn new(text: &[u8], release: Release) -> Layouts {
-        Layouts { data_layout: DataLayout::parse(text, release), known: HashMap::new(), depth: 0 }
+        Layouts { data_layout: DataLayout::parse(text, release), known: IdMap::default(), depth: 0 }
     }
 
     /// None for a type that has no size, contains itself or is too large.

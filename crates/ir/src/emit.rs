@@ -188,8 +188,8 @@ impl Builder<'_> {
         let (block, entry) = (self.block(), self.body.layout[0]);
         let start = self.body.blocks[block].insts.len();
         let result = emit(self);
-        let emitted = self.body.blocks[block].insts.split_off(start);
-        self.body.blocks[entry].insts.splice(..0, emitted);
+        let emitted = self.body.blocks[block].insts.drain(start..).collect::<Vec<InstId>>();
+        self.body.blocks[entry].insts.insert_from_slice(0, &emitted);
         result
     }
 

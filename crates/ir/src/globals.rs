@@ -1,6 +1,9 @@
 //! Variables, functions, aliases and ifuncs.
 
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
 
 use crate::{
     Align, Arena, Attachment, AttributeListId, AttributeSetId, Body, CallingConv, CodeModel, DllStorage, IdTable,
@@ -77,7 +80,7 @@ pub enum GlobalKind {
 /// A global value. Empty strings stand for none.
 #[derive(Clone, Debug)]
 pub struct Global {
-    name: Vec<u8>,
+    name: SmallVec<[u8; 16]>,
     pub kind: GlobalKind,
     /// The type of its address.
     pub ty: TypeId,
@@ -101,7 +104,7 @@ impl Global {
     /// With external linkage and no name.
     pub fn new(kind: GlobalKind, ty: TypeId, value_type: TypeId) -> Global {
         Global {
-            name: Vec::new(),
+            name: SmallVec::new(),
             kind,
             ty,
             value_type,
@@ -190,8 +193,9 @@ impl Global {
 /// A module's global values and its symbol table.
 #[derive(Clone, Debug, Default)]
 pub struct Globals {
-    /// The module's globals in order, kinds mixed. To remove one, take it out here and take its name.
-    pub order: Vec<GlobalId>,
+    order: Vec<GlobalId>,
+    /// Passes ask for these all the time. Whatever can change a global forgets them.
+    defined: OnceLock<Vec<GlobalId>>,
     arena: Arena<GlobalId, Global>,
     by_name: IdTable<GlobalId>,
 }
@@ -208,33 +212,51 @@ impl Index<GlobalId> for Globals {
 impl IndexMut<GlobalId> for Globals {
     #[inline]
     fn index_mut(&mut self, id: GlobalId) -> &mut Global {
+        self.defined.take();
         &mut self.arena[id]
     }
 }
 
 impl Globals {
+    /// The module's globals in order, kinds mixed.
+    #[inline]
+    pub fn order(&self) -> &[GlobalId] {
+        &self.order
+    }
+
+    pub fn order_mut(&mut self) -> &mut Vec<GlobalId> {
+        self.defined.take();
+        &mut self.order
+    }
+
+    /// The functions that are more than declared, in order.
+    pub fn defined(&self) -> &[GlobalId] {
+        let is_defined = |&id: &GlobalId| self[id].function().is_some() && !self[id].is_declaration();
+        self.defined.get_or_init(|| self.order.iter().copied().filter(is_defined).collect())
+    }
+
     /// Appends a global, without a name until [`Globals::rename`] gives it one.
     pub fn push(&mut self, mut global: Global) -> GlobalId {
         global.name.clear();
         let id = self.arena.push(global);
-        self.order.push(id);
+        self.order_mut().push(id);
         id
     }
 
     /// Replaces everything about a global but its name.
     pub fn replace(&mut self, id: GlobalId, mut global: Global) {
         global.name = std::mem::take(&mut self.arena[id].name);
-        self.arena[id] = global;
+        self[id] = global;
     }
 
     /// Sets or, if it is empty, takes a global's name. False, with nothing changed, if another global has it.
     #[must_use]
     pub fn rename(&mut self, id: GlobalId, name: &[u8]) -> bool {
-        let vacancy = match self.by_name.find(name, |other| self.arena[other].name == name) {
+        let vacancy = match self.by_name.find(name, |other| self[other].name() == name) {
             Ok(owner) => return owner == id,
             Err(vacancy) => vacancy,
         };
-        let old = std::mem::replace(&mut self.arena[id].name, name.to_vec());
+        let old = std::mem::replace(&mut self.arena[id].name, name.into());
         if !old.is_empty() {
             self.by_name.remove(&old[..], |other| other == id);
         }
@@ -250,11 +272,11 @@ impl Globals {
         for &id in removed {
             gone[id] = self.rename(id, b"");
         }
-        self.order.retain(|&id| !gone[id]);
+        self.order_mut().retain(|&id| !gone[id]);
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {
-        self.by_name.find(name, |id| self.arena[id].name == name).ok()
+        self.by_name.find(name, |id| self[id].name() == name).ok()
     }
 
     /// How many ids there are, those of removed globals included.
@@ -270,11 +292,25 @@ impl Globals {
 
     /// Every global by id, removed ones included.
     pub fn all_mut(&mut self) -> &mut [Global] {
+        self.defined.take();
         self.arena.values_mut()
     }
 
     /// The functions whose bodies are present, in order.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
-        self.iter().filter_map(|(id, global)| Some((id, global.body()?)))
+        self.defined().iter().filter_map(|&id| Some((id, self[id].body()?)))
+    }
+
+    /// Lends a body out, for [`Globals::return_body`].
+    pub(crate) fn take_body(&mut self, function: GlobalId) -> Option<Box<Body>> {
+        self[function].body()?;
+        let lent = std::mem::replace(&mut self.arena[function].function_mut()?.definition, Definition::Elsewhere);
+        if let Definition::Present(body) = lent { Some(body) } else { None }
+    }
+
+    pub(crate) fn return_body(&mut self, function: GlobalId, body: Box<Body>) {
+        if let Some(function) = self.arena[function].function_mut() {
+            function.definition = Definition::Present(body);
+        }
     }
 }

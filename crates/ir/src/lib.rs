@@ -19,6 +19,7 @@ pub mod expression;
 mod feature;
 mod flags;
 mod globals;
+mod hashing;
 mod instruction;
 pub mod intrinsics;
 mod keywords;
@@ -37,9 +38,9 @@ mod verify;
 
 pub use attribute_kinds::{Argument, AttributeKind};
 pub use attributes::{
-    Attribute, AttributeList, AttributeListId, AttributeSetId, Attributes, IntRanges, Payload, Place,
+    Attribute, AttributeList, AttributeListId, AttributeSetId, Attributes, IntRanges, ParamSets, Payload, Place,
 };
-pub use body::{Block, BlockId, Body, CallParts, Group, GroupId, InstId, LocalName, Param};
+pub use body::{Block, BlockId, BlockInsts, Body, CallParts, Group, GroupId, InstId, LocalName, Param};
 pub use builder::{Builder, Edit};
 pub use calling_conv::CallingConv;
 pub use constants::{ConstId, Constant, ConstantKind, Constants, InRange, InlineAsm};
@@ -48,6 +49,7 @@ pub use debug_info::{Field, FieldSpec, FieldType, NodeKind, NumberSlot, Presence
 pub use feature::Feature;
 pub use flags::Flags;
 pub use globals::{Comdat, ComdatId, Definition, Function, Global, GlobalId, GlobalKind, Globals, Sanitizer, Variable};
+pub use hashing::{IdMap, IdSet};
 pub use instruction::{Access, Align, CallInfo, Inst, Op, SyncScope};
 pub use keywords::{
     BinaryOp, CastOp, CodeModel, DebugRecord, DllStorage, FloatKind, Linkage, Ordering, Predicate, RmwOp, Selection,

@@ -77,14 +77,8 @@ impl Metadata {
     /// Adds a location that is not distinct.
     #[inline]
     pub fn add_location(&mut self, location: &Location) -> MdId {
-        let references = &[Some(location.scope), location.inlined_at];
-        let mut add = |numbers: &[u64]| {
-            self.add(Md::Node(Node { kind: NodeKind::Location, distinct: false, references, numbers }))
-        };
-        match (location.position.0, location.atom_group) {
-            (0, 0) => add(&[]),
-            (position, 0) => add(&[position]),
-            (position, group) => add(&[position, group]),
-        }
+        let (references, numbers) =
+            (&[Some(location.scope), location.inlined_at], &[location.position.0, location.atom_group]);
+        self.add(Md::Node(Node { kind: NodeKind::Location, distinct: false, references, numbers }))
     }
 }

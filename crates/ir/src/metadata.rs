@@ -2,10 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use hashbrown::HashMap;
-
 use crate::metadata_kinds::Kinds;
-use crate::{Arena, Field, Id, KindId, NodeKind, Slot, Span, Value};
+use crate::{Arena, Field, Id, IdMap, KindId, NodeKind, NumberSlot, Slot, Span, Value};
 
 /// A metadata node, string or wrapped constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -144,10 +142,21 @@ impl Draft {
 enum Entry {
     String(Span),
     Value(u32),
-    Node { kind: NodeKind, distinct: bool, references: Span, numbers: Span },
+    Node {
+        kind: NodeKind,
+        distinct: bool,
+        references: Span,
+        numbers: Span,
+    },
+    /// Most nodes are locations, and this way reading one waits for memory only once.
+    Location {
+        distinct: bool,
+        references: [Option<MdId>; 2],
+        numbers: [u64; 2],
+    },
 }
 
-const _: () = assert!(size_of::<Entry>() == 20);
+const _: () = assert!(size_of::<Entry>() == 32);
 
 /// All metadata of a module. Translation leaves unused nodes behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]
@@ -158,7 +167,7 @@ pub struct Metadata {
     references: Vec<Option<MdId>>,
     numbers: Vec<u64>,
     bytes: Vec<u8>,
-    wrapped: HashMap<Value, MdId>,
+    wrapped: IdMap<Value, MdId>,
 }
 
 impl Metadata {
@@ -173,6 +182,10 @@ impl Metadata {
                 references: &self.references[references.range()],
                 numbers: &self.numbers[numbers.range()],
             }),
+            Entry::Location { distinct, ref references, ref numbers } => {
+                let len = if numbers[1] != 0 { 2 } else { usize::from(numbers[0] != 0) };
+                Md::Node(Node { kind: NodeKind::Location, distinct, references, numbers: &numbers[..len] })
+            }
         }
     }
 
@@ -184,7 +197,11 @@ impl Metadata {
     /// None for a string or value.
     #[inline]
     pub fn node_kind(&self, id: MdId) -> Option<NodeKind> {
-        if let Entry::Node { kind, .. } = self.entries[id] { Some(kind) } else { None }
+        match self.entries[id] {
+            Entry::Node { kind, .. } => Some(kind),
+            Entry::Location { .. } => Some(NodeKind::Location),
+            Entry::String(_) | Entry::Value(_) => None,
+        }
     }
 
     #[inline]
@@ -202,6 +219,7 @@ impl Metadata {
     pub fn references_of(&self, id: MdId, wanted: NodeKind) -> Option<&[Option<MdId>]> {
         match self.entries[id] {
             Entry::Node { kind, references, .. } if kind == wanted => Some(&self.references[references.range()]),
+            Entry::Location { ref references, .. } if wanted == NodeKind::Location => Some(references),
             _ => None,
         }
     }
@@ -222,11 +240,20 @@ impl Metadata {
         self.entries.ids()
     }
 
+    /// Makes room for this many more ids.
+    pub fn make_room(&mut self, additional: usize) {
+        self.entries.make_room(additional);
+    }
+
     #[inline(always)]
     fn store(&mut self, metadata: Md<'_>) -> Entry {
         match metadata {
             Md::String(string) => Entry::String(Span::append(&mut self.bytes, string)),
             Md::Value(value) => Entry::Value(value.bits()),
+            Md::Node(Node { kind: NodeKind::Location, distinct, references: &[scope, site], numbers }) => {
+                let numbers = [0, 1].map(|index| numbers.get(index).copied().unwrap_or(0));
+                Entry::Location { distinct, references: [scope, site], numbers }
+            }
             Md::Node(Node { kind, distinct, references, numbers }) => Entry::Node {
                 kind,
                 distinct,
@@ -288,6 +315,7 @@ impl Metadata {
     pub fn references_mut(&mut self, id: MdId) -> &mut [Option<MdId>] {
         match self.entries[id] {
             Entry::Node { references, .. } => &mut self.references[references.range()],
+            Entry::Location { ref mut references, .. } => references,
             _ => &mut [],
         }
     }
@@ -301,37 +329,53 @@ impl Metadata {
 
     /// Does nothing if the node lacks the field.
     pub fn set_number(&mut self, id: MdId, field: Field, number: u64) {
-        if let Entry::Node { kind, numbers, .. } = &mut self.entries[id]
-            && let Some(slot) = kind.number_slot(field)
-        {
-            if number != 0 && slot.index() >= numbers.len as usize {
-                let start = self.numbers.len();
-                self.numbers.extend_from_within(numbers.range());
-                self.numbers.resize(start + slot.index() + 1, 0);
-                *numbers = Span { start: start as u32, len: slot.index() as u32 + 1 };
-            }
-            let edited = &mut self.numbers[numbers.range()];
-            edited.get_mut(slot.index()).into_iter().for_each(|word| *word = slot.within(*word, number));
-            numbers.len = significant_count(edited);
+        if let Some(slot) = self.node_kind(id).and_then(|kind| kind.number_slot(field)) {
+            self.replace_number(id, slot, number);
         }
     }
 
-    /// Makes a field null or zero, and says whether that changed it.
+    /// Zero also if it is no node, or lacks the field.
     #[inline]
+    pub fn number(&self, id: MdId, field: Field) -> u64 {
+        self.node(id).map_or(0, |node| node.number(field))
+    }
+
+    /// Makes a field null or zero, and says whether that changed it.
+    #[inline(always)]
     pub fn clear(&mut self, id: MdId, slot: Slot) -> bool {
-        let Entry::Node { references, numbers, .. } = &mut self.entries[id] else { return false };
         match slot {
-            Slot::Reference(index) => self.references[references.range()][usize::from(index)].take().is_some(),
-            Slot::Number(slot) => {
+            Slot::Reference(index) => {
+                self.references_mut(id).get_mut(usize::from(index)).and_then(Option::take).is_some()
+            }
+            Slot::Number(slot) => self.replace_number(id, slot, 0) != 0,
+            Slot::Missing => false,
+        }
+    }
+
+    #[inline(always)]
+    fn replace_number(&mut self, id: MdId, slot: NumberSlot, number: u64) -> u64 {
+        let replace = |words: &mut [u64]| {
+            let old = slot.read(words);
+            words.get_mut(slot.index()).into_iter().for_each(|word| *word = slot.within(*word, number));
+            old
+        };
+        match &mut self.entries[id] {
+            Entry::Location { numbers, .. } => replace(numbers),
+            Entry::Node { numbers, .. } => {
+                if number != 0 && slot.index() >= numbers.len as usize {
+                    let start = self.numbers.len();
+                    self.numbers.extend_from_within(numbers.range());
+                    self.numbers.resize(start + slot.index() + 1, 0);
+                    *numbers = Span { start: start as u32, len: slot.index() as u32 + 1 };
+                }
                 let words = &mut self.numbers[numbers.range()];
-                let was_set = slot.read(words) != 0;
-                if was_set {
-                    words[slot.index()] = slot.within(words[slot.index()], 0);
+                let old = replace(words);
+                if old != number {
                     numbers.len = significant_count(words);
                 }
-                was_set
+                old
             }
-            Slot::Missing => false,
+            Entry::String(_) | Entry::Value(_) => 0,
         }
     }
 

@@ -146,9 +146,9 @@ impl Module {
 
     /// Lends a function's body out beside the rest of the module. None if it has no body.
     pub fn edit_body<T>(&mut self, function: GlobalId, edit: impl FnOnce(&mut Module, &mut Body) -> T) -> Option<T> {
-        let mut body = self.take_body(function)?;
+        let mut body = self.globals.take_body(function)?;
         let result = edit(self, &mut body);
-        self.return_body(function, body);
+        self.globals.return_body(function, body);
         Some(result)
     }
 

@@ -1,11 +1,11 @@
 //! Spreads work over threads. Results come in order, so the number of threads changes none of them.
 
-use std::mem;
 use std::sync::{Mutex, PoisonError};
 
+use rayon::Yield;
 use rayon::prelude::*;
 
-use crate::{Body, Definition, GlobalId, Module};
+use crate::{Body, GlobalId, Module};
 
 /// Below this many instructions, or as much other work, threads cost more than they save.
 const THRESHOLD: usize = 20_000;
@@ -70,23 +70,30 @@ pub fn stream<I: Sync, E>(
     let count = if is_large(size) { BUFFERS_PER_THREAD * rayon::current_num_threads() } else { 1 };
     // Each buffer knows how many items there are up to the one that it holds.
     let buffers: Vec<Mutex<(usize, Vec<u8>)>> = (0..count).map(|_| Mutex::default()).collect();
-    let filled = &|index: usize| {
-        let mut buffer = buffers[index % count].lock().unwrap_or_else(PoisonError::into_inner);
-        if buffer.0 <= index {
-            buffer.1.clear();
-            produce(&items[index], &mut buffer.1);
-            buffer.0 = index + 1;
+    let fill = &|index: usize, (filled, bytes): &mut (usize, Vec<u8>)| {
+        if *filled <= index {
+            bytes.clear();
+            produce(&items[index], bytes);
+            *filled = index + 1;
         }
-        buffer
+    };
+    let mut hand_over = |index: usize| {
+        let mut buffer = buffers[index % count].lock().unwrap_or_else(PoisonError::into_inner);
+        fill(index, &mut buffer);
+        consume(&buffer.1)
     };
     if count == 1 {
-        return (0..items.len()).try_for_each(|index| consume(&filled(index).1));
+        return (0..items.len()).try_for_each(hand_over);
     }
+    // A buffer that is taken is left to the thread that hands over, so that no other waits for that.
+    let work_ahead =
+        &|index: usize| buffers[index % count].try_lock().map(|mut buffer| fill(index, &mut buffer)).is_ok();
     rayon::in_place_scope_fifo(|scope| {
-        let start = |index: usize| (index < items.len()).then(|| scope.spawn_fifo(move |_| drop(filled(index))));
+        let start = |index: usize| (index < items.len()).then(|| scope.spawn_fifo(move |_| _ = work_ahead(index)));
         (0..count).for_each(|index| _ = start(index));
         (0..items.len()).try_for_each(|index| {
-            consume(&filled(index).1)?;
+            while !work_ahead(index) && rayon::yield_now() == Some(Yield::Executed) {}
+            hand_over(index)?;
             start(index + count);
             Ok(())
         })
@@ -134,21 +141,10 @@ impl Module {
     /// Lends all bodies out beside the rest of the module, and shows `edit` runs of them.
     pub fn edit_bodies<T: Send>(&mut self, edit: impl Fn(&Module, &mut [(GlobalId, Box<Body>)]) -> T + Sync) -> Vec<T> {
         let functions = self.defined_functions();
-        let mut bodies: Vec<_> = functions.into_iter().filter_map(|id| Some((id, self.take_body(id)?))).collect();
+        let mut bodies: Vec<_> =
+            functions.into_iter().filter_map(|id| Some((id, self.globals.take_body(id)?))).collect();
         let results = map_runs(&mut bodies, |(_, body)| body.size(), |run| edit(self, run));
-        bodies.into_iter().for_each(|(id, body)| self.return_body(id, body));
+        bodies.into_iter().for_each(|(id, body)| self.globals.return_body(id, body));
         results
-    }
-
-    pub(crate) fn take_body(&mut self, function: GlobalId) -> Option<Box<Body>> {
-        self.globals[function].body()?;
-        let lent = mem::replace(&mut self.globals[function].function_mut()?.definition, Definition::Elsewhere);
-        if let Definition::Present(body) = lent { Some(body) } else { None }
-    }
-
-    pub(crate) fn return_body(&mut self, function: GlobalId, body: Box<Body>) {
-        if let Some(function) = self.globals[function].function_mut() {
-            function.definition = Definition::Present(body);
-        }
     }
 }

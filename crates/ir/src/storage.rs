@@ -4,7 +4,9 @@ use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
+
+use crate::hashing::{Neighbourly, spread};
 
 /// A typed index.
 pub trait Id: Copy + 'static {
@@ -85,6 +87,10 @@ impl<I: Id, T> Arena<I, T> {
         self.items.resize(len, value);
     }
 
+    pub fn make_room(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
     /// As [`take_items`], with room for `spare` more.
     pub(crate) fn take_items(&mut self, spare: usize) -> Self {
         Arena { items: take_with_room(&mut self.items, spare), id: PhantomData }
@@ -162,23 +168,17 @@ impl Span {
 pub struct IdTable<I> {
     /// Each id with the hash of its key.
     table: HashTable<(I, u32)>,
-    hasher: DefaultHashBuilder,
+    hasher: Neighbourly,
 }
 
 impl<I> Default for IdTable<I> {
     fn default() -> Self {
-        IdTable { table: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        IdTable { table: HashTable::new(), hasher: Neighbourly::default() }
     }
 }
 
 /// Where [`IdTable::find`] would have found a key.
 pub struct Vacancy(u32);
-
-/// The table takes its tag from the top bits and its position from the bottom ones.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
 
 impl<I: Copy> IdTable<I> {
     /// `has_key` says whether an id's key equals `key`.

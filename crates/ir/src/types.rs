@@ -12,8 +12,8 @@ id! {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StructBody {
-    pub fields: Box<[TypeId]>,
     pub packed: bool,
+    pub fields: Box<[TypeId]>,
 }
 
 /// The length of a vector.
@@ -36,8 +36,8 @@ pub enum Type {
     Byte(u32),
     /// An opaque pointer has no pointee.
     Pointer {
-        pointee: Option<TypeId>,
         space: u32,
+        pointee: Option<TypeId>,
     },
     Array {
         element: TypeId,
@@ -49,8 +49,8 @@ pub enum Type {
     },
     Function {
         result: TypeId,
-        params: Box<[TypeId]>,
         vararg: bool,
+        params: Box<[TypeId]>,
     },
     /// A literal struct. In 2.x every struct is one, and may lie on a cycle.
     Struct(StructBody),

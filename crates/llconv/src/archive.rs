@@ -75,7 +75,10 @@ fn translate_member(bytes: &[u8], from: Option<Release>, options: &Options) -> R
             return Err(Error::new(ErrorKind::Refused, "several modules in one file need LLVM 4 or later"));
         }
         several => {
-            let raw = several.iter().map(|module| module.to_raw_bitcode(false)).collect::<Result<Vec<_>, _>>()?;
+            let raw = several
+                .iter()
+                .map(|module| module.to_raw_bitcode(false).map(|pieces| pieces.concat()))
+                .collect::<Result<Vec<_>, _>>()?;
             llconv_container::join_modules(raw.iter().map(Vec::as_slice))
         }
     };

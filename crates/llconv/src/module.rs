@@ -136,16 +136,22 @@ impl Module {
     /// It has Android's wrapper if it was read with one or translated for an Android profile,
     /// and Apple's if its triple is Apple's, as LLVM's own output does.
     pub fn to_bitcode(&self) -> Result<Vec<u8>, Error> {
+        self.to_bitcode_pieces().map(|pieces| pieces.concat())
+    }
+
+    /// For the command, which writes one after another and so saves a copy. This is no stable API.
+    #[doc(hidden)]
+    pub fn to_bitcode_pieces(&self) -> Result<Vec<Vec<u8>>, Error> {
         let wrapper = self.origin.wrapper.as_ref().filter(|wrapper| wrapper.target_api().is_some());
         let by_triple = || llconv_container::Wrapper::for_triple(&self.contents().triple()).map(Wrapper);
         let raw = self.to_raw_bitcode(wrapper.is_some())?;
         match wrapper.cloned().or_else(by_triple) {
-            Some(wrapper) => wrapper.wrap(&raw),
+            Some(wrapper) => wrapper.wrap(&raw.concat()).map(|wrapped| vec![wrapped]),
             None => Ok(raw),
         }
     }
 
-    pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<u8>, Error> {
+    pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<Vec<u8>>, Error> {
         self.verify()?;
         let written =
             if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };

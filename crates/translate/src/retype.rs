@@ -92,19 +92,24 @@ impl TypeMap {
         let attributes = &mut module.attributes;
         let mut sets: Arena<AttributeSetId, AttributeSetId> = Arena::default();
         for id in attributes.set_ids() {
+            let changes = |attribute: &Attribute| matches!(*attribute, Attribute::Known(_, Payload::Type(ty)) if self.get(ty) != ty);
+            if !attributes[id].iter().any(changes) {
+                sets.push(id);
+                continue;
+            }
             let mut set = attributes[id].to_vec();
             for attribute in &mut set {
                 if let Attribute::Known(_, Payload::Type(ty)) = attribute {
                     *ty = self.get(*ty);
                 }
             }
-            sets.push(if set == attributes[id] { id } else { attributes.set(set) });
+            sets.push(attributes.set(set));
         }
         let mut lists = Arena::default();
         for id in attributes.list_ids() {
             let mut list = attributes[id].clone();
             list.params.iter_mut().chain([&mut list.result]).for_each(|set| *set = sets[*set]);
-            lists.push(attributes.list(list));
+            lists.push(if list == attributes[id] { id } else { attributes.list(list) });
         }
         lists
     }

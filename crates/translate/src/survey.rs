@@ -140,7 +140,7 @@ impl Survey {
     fn look_at_all(&mut self, module: &Module) {
         self.0.resize(module.globals.count(), Default::default());
         let look = |&(id, body): &(GlobalId, &Body)| (id, (ops_from(body, 0), body.insts.len()));
-        let runs = module.map_bodies(&module.globals.order, |run| run.iter().map(look).collect::<Vec<_>>());
+        let runs = module.map_bodies(module.globals.defined(), |run| run.iter().map(look).collect::<Vec<_>>());
         runs.into_iter().flatten().for_each(|(id, entry)| self.0[id.index()] = entry);
     }
 

@@ -12,7 +12,7 @@ pub(crate) fn retain_instructions(
         for position in 0..body.layout.len() {
             let block = body.layout[position];
             let mut insts = std::mem::take(&mut body.blocks[block].insts);
-            insts.retain(|&id| edit(module, body, id));
+            insts.retain(|&mut id| edit(module, body, id));
             body.blocks[block].insts = insts;
         }
     });

@@ -36,6 +36,7 @@ pub(super) fn install(module: &mut Module, mut bodies: Vec<Decoded>) {
         placed.push((&mut decoded.body, first + count));
         count += own.len();
     }
+    module.metadata.make_room(count);
     let add = || locations.into_iter().flatten().for_each(|location| _ = module.metadata.add_location(&location));
     let renumber = |run: &mut [(&mut Box<Body>, usize)]| {
         run.iter_mut().for_each(|(body, first)| renumber_locations(body, *first));

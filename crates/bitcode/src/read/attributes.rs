@@ -1,9 +1,8 @@
 //! Attribute lists: bit masks up to 3.2, groups after.
 
-use hashbrown::HashMap;
 use llconv_ir::{
-    Attribute, AttributeKind, AttributeList, AttributeSetId, IntRanges, MemoryEffects, Module, Payload, Place, Release,
-    limits,
+    Attribute, AttributeKind, AttributeList, AttributeSetId, IdMap, IntRanges, MemoryEffects, Module, Payload, Place,
+    Release, limits,
 };
 
 use super::fields::{Fields, for_each_record};
@@ -18,7 +17,7 @@ use crate::encoding::{
 use crate::error::{OrError, Result, ensure, spend, unknown};
 
 pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tables) -> Result<()> {
-    let mut groups: HashMap<u64, (Place, AttributeSetId)> = HashMap::new();
+    let mut groups: IdMap<u64, (Place, AttributeSetId)> = IdMap::default();
     for header in outline.blocks(block::ATTRIBUTE_GROUPS).filter(|_| !outline.has_old_types()) {
         for_each_record(header, &outline.info, |code, mut fields, _| {
             ensure(code == code::GROUP, "an unknown record among the attribute groups")?;

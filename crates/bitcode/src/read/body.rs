@@ -4,8 +4,8 @@ use std::mem;
 
 use llconv_bitstream::{Entry, Header, Record};
 use llconv_ir::{
-    Attachment, BlockId, Body, DebugRecord, GlobalId, Id, InstId, Location, MdId, Op, TypeId, Value, ValueKind, limits,
-    take_items,
+    Attachment, BlockId, BlockInsts, Body, DebugRecord, GlobalId, Id, InstId, Location, MdId, Op, TypeId, Value,
+    ValueKind, limits, take_items,
 };
 
 use super::access::ModuleAccess;
@@ -137,7 +137,7 @@ impl<'m> BodyDecoder<'m> {
     }
 
     fn store_block(&mut self) {
-        self.body.blocks[BlockId::new(self.current_block)].insts = self.current_insts.clone();
+        self.body.blocks[BlockId::new(self.current_block)].insts = BlockInsts::from_slice(&self.current_insts);
         self.current_insts.clear();
     }
 

@@ -8,6 +8,7 @@ use llconv_ir::{
     BinaryOp, BlockId, CastOp, Constant, ConstantKind, Flags, FloatKind, Id, InRange, InlineAsm, Module, Op, Predicate,
     Type, TypeId, Value, limits,
 };
+use smallvec::SmallVec;
 
 use super::attributes::ranges;
 use super::fields::{Fields, for_each_record};
@@ -35,10 +36,14 @@ impl ValueScope<'_> {
 
 /// A constant whose operands are still numbers.
 struct Unbuilt {
+    /// Its place among the values, which holds its own place among the unbuilt as an index.
+    position: usize,
     kind: ConstantKind,
     operands: Range<usize>,
     entered: bool,
 }
+
+const TOO_MANY: &str = "more constants than the limit";
 
 enum Decoded {
     Built(Value),
@@ -50,7 +55,7 @@ enum Decoded {
 pub(super) fn read(header: Header<'_>, module: &mut Module, tables: &Tables, own: &mut Vec<Typed>) -> Result<()> {
     let first = own.len();
     let mut decoder = Decoder { module, tables, ty: TypeId::I32, operands: Vec::new() };
-    let mut unbuilt: Vec<(usize, Unbuilt)> = Vec::new();
+    let mut unbuilt: Vec<Unbuilt> = Vec::new();
     for_each_record(header, &tables.info, |code, mut fields, _| {
         if code == code::SET_TYPE {
             decoder.ty = tables.ty(fields.next()?)?;
@@ -62,13 +67,14 @@ pub(super) fn read(header: Header<'_>, module: &mut Module, tables: &Tables, own
         let value = match decoder.decode(code, fields)? {
             Decoded::Built(value) => value,
             Decoded::Compound(kind) => {
-                unbuilt.push((own.len(), Unbuilt { kind, operands: start..decoder.operands.len(), entered: false }));
-                Value::ABSENT
+                let (position, operands) = (own.len(), start..decoder.operands.len());
+                unbuilt.push(Unbuilt { position, kind, operands, entered: false });
+                Value::index(unbuilt.len() as u64 - 1).or_error(TOO_MANY)?
             }
         };
         own.push(Typed { value, ty: decoder.ty });
         spend(decoder.module, 0)?;
-        ensure(own.len() - first + decoder.module.constants.count() < limits::ENTITIES, "more constants than the limit")
+        ensure(own.len() - first + decoder.module.constants.count() < limits::ENTITIES, TOO_MANY)
     })?;
     let numbers = decoder.operands;
     build(module, tables, own, &mut unbuilt, &numbers).map_err(|error| error.at(header.start()))
@@ -79,29 +85,28 @@ fn build(
     module: &mut Module,
     tables: &Tables,
     own: &mut [Typed],
-    unbuilt: &mut [(usize, Unbuilt)],
+    unbuilt: &mut [Unbuilt],
     numbers: &[u64],
 ) -> Result<()> {
     let mut pending: Vec<usize> = (0..unbuilt.len()).rev().collect();
     while let Some(&current) = pending.last() {
-        let position = unbuilt[current].0;
-        if own[position].value != Value::ABSENT {
+        let position = unbuilt[current].position;
+        if own[position].value.as_index().is_none() {
             pending.pop();
             continue;
         }
         let (scope, depth) = (ValueScope { tables, own }, pending.len());
-        let mut operands = Vec::with_capacity(unbuilt[current].1.operands.len());
-        for &number in &numbers[unbuilt[current].1.operands.clone()] {
+        let mut operands: SmallVec<[Value; 4]> = SmallVec::with_capacity(unbuilt[current].operands.len());
+        for &number in &numbers[unbuilt[current].operands.clone()] {
             let value = scope.get(number).or_error("a constant made of a value that does not exist")?.value;
-            if value == Value::ABSENT {
-                let index = number as usize - tables.values.len();
-                pending.extend(unbuilt.binary_search_by_key(&index, |entry| entry.0));
+            if let Some(index) = value.as_index() {
+                pending.push(index as usize);
             } else {
                 ensure(value.is_constant(), "a constant made of a value that is not constant")?;
             }
             operands.push(value);
         }
-        let entry = &mut unbuilt[current].1;
+        let entry = &mut unbuilt[current];
         if pending.len() > depth {
             ensure(!mem::replace(&mut entry.entered, true), "a constant that is made of itself")?;
             continue;
@@ -111,7 +116,7 @@ fn build(
             let function = operands[0].as_global().and_then(|id| module.globals[id].function());
             function.or_error("the address of a block in something that is no function")?;
         }
-        let value = module.constants.intern(Constant { ty: own[position].ty, kind, operands: operands.into() });
+        let value = module.constants.intern(Constant { ty: own[position].ty, kind, operands });
         ensure(module.constants.depth(value) <= limits::NESTING, "a constant that nests deeper than the limit")?;
         own[position].value = value;
     }

@@ -1,6 +1,6 @@
 //! Debug info records, read by the layout of whichever release writes their shape.
 
-use llconv_ir::{Field, MdId, NodeKind};
+use llconv_ir::{Field, MdId, NodeKind, NumberSlot};
 
 use super::fields::Fields;
 use super::metadata::MetadataReader;
@@ -15,7 +15,11 @@ struct Shape {
     header: u64,
     len: usize,
     layout: &'static Layout,
-    steps: Box<[Step]>,
+    /// The plain numbers, each with the position of its operand.
+    numbers: Box<[(usize, NumberSlot)]>,
+    number_count: usize,
+    /// The other cells, likewise.
+    steps: Box<[(usize, Step)]>,
 }
 
 /// By code, the shapes met last. A module has few.
@@ -54,7 +58,16 @@ impl MetadataReader<'_> {
         if layout.cells(release).count() == len && layout.kind != NodeKind::Expression {
             self.notes.release = self.values.tables.risen(own, release);
         }
-        Ok(Shape { header, len, layout, steps: layout.steps(release) })
+        let (mut numbers, mut steps, mut is_fixed) = (Vec::new(), Vec::new(), true);
+        for (position, step) in layout.steps(release).into_iter().enumerate() {
+            is_fixed &= !matches!(step, Step::Other(Cell::BigInt(_)));
+            match step {
+                Step::Number(slot) if is_fixed => numbers.push((position, slot)),
+                _ => steps.push((position, step)),
+            }
+        }
+        let number_count = numbers.iter().map(|(_, slot)| slot.index() + 1).max().unwrap_or(0);
+        Ok(Shape { header, len, layout, numbers: numbers.into(), number_count, steps: steps.into() })
     }
 
     #[inline]
@@ -72,28 +85,39 @@ impl MetadataReader<'_> {
     }
 
     #[inline]
-    fn fill_draft(&mut self, shape: &Shape, header: u64, mut fields: Fields<'_>) -> Result<()> {
+    fn fill_draft(&mut self, shape: &Shape, header: u64, Fields(operands): Fields<'_>) -> Result<()> {
         let kind = shape.layout.kind;
         self.draft.reset(kind);
         self.draft.distinct = header & 1 == 1;
+        self.draft.numbers.resize(shape.number_count, 0);
         if let Some(flag) = shape.layout.header_flag {
             self.draft.set_number(flag, header >> 1 & 1);
         }
         if kind == NodeKind::CompileUnit {
             self.draft.set_number(Field::SplitInlining, 1);
         }
-        let mut value_width = None;
-        for &step in &shape.steps {
-            let Some(operand) = fields.optional() else { break };
+        for &(position, slot) in &shape.numbers {
+            let Some(&operand) = operands.get(position) else { break };
+            slot.write(&mut self.draft.numbers, operand);
+        }
+        // The words of wide integers move the cells after them.
+        let (mut value_width, mut words) = (None, 0);
+        for &(position, step) in &shape.steps {
+            let Some(&operand) = operands.get(position + words) else { break };
             match step {
                 // Most fields are empty, as the draft's are.
                 Step::Reference(_) if operand == 0 => {}
                 Step::Reference(slot) => self.draft.references[usize::from(slot)] = Some(self.reference(operand - 1)?),
                 Step::Number(slot) => slot.write(&mut self.draft.numbers, operand),
                 Step::Other(Cell::ValueWidth) => value_width = Some(operand),
-                Step::Other(cell) => self.fill_cell(cell, operand, &mut fields)?,
+                Step::Other(cell) => {
+                    let mut rest = Fields(&operands[position + words + 1..]);
+                    self.fill_cell(cell, operand, &mut rest)?;
+                    words = operands.len() - rest.0.len() - position - 1;
+                }
             }
         }
+        let fields = Fields(operands.get(shape.numbers.len() + shape.steps.len() + words..).unwrap_or_default());
         match (kind, value_width) {
             (NodeKind::Expression, _) => self.draft.numbers.extend(fields.0),
             (NodeKind::Generic, _) => self.push_references(fields)?,

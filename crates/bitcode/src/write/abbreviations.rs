@@ -7,6 +7,7 @@ use crate::codes::{block, constant, function, metadata, symbol};
 use crate::encoding::call;
 
 /// The widths of abbreviation ids, which bound how many abbreviations a block can have.
+pub(super) const MODULE_WIDTH: u32 = 3;
 pub(super) const FUNCTION_WIDTH: u32 = 5;
 pub(super) const INNER_WIDTH: u32 = 4;
 

@@ -1,10 +1,9 @@
 //! Attribute lists: bit masks up to 3.2, groups after.
 
-use hashbrown::{HashMap, HashSet};
 use llconv_bitstream::Writer;
 use llconv_ir::{
-    Argument, Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Payload,
-    Place, Release,
+    Argument, Attribute, AttributeKind, AttributeSetId, Feature, IdMap, IdSet, IntRanges, MemoryEffects,
+    MemoryLocation, Payload, Place, Release,
 };
 
 use super::{Context, widen};
@@ -34,13 +33,14 @@ pub(super) fn write(out: &mut Writer, context: &Context<'_>) -> Result<()> {
     lists.iter_mut().for_each(|sets| sets.sort_by_key(|set| index(set.0)));
     // A zero byte ends a key or a value.
     let has_zero = |attribute: &Attribute| matches!(attribute, Attribute::String { key, value } if key.contains(&0) || value.contains(&0));
-    let sets: HashSet<AttributeSetId> = lists.iter().flatten().map(|&(_, set)| set).collect();
+    let sets: IdSet<AttributeSetId> = lists.iter().flatten().map(|&(_, set)| set).collect();
     ensure(!sets.iter().flat_map(|&set| &module.attributes[set]).any(has_zero), "an attribute with a zero byte in it")?;
     let has_groups = module.release.has(Feature::AttributeGroups);
-    let groups = if has_groups { write_groups(out, context, &lists) } else { HashMap::new() };
+    let groups = if has_groups { write_groups(out, context, &lists) } else { IdMap::default() };
     out.enter(block::ATTRIBUTE_LISTS, 3, &[]);
+    let mut operands = Vec::new();
     for sets in &lists {
-        let mut operands = Vec::new();
+        operands.clear();
         for key @ &(place, set) in sets {
             match groups.get(key) {
                 Some(&group) => operands.push(group),
@@ -69,8 +69,8 @@ fn write_groups(
     out: &mut Writer,
     context: &Context<'_>,
     lists: &[Vec<(Place, AttributeSetId)>],
-) -> HashMap<(Place, AttributeSetId), u64> {
-    let mut groups = HashMap::new();
+) -> IdMap<(Place, AttributeSetId), u64> {
+    let mut groups = IdMap::default();
     out.enter(block::ATTRIBUTE_GROUPS, 3, &[]);
     for &(place, set) in lists.iter().flatten() {
         let number = groups.len() as u64 + 1;

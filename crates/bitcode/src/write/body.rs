@@ -9,7 +9,7 @@ use llconv_ir::{
     Release, TypeId, Value, ValueKind,
 };
 
-use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH, write_instruction};
+use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH, MODULE_WIDTH, write_instruction};
 use super::metadata_order::Owner;
 use super::numbering::{UNNUMBERED, place_blocks};
 use super::old_forms::{LocationParts, location_parts};
@@ -18,34 +18,15 @@ use crate::codes::{self, block, function as code, symbol};
 use crate::error::{OrError, Result, ensure, overgrown};
 use crate::format::Format;
 
-/// The contents of some function blocks, one after another.
-pub(super) struct Blocks {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Blocks {
-    /// With their headers, and some to spare.
-    pub(super) fn spliced_size(&self) -> usize {
-        self.bytes.len() + 8 * self.ends.len() + 1024
-    }
-
-    pub(super) fn splice_into(self, out: &mut Writer) {
-        for (&start, &end) in [0].iter().chain(&self.ends).zip(&self.ends) {
-            out.splice(block::FUNCTION, FUNCTION_WIDTH, &self.bytes[start..end]);
-        }
-    }
-}
-
 /// Writes the blocks of these bodies, each of which comes with its position among all.
-pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]) -> Result<Blocks> {
-    let Some(&(_, (_, body))) = bodies.first() else { return Ok(Blocks { bytes: Vec::new(), ends: Vec::new() }) };
+pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]) -> Result<Vec<u8>> {
+    let Some(&(_, (_, body))) = bodies.first() else { return Ok(Vec::new()) };
     let (module, order) = (context.module, &context.numbering.metadata);
     let mut writer = BodyWriter {
         context,
         release: context.instructions,
         body,
-        out: Writer::detached(FUNCTION_WIDTH, &context.inherited.function),
+        out: Writer::detached(MODULE_WIDTH),
         constant_numbers: context.numbering.constant_numbers.clone(),
         constants: Vec::new(),
         wrapped: Vec::new(),
@@ -63,20 +44,18 @@ pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]
     // 2.7 numbers named metadata too, and each function's own metadata after that of the function before.
     let accumulates = u64::from(module.release.has(Format::FirstCodes));
     let mut first_metadata = order.module_count() + accumulates * module.metadata.named.len() as u64;
-    let mut ends = Vec::with_capacity(bodies.len());
     for &(index, (function, body)) in bodies {
         let owned = order.owned_by(Owner::function(index));
         (writer.body, writer.first_wrapped) = (body, first_metadata + owned.len() as u64);
+        writer.out.enter(block::FUNCTION, FUNCTION_WIDTH, &context.inherited.function);
         writer.block(owned, &module.globals[function].attachments)?;
         first_metadata += accumulates * writer.wrapped.len() as u64;
-        let (start, end) = (ends.last().copied().unwrap_or(0), writer.out.end_block());
-        let bytes = (end - start) as u64;
+        let bytes = writer.out.exit() as u64;
         if context.body_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > module.allowance.total() {
             return Err(overgrown());
         }
-        ends.push(end);
     }
-    Ok(Blocks { bytes: writer.out.finish(), ends })
+    Ok(writer.out.finish())
 }
 
 /// Its tables are used again from body to body.

@@ -1,11 +1,10 @@
 //! The module's own records: its strings and its globals.
 
-use hashbrown::HashMap;
 use llconv_bitstream::Encoding::{Fixed, Literal, Vbr};
 use llconv_bitstream::{Abbreviation, Defined, Writer};
 use llconv_ir::{
-    CodeModel, DllStorage, Feature, Function, Global, GlobalKind, Release, Releases, ThreadLocal, UnnamedAddr, Value,
-    Variable,
+    CodeModel, DllStorage, Feature, Function, Global, GlobalKind, IdMap, Release, Releases, ThreadLocal, UnnamedAddr,
+    Value, Variable,
 };
 
 use super::abbreviations::INNER_WIDTH;
@@ -22,9 +21,9 @@ pub(super) fn write(out: &mut Writer, context: &Context<'_>) -> Vec<u8> {
         context,
         release: module.release,
         string_table: Vec::new(),
-        strings: HashMap::new(),
-        sections: HashMap::new(),
-        collectors: HashMap::new(),
+        strings: IdMap::default(),
+        sections: IdMap::default(),
+        collectors: IdMap::default(),
         operands: Vec::new(),
     };
     writer.module_strings();
@@ -56,14 +55,14 @@ struct GlobalWriter<'w, 'm> {
     release: Release,
     string_table: Vec<u8>,
     /// Where each string starts in the table. A comdat mostly shares its function's name.
-    strings: HashMap<&'m [u8], u64>,
-    sections: HashMap<&'m [u8], u64>,
-    collectors: HashMap<&'m [u8], u64>,
+    strings: IdMap<&'m [u8], u64>,
+    sections: IdMap<&'m [u8], u64>,
+    collectors: IdMap<&'m [u8], u64>,
     operands: Vec<u64>,
 }
 
 /// The number of a section or collector, counted from 1. Its record is written when it is first used.
-fn declare<'m>(out: &mut Writer, code: u64, numbers: &mut HashMap<&'m [u8], u64>, name: &'m [u8]) -> u64 {
+fn declare<'m>(out: &mut Writer, code: u64, numbers: &mut IdMap<&'m [u8], u64>, name: &'m [u8]) -> u64 {
     if name.is_empty() {
         return 0;
     }

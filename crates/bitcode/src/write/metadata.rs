@@ -143,7 +143,7 @@ fn write_strings<'s>(
     context: &Context<'_>,
     strings: impl Iterator<Item = &'s [u8]> + Clone,
 ) -> usize {
-    let mut lengths = Writer::detached(2, &[]);
+    let mut lengths = Writer::detached(2);
     let count = strings.clone().map(|string| lengths.vbr(string.len() as u64, 6)).count();
     if count > 0 {
         let mut blob = lengths.finish();

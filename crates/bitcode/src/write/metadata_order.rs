@@ -125,6 +125,7 @@ impl<'m> MetadataWalk<'m> {
 
     fn body(&mut self, body: &Body, owner: Owner) {
         let has_location_records = !self.module.release.has(Format::FirstCodes);
+        let mut last_parts = [None; 2];
         for id in body.instructions() {
             let inst = &body[id];
             if inst.op.may_use_metadata() {
@@ -140,8 +141,11 @@ impl<'m> MetadataWalk<'m> {
                         Some(&[scope, inlined_at]) => [scope, inlined_at],
                         _ => location_parts(self.module, node).map_or([None; 2], |parts| parts.references),
                     };
-                    scope.into_iter().for_each(|node| self.visit(node, owner));
-                    inlined_at.into_iter().for_each(|node| self.visit(node, owner));
+                    if last_parts != [scope, inlined_at] {
+                        last_parts = [scope, inlined_at];
+                        scope.into_iter().for_each(|node| self.visit(node, owner));
+                        inlined_at.into_iter().for_each(|node| self.visit(node, owner));
+                    }
                 }
                 None => {}
             }

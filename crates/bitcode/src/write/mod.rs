@@ -21,8 +21,7 @@ use crate::MAGIC;
 use crate::codes::{block, identification, module as code, table};
 use crate::error::Result;
 use crate::format::Format;
-use abbreviations::Inherited;
-use body::Blocks;
+use abbreviations::{FUNCTION_WIDTH, Inherited, MODULE_WIDTH};
 use metadata::NodeRecords;
 use numbering::Numbering;
 
@@ -41,17 +40,17 @@ struct Context<'m> {
     body_bytes: AtomicU64,
 }
 
-/// The module as raw bitcode of its own release.
-pub fn write(module: &Module) -> Result<Vec<u8>> {
+/// The module as raw bitcode of its own release, in pieces that follow each other.
+pub fn write(module: &Module) -> Result<Vec<Vec<u8>>> {
     write_with(module, module.release)
 }
 
 /// As Android's writers do. Their fork of 3.2 keeps the absolute operands and the plain `switch` of 3.1.
-pub fn write_for_android(module: &Module) -> Result<Vec<u8>> {
+pub fn write_for_android(module: &Module) -> Result<Vec<Vec<u8>>> {
     write_with(module, if module.release == Release::V3_2 { Release::V3_1 } else { module.release })
 }
 
-fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
+fn write_with(module: &Module, instructions: Release) -> Result<Vec<Vec<u8>>> {
     let module = &*old_forms::lower(module);
     let (release, numbering) = (module.release, Numbering::new(module)?);
     let mut out = Writer::new(MAGIC);
@@ -63,7 +62,7 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
         out.exit();
     }
 
-    out.enter(block::MODULE, 3, &[]);
+    out.enter(block::MODULE, MODULE_WIDTH, &[]);
     if instructions.has(Format::RelativeOperands) {
         out.record(code::VERSION, &[1 + u64::from(release.has(Format::StringTable))]);
     }
@@ -82,9 +81,8 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
     };
     let (string_table, runs) =
         parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));
-    let (string_table, runs) = (string_table?, runs.into_iter().collect::<Result<Vec<Blocks>>>()?);
-    out.reserve(runs.iter().map(Blocks::spliced_size).sum::<usize>() + string_table.len());
-    runs.into_iter().for_each(|blocks| blocks.splice_into(&mut out));
+    let string_table = string_table?;
+    runs.into_iter().try_for_each(|blocks| blocks.map(|blocks| out.splice(block::FUNCTION, FUNCTION_WIDTH, blocks)))?;
     out.exit();
 
     if release.has(Format::StringTable) {
@@ -93,7 +91,7 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<u8>> {
         out.blob(&abbreviation, table::ENTRY, &[], &string_table);
         out.exit();
     }
-    Ok(out.finish())
+    Ok(out.finish_in_pieces())
 }
 
 fn widen(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
@@ -142,7 +140,7 @@ fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<Vec<u8>> {
     Ok(string_table)
 }
 
-fn encode_bodies(context: &Context<'_>) -> Vec<Result<Blocks>> {
+fn encode_bodies(context: &Context<'_>) -> Vec<Result<Vec<u8>>> {
     let mut bodies: Vec<_> = context.module.globals.bodies().enumerate().collect();
     // In 2.7 each function's metadata is numbered after that of the function before.
     match context.module.release.has(Format::FirstCodes) {

@@ -6,6 +6,7 @@ use llconv_ir::{
     Arena, Attribute, AttributeListId, AttributeSetId, BlockId, Body, ComdatId, ConstId, ConstantKind, Definition,
     Feature, GlobalId, GlobalKind, KindId, Module, Op, Payload, Place, Type, TypeId, Value, ValueKind, parallel,
 };
+use smallvec::{SmallVec, smallvec};
 
 use super::metadata_order::MetadataOrder;
 use crate::error::{Result, ensure};
@@ -192,7 +193,7 @@ impl Walk<'_> {
     }
 
     fn number_globals(&mut self) {
-        let mut globals = self.module.globals.order.clone();
+        let mut globals = self.module.globals.order().to_vec();
         globals.sort_by_key(|&id| match self.module.globals[id].kind {
             GlobalKind::Variable(_) => 0,
             GlobalKind::Function(_) => 1,
@@ -335,7 +336,7 @@ impl Walk<'_> {
     fn new_type(&mut self, root: TypeId) {
         let (types, numbers) = (&self.module.types, &mut self.numbering.type_numbers);
         let any_ahead = self.module.release.has(Feature::StructuralTypes);
-        let mut pending = vec![(root, false)];
+        let mut pending: SmallVec<[_; 16]> = smallvec![(root, false)];
         while let Some((id, expanded)) = pending.pop() {
             if expanded && numbers[id] >= IN_PROGRESS {
                 numbers[id] = self.numbering.types.len() as u32;

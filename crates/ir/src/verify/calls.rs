@@ -65,7 +65,7 @@ impl FunctionVerifier<'_> {
         if vararg {
             verifier.attribute_list(info.attributes, result, &self.operand_types)?;
         } else if info.attributes != AttributeListId::EMPTY
-            && self.checked_calls.insert((info.attributes, info.function_type))
+            && self.checked_calls.insert((info.function_type, info.attributes))
         {
             verifier.attribute_list(info.attributes, result, params)?;
         }

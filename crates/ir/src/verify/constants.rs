@@ -1,5 +1,7 @@
 //! Constants.
 
+use smallvec::SmallVec;
+
 use super::types::is_data;
 use super::{Check, Verifier, require};
 use crate::{Constant, ConstantKind, Type, TypeId, Value};
@@ -29,7 +31,8 @@ impl Verifier<'_> {
                 "a constant's members must have the types that its own type lists",
             ),
             (ConstantKind::Expr { op, .. }, operands) => {
-                let operand_types: Vec<TypeId> = operands.iter().map(|&operand| module.type_of(operand)).collect();
+                let operand_types: SmallVec<[TypeId; 8]> =
+                    operands.iter().map(|&operand| module.type_of(operand)).collect();
                 self.computation(op, ty, operands, &operand_types)
             }
             (ConstantKind::BlockAddress(block), &[function]) => {

@@ -1,13 +1,11 @@
 //! A function's body: its blocks, its control flow, and that each value is defined before it is used.
 
-use hashbrown::HashSet;
-
 use super::dominators::Graph;
 use super::types::is_data;
 use super::{Broken, Check, Fault, Site, Verifier, require};
 use crate::{
-    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, InstId, NodeKind, Op, Release,
-    Type, TypeId, Value, ValueKind,
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, NodeKind, Op,
+    Release, Type, TypeId, Value, ValueKind,
 };
 
 /// Where an instruction stands.
@@ -32,7 +30,7 @@ pub(super) struct FunctionVerifier<'v> {
     /// Those of the instruction being checked; of a call, those of its arguments.
     pub(super) operand_types: Vec<TypeId>,
     /// The attributes that were found to suit a function type.
-    pub(super) checked_calls: HashSet<(AttributeListId, TypeId)>,
+    pub(super) checked_calls: IdSet<(TypeId, AttributeListId)>,
     incoming: Vec<(BlockId, Value)>,
     predecessors: Vec<BlockId>,
 }
@@ -46,7 +44,7 @@ pub(super) fn verify(verifier: &Verifier<'_>, bodies: &[(GlobalId, &Body)]) -> R
         graph: Graph::default(),
         positions: Arena::default(),
         operand_types: Vec::new(),
-        checked_calls: HashSet::new(),
+        checked_calls: IdSet::default(),
         incoming: Vec::new(),
         predecessors: Vec::new(),
     };

@@ -71,7 +71,7 @@ pub fn verify(module: &Module) -> Result<(), Fault> {
         let surveyed = verifier.survey_set(set);
         verifier.sets.push(surveyed);
     }
-    let in_bodies = || module.map_bodies(&module.globals.order, |run| function::verify(&verifier, run));
+    let in_bodies = || module.map_bodies(module.globals.defined(), |run| function::verify(&verifier, run));
     let (outside_bodies, in_bodies) = parallel::join(module.size(), || verifier.outside_bodies(), in_bodies);
     outside_bodies.and(in_bodies.into_iter().collect())
 }

@@ -1,5 +1,7 @@
 //! Which types may be made of which, and which have a size.
 
+use smallvec::SmallVec;
+
 use super::{Check, require};
 use crate::{Arena, Feature, Module, Type, TypeId, Types};
 
@@ -13,7 +15,7 @@ pub(super) struct TypeFacts {
 pub(super) fn survey(module: &Module) -> Arena<TypeId, TypeFacts> {
     let types = &module.types;
     let mut facts: Arena<TypeId, TypeFacts> = Arena::default();
-    let mut parents: Arena<TypeId, Vec<TypeId>> = Arena::filled(types.count(), Vec::new());
+    let mut parents: Arena<TypeId, SmallVec<[TypeId; 4]>> = Arena::filled(types.count(), SmallVec::new());
     let mut unsized_members: Arena<TypeId, usize> = Arena::default();
     for id in types.ids() {
         facts.push(TypeFacts { validity: check(module, &types[id]), is_sized: false });

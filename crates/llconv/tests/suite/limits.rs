@@ -156,7 +156,7 @@ fn block_nesting() {
     assert_edge(BLOCK_NESTING, "deeper than the limit", |depth| {
         dump(|out| {
             (0..depth).for_each(|_| out.enter(12, 3, &[]));
-            (0..depth).for_each(|_| out.exit());
+            (0..depth).for_each(|_| _ = out.exit());
         })
     });
 }

@@ -307,7 +307,7 @@ impl Parser<'_> {
         let ty = self.result_type(&mut op, start, target, at)?;
         self.require_form(constant_releases(&op), at, "this operation as a constant")?;
         let flags = self.check_flags(&op, flags, at)?;
-        let operands: Box<[Value]> = self.stack.drain(start..).collect();
+        let operands = self.stack.drain(start..).collect();
         if let Some(InRange::Offsets { bits, .. }) = &mut in_range {
             let space = self.module.types.address_space(self.module.types.scalar(ty));
             *bits = self.data_layout.index_bits(space.unwrap_or(0));

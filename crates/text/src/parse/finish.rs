@@ -20,7 +20,7 @@ impl Parser<'_> {
         self.check_defined(&self.metadata.nodes)?;
         self.check_block_addresses()?;
         self.check_limits()?;
-        self.module.globals.order = mem::take(&mut self.defined_globals);
+        *self.module.globals.order_mut() = mem::take(&mut self.defined_globals);
         self.declare_intrinsics()?;
         self.resolve_attributes()?;
         if self.has(Feature::AlwaysAligned) {

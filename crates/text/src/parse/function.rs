@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
         };
         self.scope.body.layout.push(block);
         while !self.statement()? {}
-        self.scope.body.blocks[block] = Block { name, insts: self.scope.insts.clone() };
+        self.scope.body.blocks[block] = Block { name, insts: self.scope.insts[..].into() };
         self.scope.insts.clear();
         Ok(())
     }

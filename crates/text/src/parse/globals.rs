@@ -1,9 +1,9 @@
 //! Parses variables, aliases, ifuncs and the headers of functions.
 
 use llconv_ir::{
-    Align, Attribute, AttributeKind, AttributeList, AttributeSetId, CallingConv, CodeModel, Definition, DllStorage,
-    Feature, Function, Global, GlobalId, GlobalKind, Linkage, Payload, Release, Releases, ThreadLocal, TypeId,
-    UnnamedAddr, Value, Variable, Visibility,
+    Align, Attribute, AttributeKind, AttributeList, CallingConv, CodeModel, Definition, DllStorage, Feature, Function,
+    Global, GlobalId, GlobalKind, Linkage, ParamSets, Payload, Release, Releases, ThreadLocal, TypeId, UnnamedAddr,
+    Value, Variable, Visibility,
 };
 
 use super::error::{Parse, invalid};
@@ -358,11 +358,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The function's type, and what its parameters are called.
-    fn parameters(
-        &mut self,
-        result: TypeId,
-        attributes: &mut Vec<AttributeSetId>,
-    ) -> Parse<(TypeId, Vec<WrittenParam<'a>>)> {
+    fn parameters(&mut self, result: TypeId, attributes: &mut ParamSets) -> Parse<(TypeId, Vec<WrittenParam<'a>>)> {
         let (mut types, mut params, mut vararg) = (Vec::new(), Vec::new(), false);
         self.expect(b'(')?;
         self.list_until(b')', |parser| {

@@ -1,7 +1,8 @@
 //! Numbers unnamed globals, attribute groups and metadata nodes in the order in which LLVM meets them.
 
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, Position, TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, Position,
+    TypeId,
 };
 
 use crate::dialect::Syntax;

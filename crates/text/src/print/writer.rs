@@ -53,7 +53,7 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(module: &'a Module, module_id: &'a [u8], lines: usize) -> Context<'a> {
-        let mut globals = module.globals.order.clone();
+        let mut globals = module.globals.order().to_vec();
         globals.sort_by_key(|&id| super::section(&module.globals[id]));
         let (numbers, types) =
             parallel::join(lines, || Numbers::new(module, &globals), || TypeNames::new(module, &globals));

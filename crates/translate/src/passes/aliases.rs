@@ -22,7 +22,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     let module = &mut *cx.module;
     let mut dissolved = hashbrown::HashMap::new();
-    for id in module.globals.order.clone() {
+    for id in module.globals.order().to_vec() {
         let GlobalKind::Alias(aliasee) = module.globals[id].kind else { continue };
         match (whole_global(module, aliasee), is_old(cx.target)) {
             (None, true) => {

@@ -128,7 +128,7 @@ impl Site {
             if let Some(block) = constraint.starts_with(b"!").then(|| labels.next()).flatten() {
                 *constraint = b"X".to_vec();
                 let address =
-                    Constant { ty, kind: ConstantKind::BlockAddress(block), operands: [b.function.into()].into() };
+                    Constant { ty, kind: ConstantKind::BlockAddress(block), operands: [b.function.into()][..].into() };
                 self.arguments.insert(position.min(self.arguments.len()), b.module.constants.intern(address));
                 let mut list = b.module.attributes[self.call.attributes].clone();
                 list.params.insert(position.min(list.params.len()), Default::default());

@@ -36,8 +36,13 @@ pub(super) fn releases_of_tag(tag: &[u8]) -> Releases {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
-    let (assume, has_bundles) = (cx.module.globals.find(b"llvm.assume"), !cx.module.bundle_tags.is_empty());
-    if target.has(TailKind::NoTail) && !(has_bundles && target < Release::V16) {
+    let assume = cx.module.globals.find(b"llvm.assume");
+    let has_kcfi = || {
+        let mut groups = cx.module.globals.bodies().flat_map(|(_, body)| body.groups.values());
+        groups.any(|group| cx.module.bundle_tags.get(group.tag as usize).is_some_and(|tag| tag == b"kcfi"))
+    };
+    let loses_bundles = (target < Release::V11 && assume.is_some()) || (target < Release::V16 && has_kcfi());
+    if target.has(TailKind::NoTail) && !loses_bundles {
         return Ok(());
     }
     let is_wanted = |_: &Module, body: &Body, id: InstId| {

@@ -58,7 +58,7 @@ pub(super) fn expand(cx: &mut Context<'_>, unwanted: impl Fn(&Module, Op, &Const
             folded.extend(value.map(|value| (id, value)));
         }
     }
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         replace_in_global(cx.module, id, &marks, &folded).map_err(|refusal| refusal.within(cx.module, id))?;
     }
     replace_in_metadata(cx, &marks, &folded);
@@ -203,7 +203,7 @@ impl Expander<'_> {
             let middle = *self.edge_blocks.entry(edge).or_insert_with(|| {
                 self.edges.push(edge);
                 let name = self.body.add_name(&spare_name.take().unwrap_or_default());
-                self.body.blocks.push(Block { name, insts: Vec::new() })
+                self.body.blocks.push(Block { name, ..Block::default() })
             });
             self.body.operands_mut(phi)[position] =
                 *by_edge.entry(edge).or_insert_with(|| self.materialize(value, middle, &mut HashMap::new()));
@@ -228,7 +228,7 @@ impl Expander<'_> {
             } else {
                 let computed = mem::take(&mut body.blocks[middle].insts);
                 let end = body.blocks[from].insts.len().saturating_sub(1);
-                body.blocks[from].insts.splice(end..end, computed);
+                body.blocks[from].insts.insert_from_slice(end, &computed);
             }
         }
         let with_edges = |block: BlockId| ahead.remove(&block).unwrap_or_default().into_iter().chain([block]);

@@ -19,12 +19,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         _ => return Ok(()),
     };
     let is_table = |&id: &GlobalId| matches!(cx.module.globals[id].name(), b"llvm.global_ctors" | b"llvm.global_dtors");
-    let tables: Vec<GlobalId> = cx.module.globals.order.iter().copied().filter(is_table).collect();
+    let tables: Vec<GlobalId> = cx.module.globals.order().iter().copied().filter(is_table).collect();
     for table in tables {
         // LLVM's reader makes a new variable, which comes last.
         if reshape(cx.module, table, width, &mut cx.log).is_some() && width == 3 {
-            cx.module.globals.order.retain(|&id| id != table);
-            cx.module.globals.order.push(table);
+            cx.module.globals.order_mut().retain(|&id| id != table);
+            cx.module.globals.order_mut().push(table);
         }
     }
     Ok(())

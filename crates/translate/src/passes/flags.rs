@@ -17,6 +17,9 @@ struct Losses([u64; Flags::KEYWORDS.len()]);
 
 impl Losses {
     fn count(&mut self, lost: Flags) {
+        if lost.is_empty() {
+            return;
+        }
         for (count, &(flag, _)) in self.0.iter_mut().zip(Flags::KEYWORDS) {
             *count += u64::from(lost.contains(flag));
         }
@@ -80,12 +83,12 @@ fn round_constants(cx: &mut Context<'_>) {
         return;
     }
     let mut losses = Losses::default();
-    cx.module.rebuild_constants(Into::into, |module, _, mut constant| {
+    cx.module.rebuild_constants(Into::into, |module, id, mut constant| {
         if let ConstantKind::Expr { op, flags, .. } = &mut constant.kind {
             losses.count(*flags - flags.allowed(op, target));
             *flags = flags.allowed(op, target);
         }
-        module.constants.intern(constant)
+        if constant == module.constants[id] { id.into() } else { module.constants.intern(constant) }
     });
     losses.report(&mut cx.log);
 }

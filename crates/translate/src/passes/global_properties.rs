@@ -26,7 +26,7 @@ pub(super) const PASS: Pass = Pass {
 };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         cx.log.function = Some(id);
         drop_properties(&mut cx.module.globals[id], cx.target, &mut cx.log);
         move_prologue(&mut cx.module.globals[id], cx.source, cx.target).map_err(|r| r.within(cx.module, id))?;

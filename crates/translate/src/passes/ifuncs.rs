@@ -18,7 +18,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.target < Release::V14 || cx.source == cx.target {
         return Ok(());
     }
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         let module = &mut *cx.module;
         let GlobalKind::IFunc(mut resolver) = module.globals[id].kind else { continue };
         let function = whole_global(module, resolver).map(|id| &module.globals[id]);
@@ -60,7 +60,7 @@ fn wrap(cx: &mut Context<'_>, ifunc: GlobalId, resolver: Value, result: TypeId) 
 fn define_empty(module: &mut Module, result: TypeId) -> GlobalId {
     let mut body = Body::new(&[]);
     let insts = vec![body.create(Op::Unreachable, TypeId::VOID, &[])];
-    let entry = body.blocks.push(llconv_ir::Block { name: None, insts });
+    let entry = body.blocks.push(llconv_ir::Block { name: None, insts: insts.into() });
     body.layout.push(entry);
     let function = Function { definition: Definition::Present(body.into()), ..Function::default() };
     let function_type = module.types.function(result, &[], false);

@@ -23,7 +23,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.source < Release::V3_7 && target >= Release::V3_7 {
         add_implied_comdats(cx);
     }
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         cx.log.function = Some(id);
         let global = &mut cx.module.globals[id];
         retire_linkage(global, target);
@@ -103,7 +103,7 @@ fn add_implied_comdats(cx: &mut Context<'_>) {
     }
     let (source, module) = (cx.source, &mut *cx.module);
     let mut comdats: HashMap<Vec<u8>, ComdatId> = module.comdats.iter().map(|(id, c)| (c.name.clone(), id)).collect();
-    for id in module.globals.order.clone() {
+    for id in module.globals.order().to_vec() {
         let global = &mut module.globals[id];
         if implies_comdat(global, source) {
             let comdat = comdats.entry_ref(global.name()).or_insert_with(|| {

@@ -59,7 +59,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 fn size_opaque_definitions(cx: &mut Context<'_>) {
     let module = &mut *cx.module;
-    for id in module.globals.order.clone() {
+    for id in module.globals.order().to_vec() {
         let is_opaque = matches!(module.types[module.globals[id].value_type], Type::Named { body: None, .. });
         if is_opaque && module.globals[id].variable().is_some_and(|variable| variable.initializer.is_some()) {
             let empty = module.types.tuple(&[]);

@@ -37,10 +37,11 @@ impl Translated {
     pub fn write(&self, name: &str, path: &Path, as_text: bool) -> Result<(), Failure> {
         match self {
             Translated::Module(module) if as_text => output::write(path, |out| module.write_text(name, out)),
-            Translated::Module(module) => {
-                output::write_bitcode(path, &module.to_bitcode().map_err(|error| Failure::about(name, &[], &error))?)
-            }
-            Translated::Archive(bytes) => output::write_bitcode(path, bytes),
+            Translated::Module(module) => output::write_bitcode(
+                path,
+                &module.to_bitcode_pieces().map_err(|error| Failure::about(name, &[], &error))?,
+            ),
+            Translated::Archive(bytes) => output::write_bitcode(path, &[bytes]),
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::arguments::Reading;
 use crate::bytes::Bytes;
 use crate::failure::{Failure, INVALID, USAGE};
 use crate::files::{self, read_within_limit};
-use crate::output;
 use crate::printable::printable;
+use crate::{output, threads};
 
 /// How many members an error lists.
 const LISTED_MEMBERS: usize = 40;
@@ -51,6 +51,7 @@ impl Input {
             false => (output::shown(path), Bytes::of(path)),
         };
         let bytes = bytes.map_err(|error| Failure::io(&name, &error))?;
+        threads::start_for(&bytes);
         Ok(Input { bytes, name, path: path.to_owned() })
     }
 

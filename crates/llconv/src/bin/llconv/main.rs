@@ -15,6 +15,7 @@ mod output;
 mod packing;
 #[path = "../../printable.rs"]
 mod printable;
+mod threads;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -40,9 +41,7 @@ fn dump(source: &Source) -> Result<(), Failure> {
 fn run(arguments: &Arguments) -> Result<(), Failure> {
     // Only an unoptimised build needs more stack than threads have by default.
     if arguments.jobs.is_some() || cfg!(debug_assertions) {
-        let threads = arguments.jobs.map_or(0, |jobs| jobs.get());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(llconv_ir::limits::STACK_BYTES);
-        pool.build_global().map_err(|error| Failure::new(INVALID, error))?;
+        threads::start(arguments.jobs).map_err(|error| Failure::new(INVALID, error))?;
     }
     match &arguments.command {
         Command::Convert(command) => convert::convert(command, arguments.quiet),

@@ -39,11 +39,11 @@ pub fn create_folder(path: &Path) -> Result<(), Failure> {
     fs::create_dir_all(path).map_err(|error| Failure::io(shown(path), &error))
 }
 
-pub fn write_bitcode(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub fn write_bitcode(path: &Path, pieces: &[impl AsRef<[u8]>]) -> Result<(), Failure> {
     if is_standard(path) && io::stdout().is_terminal() {
         return Err(Failure::new(USAGE, "bitcode is not written to a terminal; name a file with -o, or ask for text"));
     }
-    write(path, |out| out.write_all(bytes))
+    write(path, |out| pieces.iter().try_for_each(|piece| out.write_all(piece.as_ref())))
 }
 
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {

@@ -19,7 +19,7 @@ pub fn extract(command: &Extract, quiet: bool) -> Result<(), Failure> {
         if path.is_symlink() {
             fs::remove_file(&path).map_err(|error| Failure::io(output::shown(&path), &error))?;
         }
-        output::write_bitcode(&path, &member.bytes)?;
+        output::write_bitcode(&path, &[&member.bytes])?;
     }
     if !quiet {
         let plural = if members.len() == 1 { "" } else { "s" };
@@ -39,10 +39,10 @@ pub fn wrap(command: &Wrap) -> Result<(), Failure> {
         };
         wrapper.wrap(raw)
     });
-    output::write_bitcode(&command.files.output, &wrapped.map_err(|error| input.failure(&error))?)
+    output::write_bitcode(&command.files.output, &[wrapped.map_err(|error| input.failure(&error))?])
 }
 
 pub fn unwrap(command: &Files) -> Result<(), Failure> {
     let input = Input::open(&command.input)?;
-    output::write_bitcode(&command.output, Wrapper::split(&input.bytes).map_err(|error| input.failure(&error))?.1)
+    output::write_bitcode(&command.output, &[Wrapper::split(&input.bytes).map_err(|error| input.failure(&error))?.1])
 }

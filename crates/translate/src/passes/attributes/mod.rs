@@ -1,19 +1,17 @@
 //! Attributes take the target's form, and are rounded toward the weaker promise where it has none.
 
+mod calls;
 mod keywords;
 mod memory;
 mod processors;
 mod strings;
 mod x86_names;
 
-use hashbrown::HashMap;
 use llconv_ir::{
-    Attribute, AttributeKind, AttributeListId, AttributeSetId, CallInfo, GlobalId, Module, Payload, Place, Release,
-    TypeId,
+    Attribute, AttributeKind, AttributeListId, AttributeSetId, GlobalId, IdMap, Module, Payload, Place, Release, TypeId,
 };
 
-use crate::walk::edit_each;
-use crate::{Context, EntryKind, Ops, Pass, Refusal, rules};
+use crate::{Context, EntryKind, Pass, Refusal, rules};
 use keywords::Subject;
 
 pub(super) const PASS: Pass = Pass {
@@ -106,7 +104,10 @@ impl Set<'_> {
 }
 
 /// All that decides what becomes of a set. Parameters count as one place.
-type SetKey = (AttributeSetId, Place, Subject, Holder);
+type SetKey = (Place, Subject, Holder, AttributeSetId);
+
+/// What holds a list, the function type that it describes, and the list.
+type ListKey = (Holder, TypeId, AttributeListId);
 
 struct Rounded {
     list: Result<AttributeListId, Refusal>,
@@ -119,27 +120,28 @@ struct Rounded {
 struct Rounder {
     source: Release,
     target: Release,
-    positions: HashMap<(AttributeListId, TypeId, Holder), usize>,
+    positions: IdMap<ListKey, usize>,
     rounded: Vec<Rounded>,
     /// Lists are many, but are made of few sets. Each comes with its losses.
-    sets: HashMap<SetKey, (AttributeSetId, Vec<usize>)>,
+    sets: IdMap<SetKey, (AttributeSetId, Vec<usize>)>,
     losses: Vec<String>,
 }
 
 impl Rounder {
     /// Leaves a list that the target cannot express as it is, for [`Rounder::report`] to refuse.
-    fn round(&mut self, module: &mut Module, list: &mut AttributeListId, ty: TypeId, holder: Holder, user: GlobalId) {
-        if *list == AttributeListId::EMPTY {
-            return;
+    fn round(&mut self, module: &mut Module, key: ListKey, uses: u64, first_user: GlobalId) -> AttributeListId {
+        let (holder, ty, list) = key;
+        if list == AttributeListId::EMPTY {
+            return list;
         }
-        let position = *self.positions.entry((*list, ty, holder)).or_insert(self.rounded.len());
+        let position = *self.positions.entry(key).or_insert(self.rounded.len());
         if position == self.rounded.len() {
             let mut losses = Vec::new();
-            let list = self.convert(module, *list, ty, holder, &mut losses);
-            self.rounded.push(Rounded { list, losses, uses: 0, first_user: user });
+            let list = self.convert(module, list, ty, holder, &mut losses);
+            self.rounded.push(Rounded { list, losses, uses: 0, first_user });
         }
-        self.rounded[position].uses += 1;
-        *list = *self.rounded[position].list.as_ref().unwrap_or(list);
+        self.rounded[position].uses += uses;
+        *self.rounded[position].list.as_ref().unwrap_or(&list)
     }
 
     fn convert(
@@ -167,22 +169,24 @@ impl Rounder {
                 continue;
             }
             let subject = Subject::at(place, &module.types, function_type);
-            let key = (*set, if let Place::Param(_) = place { Place::Param(0) } else { place }, subject, holder);
-            if !self.sets.contains_key(&key) {
-                let converted = self.convert_set(module, key)?;
-                self.sets.insert(key, converted);
-            }
-            let (converted, lost) = &self.sets[&key];
+            let key = (if let Place::Param(_) = place { Place::Param(0) } else { place }, subject, holder, *set);
+            let (converted, lost) = match self.sets.get(&key) {
+                Some(known) => known,
+                None => {
+                    let converted = self.convert_set(module, key)?;
+                    self.sets.entry(key).or_insert(converted)
+                }
+            };
             *set = *converted;
             losses.extend(lost);
         }
-        Ok(module.attributes.list(edited))
+        Ok(if edited == module.attributes[list] { list } else { module.attributes.list(edited) })
     }
 
     fn convert_set(
         &mut self,
         module: &mut Module,
-        (id, place, subject, holder): SetKey,
+        (place, subject, holder, id): SetKey,
     ) -> Result<(AttributeSetId, Vec<usize>), Refusal> {
         let (attributes, first_loss) = (module.attributes[id].to_vec(), self.losses.len());
         let mut set =
@@ -216,28 +220,19 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut rounder = Rounder {
         source: cx.source,
         target: cx.target,
-        positions: HashMap::new(),
+        positions: IdMap::default(),
         rounded: Vec::new(),
-        sets: HashMap::new(),
+        sets: IdMap::default(),
         losses: Vec::new(),
     };
-    let has_attributes = |call: &CallInfo| call.attributes != AttributeListId::EMPTY;
-    for (function, calls) in cx.find(Ops::ANY_CALL, |_, body, id| body[id].op.call().is_some_and(has_attributes)) {
-        let own = cx.module.globals[function].function().map(|function| function.attributes).unwrap_or_default();
-        let strict = cx.module.attributes.has(own, Place::Function, AttributeKind::StrictFp);
-        edit_each(cx.module, function, &calls, |module, body, id| {
-            if let Some(call) = body[id].op.call_mut() {
-                rounder.round(module, &mut call.attributes, call.function_type, Holder::Call { strict }, function);
-            }
-        });
-    }
-    for id in cx.module.globals.order.clone() {
+    calls::round(cx, &mut rounder);
+    for id in cx.module.globals.order().to_vec() {
         strings::move_section(cx.module, id, cx.target);
         let global = &cx.module.globals[id];
-        let Some(mut list) = global.function().map(|function| function.attributes) else { continue };
+        let Some(list) = global.function().map(|function| function.attributes) else { continue };
         let holder = if global.name().starts_with(b"llvm.") { Holder::Intrinsic } else { Holder::Function };
-        let ty = global.value_type;
-        rounder.round(cx.module, &mut list, ty, holder, id);
+        let key = (holder, global.value_type, list);
+        let list = rounder.round(cx.module, key, 1, id);
         cx.module.globals[id].function_mut().into_iter().for_each(|function| function.attributes = list);
     }
     rounder.report(cx)

@@ -8,6 +8,7 @@ use llconv_ir::{
     FieldSpec, Global, GlobalId, GlobalKind, MdId, Module, Payload, Release, Releases, Slot, Type, TypeId, Value,
     ValueKind, intrinsics, parallel, releases_in,
 };
+use smallvec::{SmallVec, smallvec};
 
 use super::constant_forms;
 use crate::{Context, Pass, Refusal, rules};
@@ -46,7 +47,7 @@ struct Checker<'a> {
 fn run(cx: &mut Context<'_>) -> Checked {
     let module = &*cx.module;
     let mut present = Arena::filled(module.globals.count(), false);
-    module.globals.order.iter().for_each(|&id| present[id] = true);
+    module.globals.order().iter().for_each(|&id| present[id] = true);
     let mut checker = Checker {
         present: &present,
         module,
@@ -80,7 +81,7 @@ impl Checker<'_> {
             let mut checker = self.clone();
             run.iter().try_for_each(|&(id, body)| checker.body(body).map_err(|refusal| refusal.within(module, id)))
         };
-        module.map_bodies(&module.globals.order, in_run).into_iter().collect::<Checked>()?;
+        module.map_bodies(module.globals.defined(), in_run).into_iter().collect::<Checked>()?;
         let mut checker = self.clone();
         for (id, global) in module.globals.iter() {
             checker.global(global).map_err(|refusal| refusal.within(module, id))?;
@@ -107,7 +108,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn new_type(&mut self, id: TypeId) -> Checked {
-        let (types, mut pending) = (&self.module.types, vec![id]);
+        let (types, mut pending): (_, SmallVec<[TypeId; 16]>) = (&self.module.types, smallvec![id]);
         while let Some(id) = pending.pop() {
             if std::mem::replace(&mut self.types[id], true) {
                 continue;

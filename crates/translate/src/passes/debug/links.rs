@@ -95,7 +95,7 @@ fn make_distinct(metadata: &mut Metadata, id: MdId) {
 /// Takes the `!dbg` attachments from functions, or else from variables.
 fn detach(module: &mut Module, from_functions: bool) -> Vec<(Value, MdId)> {
     let mut detached = Vec::new();
-    for id in module.globals.order.clone() {
+    for id in module.globals.order().to_vec() {
         let global = &mut module.globals[id];
         if global.function().is_some() == from_functions {
             let taken = global.attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG);

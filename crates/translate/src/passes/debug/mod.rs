@@ -108,7 +108,6 @@ impl Index {
 /// Shorthands for the fields of nodes. Anything but a node has none.
 trait Fields {
     fn field(&self, id: MdId, field: Field) -> Option<MdId>;
-    fn number(&self, id: MdId, field: Field) -> u64;
     /// The members of the tuple in a field.
     fn list(&self, id: MdId, field: Field) -> Vec<MdId>;
     /// Tuples are shared, so this makes a new one.
@@ -121,11 +120,6 @@ impl Fields for Metadata {
     #[inline]
     fn field(&self, id: MdId, field: Field) -> Option<MdId> {
         self.node(id)?.reference(field)
-    }
-
-    #[inline]
-    fn number(&self, id: MdId, field: Field) -> u64 {
-        self.node(id).map_or(0, |node| node.number(field))
     }
 
     fn list(&self, id: MdId, field: Field) -> Vec<MdId> {

@@ -124,7 +124,7 @@ fn kinds_in_use(cx: &mut Context<'_>) -> Vec<(DebugRecord, usize)> {
         first_uses.extend(functions.find_map(|function| {
             let body = cx.module.globals[function].body()?;
             let (position, id) = body.instructions().enumerate().find(|&(_, id)| body[id].op == Op::Debug(kind))?;
-            let place = (cx.module.globals.order.iter().position(|&other| other == function), position);
+            let place = (cx.module.globals.order().iter().position(|&other| other == function), position);
             Some((place, kind, body.operands(id).len()))
         }));
     }

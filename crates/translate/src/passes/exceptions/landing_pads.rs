@@ -172,7 +172,7 @@ impl Upgrade {
         b.br(target);
         let block = b.block();
         let start = b.body.blocks[block].insts.iter().rposition(|&id| id == landing_pad).unwrap_or_default();
-        b.body.blocks[pad].insts = b.body.blocks[block].insts.split_off(start);
+        b.body.blocks[pad].insts = b.body.blocks[block].insts.drain(start..).collect();
         b.body.layout.push(pad);
         b.body.operands_mut(id).last_mut().into_iter().for_each(|last| *last = pad.into());
         self.pads.push((target, block, pad));

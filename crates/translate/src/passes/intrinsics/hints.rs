@@ -112,7 +112,7 @@ impl Lowering<'_, '_> {
         let id = self.module.declare_function(b"llconv.donothing", ty);
         let mut body = llconv_ir::Body::new(&[]);
         let ret = body.create(Op::Ret, TypeId::VOID, &[]);
-        body.layout.push(body.blocks.push(llconv_ir::Block { name: None, insts: vec![ret] }));
+        body.layout.push(body.blocks.push(llconv_ir::Block { name: None, insts: [ret][..].into() }));
         let global = &mut self.module.globals[id];
         if let Some(function) =
             global.function_mut().filter(|f| matches!(f.definition, llconv_ir::Definition::Declared))

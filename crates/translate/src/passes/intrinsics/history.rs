@@ -3,6 +3,7 @@
 use llconv_ir::Release::{self, *};
 use llconv_ir::intrinsics::{self, Intrinsic};
 use llconv_ir::{Attribute, AttributeKind, AttributeList, Builder, InstId, Module, Payload, Place, TypeId, Value};
+use smallvec::SmallVec;
 
 /// Old and new names of the same operation.
 const RENAMED: &[(&str, &str)] = &[
@@ -101,7 +102,7 @@ const CHANGES: &[(&[&str], Release, Change)] = &[
 /// The arguments of a call, with its attributes.
 #[derive(Clone)]
 pub(super) struct Arguments {
-    pub(super) values: Vec<Value>,
+    pub(super) values: SmallVec<[Value; 8]>,
     pub(super) attributes: AttributeList,
 }
 
@@ -111,7 +112,7 @@ impl Arguments {
     }
 
     pub(super) fn of_call(b: &Builder<'_>, id: InstId) -> Option<Arguments> {
-        let values = b.body.call_parts(id, &b.module.types)?.arguments.to_vec();
+        let values = b.body.call_parts(id, &b.module.types)?.arguments.into();
         Some(Arguments { values, attributes: b.module.attributes[b.body[id].op.call()?.attributes].clone() })
     }
 

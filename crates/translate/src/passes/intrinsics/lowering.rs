@@ -6,6 +6,7 @@ use llconv_ir::intrinsics::Pattern;
 use llconv_ir::{
     Align, BlockId, Builder, Flags, GlobalId, InstId, Lanes, Module, Op, Release, Type, TypeId, Types, Value, limits,
 };
+use smallvec::SmallVec;
 
 use super::history::{self, Arguments};
 use super::support::Support;
@@ -95,7 +96,7 @@ fn resized(b: &mut Builder<'_>, argument: Value, ty: TypeId) -> Value {
 
 /// Casts arguments to the types of the parameters. Returns the type of the result.
 pub(super) fn fit_arguments(b: &mut Builder<'_>, function_type: TypeId, arguments: &mut [Value]) -> TypeId {
-    let mut types = b.module.types[function_type].children().collect::<Vec<_>>().into_iter();
+    let mut types = b.module.types[function_type].children().collect::<SmallVec<[TypeId; 8]>>().into_iter();
     let result = types.next().unwrap_or_default();
     for (argument, ty) in arguments.iter_mut().zip(types) {
         *argument =

@@ -53,7 +53,7 @@ struct Plan {
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let support = Support::new(cx);
     let mut plans = Vec::new();
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         let global = &cx.module.globals[id];
         if global.name().starts_with(b"llvm.") && global.function().is_some() && global.is_declaration() {
             plans.extend(plan(cx, &support, id)?.map(|plan| (id, plan)));

@@ -2,10 +2,9 @@
 //!
 //! Values keep their types. Only what describes memory gets a padded one: globals, `alloca`, `getelementptr`, `byval`.
 
-use hashbrown::{HashMap, HashSet};
 use llconv_ir::{
-    Access, Align, Attribute, AttributeKind, AttributeListId, Body, Builder, ConstantKind, Edit, GlobalId, InstId,
-    Module, Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
+    Access, Align, Attribute, AttributeKind, AttributeListId, Body, Builder, ConstantKind, Edit, GlobalId, IdMap,
+    IdSet, InstId, Module, Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
 };
 
 use super::Change;
@@ -22,13 +21,14 @@ struct Padded {
 
 struct Padder {
     change: Change,
-    moved: HashMap<TypeId, bool>,
-    padded: HashMap<TypeId, Padded>,
-    initializers: HashMap<Value, Value>,
+    moved: IdMap<TypeId, bool>,
+    padded: IdMap<TypeId, Padded>,
+    initializers: IdMap<Value, Value>,
 }
 
 pub(super) fn keep_offsets(cx: &mut Context<'_>, change: Change) -> Result<(), Refusal> {
-    let mut padder = Padder { change, moved: HashMap::new(), padded: HashMap::new(), initializers: HashMap::new() };
+    let mut padder =
+        Padder { change, moved: IdMap::default(), padded: IdMap::default(), initializers: IdMap::default() };
     if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) || !padder.describes_moved_memory(cx.module)
     {
         return Ok(());
@@ -40,7 +40,7 @@ pub(super) fn keep_offsets(cx: &mut Context<'_>, change: Change) -> Result<(), R
         }
         module.constants.intern(constant)
     });
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         padder.pad_global(cx.module, id).ok_or_else(|| unkept().within(cx.module, id))?;
     }
     let ops = Ops::GEP | Ops::ALLOCA | Ops::LOAD | Ops::STORE | Ops::ANY_CALL;
@@ -80,7 +80,7 @@ impl Padder {
             return true;
         }
         // What is left are numbers and vectors whose size changes.
-        let resized: HashSet<TypeId> = types.ids().filter(|&id| self.moves(types, id)).collect();
+        let resized: IdSet<TypeId> = types.ids().filter(|&id| self.moves(types, id)).collect();
         let steps = |op: &Op| matches!(op, Op::Gep { source } if resized.contains(source));
         let in_body = |body: &Body, id: InstId| match body[id].op {
             Op::Alloca { allocated, .. } => {

@@ -54,7 +54,7 @@ fn construct(module: &Module, kind: KindId) -> String {
 }
 
 fn on_globals(cx: &mut Context<'_>) {
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         let has_body = cx.module.globals[id].body().is_some();
         let has_place = !cx.lacks(if has_body { Feature::FunctionAttachments } else { Feature::GlobalAttachments });
         for attachment in std::mem::take(&mut cx.module.globals[id].attachments) {

@@ -20,7 +20,7 @@ pub(super) fn from_attributes(cx: &mut Context<'_>) {
     if !is_libnvvm && (cx.target >= cx.source.min(Release::V21) || !cx.architecture().starts_with(b"nvptx")) {
         return;
     }
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         let Some(function) = cx.module.globals[id].function_mut() else { continue };
         let list = function.attributes;
         if is_libnvvm && function.convention == CallingConv::PTX_KERNEL {

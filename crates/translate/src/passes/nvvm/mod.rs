@@ -77,7 +77,7 @@ fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.options.triple.is_none() {
         cx.module.triple = b"nvptx64-nvidia-cuda".to_vec();
     }
-    for id in cx.module.globals.order.clone() {
+    for id in cx.module.globals.order().to_vec() {
         global(cx, id).map_err(|refusal| refusal.within(cx.module, id))?;
     }
     let has_debug_info = cx.module.metadata.find_named(b"llvm.dbg.cu").is_some();

@@ -32,7 +32,8 @@ impl Typer {
     }
 
     fn aggregate(&mut self, module: &mut Module, id: ConstId, wanted: TypeId) -> Value {
-        if let Some(&known) = self.aggregates.get(&(id, wanted)) {
+        let first = self.aggregates.get(id).copied().flatten().filter(|&first| module.type_of(first) == wanted);
+        if let Some(known) = first.or_else(|| self.other_aggregates.get(&(id, wanted)).copied()) {
             return known;
         }
         let mut constant = module.constants[id].clone();
@@ -42,7 +43,10 @@ impl Typer {
         }
         constant.ty = wanted;
         let typed = module.constants.intern(constant);
-        self.aggregates.insert((id, wanted), typed);
+        match self.aggregates.get(id) {
+            Some(None) => self.aggregates[id] = Some(typed),
+            _ => _ = self.other_aggregates.insert((id, wanted), typed),
+        }
         typed
     }
 

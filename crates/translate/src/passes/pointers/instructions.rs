@@ -3,12 +3,13 @@
 use std::mem;
 
 use llconv_ir::{
-    Arena, Block, BlockId, Body, CallInfo, CastOp, ConstantKind, GlobalId, InstId, MdId, Module, Op, TypeId, Value,
+    Arena, Block, BlockId, BlockInsts, Body, CallInfo, CastOp, ConstantKind, GlobalId, InstId, MdId, Module, Op,
+    TypeId, Value,
 };
 
 use super::intrinsic_types;
-use super::pointees::Var;
 use super::typed::{Typer, stated_type, with_stated_pointees};
+use super::unknowns::{Shift, Var};
 use crate::edges::route_through;
 
 /// A body whose operands are being cast.
@@ -31,7 +32,7 @@ impl Typer {
         &mut self,
         module: &mut Module,
         function: GlobalId,
-        vars: &Arena<InstId, Var>,
+        (vars, shift): &(Arena<InstId, Var>, Shift),
         has_funclets: bool,
     ) {
         module.edit_body(function, |module, body| {
@@ -43,7 +44,7 @@ impl Typer {
             for position in 0..body.layout.len() {
                 let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
                 for &id in &insts {
-                    let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { vars[id] };
+                    let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { shift.of(vars[id]) };
                     self.type_result(module, body, id, var);
                 }
                 body.blocks[body.layout[position]].insts = insts;
@@ -66,7 +67,7 @@ impl Typer {
                 self.repointed(module, plain, *allocated)
             }
             Op::Gep { source } => {
-                let run = if self.pointees.is_open(*source) { self.pointees.run(var) } else { Var::BYTES };
+                let run = if self.pointees.shapes.is_open(*source) { self.pointees.run(var) } else { Var::BYTES };
                 *source = self.pointees.typed(&mut module.types, *source, run);
                 let reached = module.indexed_type(*source, &body.operands(id)[1..]);
                 self.repointed(module, plain, reached.unwrap_or(TypeId::I8))
@@ -117,7 +118,7 @@ impl Caster<'_> {
                 self.placed.push(id);
             }
             if self.placed.len() != insts.len() {
-                insts.clone_from(&self.placed);
+                insts = BlockInsts::from_slice(&self.placed);
             }
             self.body.blocks[block].insts = insts;
             self.placed.clear();

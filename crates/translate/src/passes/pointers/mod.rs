@@ -1,6 +1,7 @@
 //! Opaque pointers, LLVM's default from 15.
 
 mod attribute_types;
+mod clues;
 mod constants;
 mod declarations;
 mod evidence;
@@ -8,6 +9,7 @@ mod instructions;
 mod intrinsic_types;
 mod pointees;
 mod typed;
+mod unknowns;
 
 use llconv_ir::{ConstantKind, Feature, Module, Op, Type};
 

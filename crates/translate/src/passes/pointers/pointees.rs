@@ -1,119 +1,42 @@
-//! Unknown pointee types, solved by unification.
+//! Solves unknown pointee types by unification.
 //!
 //! Where two guesses clash the first stands. No guess can make the output wrong, only cost it a cast.
 
-use llconv_ir::{Arena, Type, TypeId, Types, limits};
+use llconv_ir::{Arena, Type, TypeId, Types};
 
+use super::unknowns::{Guess, Guesses, Shapes, Var};
 use crate::retype::TypeMap;
-
-/// The unknown pointee of a pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Var(u32);
-
-impl Var {
-    /// Always `i8`. It also stands for values that are no pointers.
-    pub(super) const BYTES: Var = Var(0);
-
-    /// The unknown `offset` places further in a run. In a function's run, the result comes before the parameters.
-    #[inline]
-    pub(super) fn at(self, offset: usize) -> Var {
-        if self == Var::BYTES { self } else { Var(self.0 + offset as u32) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Guess {
-    Free,
-    /// `i8`, which says nothing about the pointers that it meets.
-    Bytes,
-    /// A type, and the run of unknowns for the pointers within it.
-    To(TypeId, Var),
-    Same(Var),
-}
 
 /// How many levels of pointer an inferred type may have, and how many of them a function type counts for.
 const DEPTH: u8 = 8;
 const FUNCTION_DEPTH: u8 = 3;
 
 pub(super) struct Pointees {
-    guesses: Vec<Guess>,
+    pub(super) guesses: Guesses,
+    pub(super) shapes: Shapes,
     /// Each type with `i8*` for every pointer, named structs aside.
     pub(super) plain: TypeMap,
-    /// Pointers, and arrays of them that exist only in memory. Other aggregates have no cast, so they stay plain.
-    open: Arena<TypeId, bool>,
-    /// The run of unknowns for the fields of each named struct.
-    fields: Arena<TypeId, Var>,
     solved: Vec<Option<(TypeId, u8)>>,
 }
 
 impl Pointees {
     /// `in_registers` marks the types that some value has.
     pub(super) fn new(types: &Types, plain: TypeMap, in_registers: &Arena<TypeId, bool>) -> Pointees {
-        let (open, fields) = (Arena::default(), Arena::default());
-        let mut pointees = Pointees { guesses: vec![Guess::Bytes], plain, open, fields, solved: Vec::new() };
-        for id in types.ids() {
-            let element = |&ty: &TypeId| match (&types[ty], in_registers.get(ty)) {
-                (Type::Array { element, .. }, None | Some(false)) => Some(*element),
-                _ => None,
-            };
-            // An array of 2.x may hold itself.
-            let inner = std::iter::successors(Some(id), element).take(limits::NESTING as usize).last().unwrap_or(id);
-            pointees.open.push(matches!(types[inner], Type::Pointer { pointee: None, .. }));
-            let run = match &types[id] {
-                Type::Named { body: Some(body), .. } => pointees.fresh(body.fields.len()),
-                _ => Var::BYTES,
-            };
-            pointees.fields.push(run);
-        }
-        pointees
+        let mut guesses = Guesses::new();
+        Pointees { shapes: Shapes::new(types, in_registers, &mut guesses), guesses, plain, solved: Vec::new() }
     }
 
-    #[inline]
-    pub(super) fn is_open(&self, ty: TypeId) -> bool {
-        self.open.get(ty) == Some(&true)
-    }
-
-    #[inline]
-    pub(super) fn field(&self, ty: TypeId, index: usize) -> Var {
-        self.fields.get(ty).map_or(Var::BYTES, |run| run.at(index))
-    }
-
-    #[inline]
-    pub(super) fn fresh(&mut self, count: usize) -> Var {
-        let first = Var(self.guesses.len() as u32);
-        self.guesses.resize(self.guesses.len() + count, Guess::Free);
-        first
-    }
-
-    fn run_length(&self, types: &Types, ty: TypeId) -> usize {
-        types.signature(ty).map_or(self.is_open(ty).into(), |(_, params, _)| 1 + params.len())
-    }
-
-    /// New unknowns for the pointers within a type.
     #[inline]
     pub(super) fn fresh_run(&mut self, types: &Types, ty: TypeId) -> Var {
-        match self.run_length(types, ty) {
-            0 => Var::BYTES,
-            length => self.fresh(length),
-        }
-    }
-
-    /// An unknown that is settled from the start.
-    #[inline]
-    pub(super) fn known(&mut self, ty: TypeId, run: Var) -> Var {
-        if ty == TypeId::I8 {
-            return Var::BYTES;
-        }
-        self.guesses.push(Guess::To(ty, run));
-        Var(self.guesses.len() as u32 - 1)
+        self.guesses.fresh_run(&self.shapes, types, ty)
     }
 
     #[inline]
     pub(super) fn find(&mut self, mut var: Var) -> (Var, Guess) {
         loop {
-            let Guess::Same(next) = self.guesses[var.0 as usize] else { return (var, self.guesses[var.0 as usize]) };
-            if let further @ Guess::Same(_) = self.guesses[next.0 as usize] {
-                self.guesses[var.0 as usize] = further;
+            let Guess::Same(next) = self.guesses[var] else { return (var, self.guesses[var]) };
+            if let further @ Guess::Same(_) = self.guesses[next] {
+                self.guesses[var] = further;
             }
             var = next;
         }
@@ -130,9 +53,13 @@ impl Pointees {
     pub(super) fn suggest(&mut self, types: &Types, var: Var, ty: TypeId) {
         if let (root, Guess::Free) = self.find(var) {
             let can_point = !matches!(types[ty], Type::Void | Type::Token | Type::X86Amx) && ty != TypeId::I8;
-            self.guesses[root.0 as usize] =
-                if can_point { Guess::To(ty, self.fresh_run(types, ty)) } else { Guess::Bytes };
+            self.guesses[root] = if can_point { Guess::To(ty, self.fresh_run(types, ty)) } else { Guess::Bytes };
         }
+    }
+
+    pub(super) fn point_to_byte_pointer(&mut self, types: &Types, var: Var) {
+        let known = self.guesses.known(TypeId::PTR, Var::BYTES);
+        self.unify(types, var, known);
     }
 
     /// Makes two unknowns one, unless their guesses clash.
@@ -145,11 +72,11 @@ impl Pointees {
         match (first, second) {
             _ if a == b => {}
             (Guess::Bytes, _) | (_, Guess::Bytes) => {}
-            (Guess::Free, _) => self.guesses[a.0 as usize] = Guess::Same(b),
-            (_, Guess::Free) => self.guesses[b.0 as usize] = Guess::Same(a),
+            (Guess::Free, _) => self.guesses[a] = Guess::Same(b),
+            (_, Guess::Free) => self.guesses[b] = Guess::Same(a),
             (Guess::To(ty, run), Guess::To(other, other_run)) if ty == other && depth > 0 => {
-                self.guesses[a.0 as usize] = Guess::Same(b);
-                for offset in 0..self.run_length(types, ty) {
+                self.guesses[a] = Guess::Same(b);
+                for offset in 0..self.shapes.run_length(types, ty) {
                     self.unify_within(types, run.at(offset), other_run.at(offset), depth - 1);
                 }
             }
@@ -161,10 +88,10 @@ impl Pointees {
     pub(super) fn first_pointer(&mut self, types: &Types, var: Var) -> Option<Var> {
         let Guess::To(mut ty, mut run) = self.find(var).1 else { return None };
         for _ in 0..DEPTH {
-            if self.is_open(ty) {
+            if self.shapes.is_open(ty) {
                 return Some(run);
             }
-            (ty, run) = (types.member(ty, 0)?, self.field(ty, 0));
+            (ty, run) = (types.member(ty, 0)?, self.shapes.field(ty, 0));
         }
         None
     }
@@ -182,7 +109,7 @@ impl Pointees {
                 let (pointee, depth) = self.solve(types, run, room.saturating_sub(1));
                 (types.pointer(Some(pointee), space), depth + 1)
             }
-            Type::Array { element, len } if self.is_open(ty) => {
+            Type::Array { element, len } if self.shapes.is_open(ty) => {
                 let (element, depth) = self.compose(types, element, run, room);
                 (types.array(element, len), depth)
             }
@@ -212,13 +139,13 @@ impl Pointees {
         if room == 0 {
             return BYTES;
         }
-        self.solved.resize(self.guesses.len(), None);
-        let solved = self.solved[root.0 as usize].unwrap_or_else(|| {
+        self.solved.resize(self.guesses.next().index(), None);
+        let solved = self.solved[root.index()].unwrap_or_else(|| {
             // A pointer that leads back to itself finds this.
-            self.solved[root.0 as usize] = Some(BYTES);
+            self.solved[root.index()] = Some(BYTES);
             self.compose(types, ty, run, room)
         });
-        self.solved[root.0 as usize] = Some(solved);
+        self.solved[root.index()] = Some(solved);
         if solved.1 <= room { solved } else { BYTES }
     }
 }

@@ -7,7 +7,8 @@ use llconv_ir::{
 
 use super::attribute_types::stated_pointee;
 use super::evidence::gather;
-use super::pointees::{Pointees, Var};
+use super::pointees::Pointees;
+use super::unknowns::Var;
 use super::{declarations, intrinsic_types};
 use crate::retype::TypeMap;
 use crate::{Context, Ops, Refusal};
@@ -22,7 +23,9 @@ pub(super) struct Typer {
     pub(super) opaque_types: Arena<GlobalId, TypeId>,
     /// Each old constant with the type that comes naturally to it.
     pub(super) constants: Arena<ConstId, Option<Value>>,
-    pub(super) aggregates: HashMap<(ConstId, TypeId), Value>,
+    /// Each old aggregate with the first type that was asked of it. Few are asked for another.
+    pub(super) aggregates: Arena<ConstId, Option<Value>>,
+    pub(super) other_aggregates: HashMap<(ConstId, TypeId), Value>,
 }
 
 pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -52,14 +55,15 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
         pointees,
         lists,
         opaque_types,
+        aggregates: constants.clone(),
         constants,
-        aggregates: HashMap::new(),
+        other_aggregates: HashMap::new(),
     };
     module.typed_pointers = true;
     for (id, ty) in structs {
         typer.type_fields(module, id, ty);
     }
-    let globals = module.globals.order.clone();
+    let globals = module.globals.order().to_vec();
     let declared: HashMap<GlobalId, TypeId> = declared.into_iter().collect();
     let mut names = Vec::new();
     for &id in &globals {
@@ -67,7 +71,7 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
         names.extend(name.map(|name| (id, name)));
     }
     intrinsic_types::rename_all(module, names);
-    let globals = module.globals.order.clone();
+    let globals = module.globals.order().to_vec();
     for &id in &globals {
         typer.type_operands(module, id);
         typer.type_body(module, id, &unknowns.insts[id], with_funclets.binary_search(&id).is_ok());
@@ -82,7 +86,7 @@ fn named_struct(module: &Module, id: TypeId) -> Option<(TypeId, Type)> {
 
 fn types_in_registers(module: &Module) -> Arena<TypeId, bool> {
     let unmarked = || Arena::filled(module.types.count(), false);
-    let runs = module.map_bodies(&module.globals.order, |run| {
+    let runs = module.map_bodies(module.globals.defined(), |run| {
         let mut marks = unmarked();
         for (_, body) in run {
             body.params.iter().for_each(|param| marks[param.ty] = true);
@@ -101,7 +105,11 @@ impl Typer {
         let mut index = 0;
         let typed = opaque.map_children(|field| {
             index += 1;
-            let run = if self.pointees.is_open(field) { self.pointees.field(id, index - 1) } else { Var::BYTES };
+            let run = if self.pointees.shapes.is_open(field) {
+                self.pointees.shapes.field(id, index - 1)
+            } else {
+                Var::BYTES
+            };
             self.pointees.typed(&mut module.types, field, run)
         });
         module.types.define(id, typed);
