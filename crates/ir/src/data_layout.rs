@@ -97,6 +97,11 @@ impl DataLayout {
         self.pointer(space).index_bits
     }
 
+    /// The least that a struct has, unless it is packed.
+    pub fn aggregate_align(&self) -> Option<Align> {
+        self.exact(b'a', 0).map(|rule| rule.abi)
+    }
+
     fn exact(&self, class: u8, bits: u64) -> Option<Rule> {
         self.rules.iter().rfind(|rule| rule.class == class && rule.bits == bits).copied()
     }

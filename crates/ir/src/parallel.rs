@@ -1,5 +1,6 @@
 //! Spreads work over threads. Results come in order, so the number of threads changes none of them.
 
+use std::mem;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::Yield;
@@ -23,7 +24,9 @@ pub fn is_large(size: usize) -> bool {
 
 /// Does two things, side by side if `size` is large.
 pub fn join<A: Send, B: Send>(size: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-    if is_large(size) { rayon::join(a, b) } else { (a(), b()) }
+    let (mut a, mut b) = (Job::Waiting(a), Job::Waiting(b));
+    run_all(is_large(size), &mut [&mut a, &mut b]);
+    (a.result(), b.result())
 }
 
 /// Shows `work` runs of neighbouring items, so that it can keep its buffers from item to item.
@@ -32,9 +35,42 @@ pub fn map_runs<I: Send, T: Send>(
     size: impl Fn(&I) -> usize,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Vec<T> {
-    match split(items, size) {
-        Ok(runs) => runs.into_par_iter().with_max_len(1).map(&work).collect(),
-        Err(all) => vec![work(all)],
+    let runs = split(items, size).unwrap_or_else(|all| vec![all]);
+    let mut jobs: Vec<_> = runs.into_iter().map(|run| Job::Waiting(|| work(run))).collect();
+    run_all(jobs.len() > 1, &mut jobs.iter_mut().map(|job| job as &mut dyn Run).collect::<Vec<_>>());
+    jobs.into_iter().map(Job::result).collect()
+}
+
+/// Rayon's code is large, and this way the program holds it once and so starts sooner.
+fn run_all(side_by_side: bool, jobs: &mut [&mut dyn Run]) {
+    match side_by_side {
+        true => jobs.par_iter_mut().with_max_len(1).for_each(|job| job.run()),
+        false => jobs.iter_mut().for_each(|job| job.run()),
+    }
+}
+
+trait Run: Send {
+    fn run(&mut self);
+}
+
+enum Job<F, T> {
+    Waiting(F),
+    Running,
+    Done(T),
+}
+
+impl<F: FnOnce() -> T + Send, T: Send> Run for Job<F, T> {
+    fn run(&mut self) {
+        if let Job::Waiting(work) = mem::replace(self, Job::Running) {
+            *self = Job::Done(work());
+        }
+    }
+}
+
+impl<F, T> Job<F, T> {
+    fn result(self) -> T {
+        let Job::Done(result) = self else { unreachable!("`run_all` returns once every job is done") };
+        result
     }
 }
 

@@ -3,15 +3,19 @@
 mod instantiate;
 mod mangle;
 mod matching;
+mod memo;
 mod signature;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
+
 pub use signature::{Constraint, Parameter, Pattern, Scalar, Signature, Vector};
 
 use crate::{Release, Releases, TypeId, Types};
 use matching::Pointees;
+use memo::Memo;
 use table::Row;
 
 /// The words after `llvm.` that give an intrinsic to one target.
@@ -136,9 +140,10 @@ impl Intrinsic {
         self.overload_count() > 0
     }
 
-    /// Parsed on each call, so ask once for a declaration and not for each call of it.
-    pub fn signature(self) -> Signature {
-        Signature::parse(self.notation).expect("a test parses every signature in the table")
+    pub fn signature(self) -> Rc<Signature> {
+        thread_local!(static PARSED: Memo<Rc<Signature>> = Memo::new());
+        let parse = || Rc::new(Signature::parse(self.notation).expect("a test parses every signature in the table"));
+        PARSED.with(|parsed| parsed.answer(self.notation.as_bytes(), parse))
     }
 
     /// Varargs do not count.

@@ -5,8 +5,9 @@
 
 use std::cmp::Ordering;
 
-use memchr::{memchr, memrchr};
+use memchr::arch::all::memchr::One;
 
+use super::memo::Memo;
 use crate::{Release, Releases};
 
 pub(super) const NAMES: &str = include_str!("names.txt");
@@ -28,7 +29,7 @@ pub(super) struct Run {
 
 impl Row {
     pub fn find(name: &[u8]) -> Option<Row> {
-        search(NAMES, name).map(|(name, runs)| Row { name, runs })
+        ROWS.with(|rows| rows.answer(name, || search(NAMES, name))).map(|(name, runs)| Row { name, runs })
     }
 
     pub fn all() -> impl Iterator<Item = Row> {
@@ -49,7 +50,8 @@ impl Run {
     }
 
     pub fn signature(self) -> Option<&'static str> {
-        search(SIGNATURES, self.key.as_bytes()).map(|(_, signature)| signature)
+        let key = self.key.as_bytes();
+        NOTATIONS.with(|notations| notations.answer(key, || search(SIGNATURES, key))).map(|(_, signature)| signature)
     }
 }
 
@@ -59,13 +61,22 @@ fn split_at_first(text: &str, separator: u8) -> Option<(&str, &str)> {
     Some((&text[..position], &text[position + 1..]))
 }
 
-/// The line whose first word is `key`, as that word and the rest.
-fn search(mut lines: &'static str, key: &[u8]) -> Option<(&'static str, &'static str)> {
-    let after_line = |text: &str| memchr(b'\n', text.as_bytes()).map(|newline| newline + 1);
+/// A line's first word, and the rest.
+type Line = (&'static str, &'static str);
+
+thread_local! {
+    static ROWS: Memo<Option<Line>> = Memo::new();
+    static NOTATIONS: Memo<Option<Line>> = Memo::new();
+}
+
+/// The line whose first word is `key`.
+fn search(mut lines: &'static str, key: &[u8]) -> Option<Line> {
+    // Asking the processor for its vector instructions would take longer than all searches of a small module.
+    let newline = One::new(b'\n');
     while !lines.is_empty() {
-        let start = memrchr(b'\n', &lines.as_bytes()[..lines.len() / 2]).map_or(0, |newline| newline + 1);
+        let start = newline.rfind(&lines.as_bytes()[..lines.len() / 2]).map_or(0, |position| position + 1);
         let (before, rest) = lines.split_at(start);
-        let end = after_line(rest)?;
+        let end = newline.find(rest.as_bytes())? + 1;
         let word = rest.bytes().take_while(|&byte| byte != b' ');
         lines = match key.iter().copied().cmp(word) {
             Ordering::Less => before,

@@ -31,6 +31,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Translate for another release or for a profile
     Convert(Box<Convert>),

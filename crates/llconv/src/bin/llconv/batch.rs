@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indicatif::{ProgressBar, ProgressDrawTarget};
 use llconv::{Format, Options};
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -90,12 +90,14 @@ pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool)
     if jobs.is_empty() {
         return Err(Failure::new(INVALID, "the folder holds no bitcode, .ll files or archives"));
     }
-    let shown_on = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-    let progress = ProgressBar::with_draw_target(Some(jobs.len() as u64), shown_on);
+    // The crates for progress bars link the maths library, which adds 0.1 ms to every start of the command.
+    let (shows_progress, total, done) = (!quiet && io::stderr().is_terminal(), jobs.len(), AtomicUsize::new(0));
+    let show = |line: String| _ = shows_progress.then(|| write!(io::stderr().lock(), "\r{line:24}\r"));
+    let count = || show(format!("{} of {total}", done.fetch_add(1, Ordering::Relaxed) + 1));
     let work = |job: Result<Job, Failure>| job.and_then(|job| run(&job, command, options));
     let results: Vec<Result<Outcome, Failure>> =
-        jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| progress.inc(1)).collect();
-    progress.finish_and_clear();
+        jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| count()).collect();
+    show(String::new());
 
     for result in &results {
         match result {
@@ -107,7 +109,7 @@ pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool)
     let statuses: Vec<u8> = results.iter().filter_map(|result| Some(result.as_ref().err()?.status)).collect();
     if !quiet {
         let lossy = results.iter().flatten().filter(|outcome| !outcome.report.losses().is_empty()).count();
-        let (total, failed) = (results.len(), statuses.len());
+        let failed = statuses.len();
         output::tell(format_args!(
             "translated {} of {total} files, {lossy} with losses; {failed} failed",
             total - failed

@@ -26,7 +26,10 @@ struct Padder {
     initializers: IdMap<Value, Value>,
 }
 
-pub(super) fn keep_offsets(cx: &mut Context<'_>, change: Change) -> Result<(), Refusal> {
+pub(super) fn keep_offsets(cx: &mut Context<'_>, mut change: Change) -> Result<(), Refusal> {
+    if !change.may_move(&cx.module.types) {
+        return Ok(());
+    }
     let mut padder =
         Padder { change, moved: IdMap::default(), padded: IdMap::default(), initializers: IdMap::default() };
     if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) || !padder.describes_moved_memory(cx.module)
@@ -53,6 +56,16 @@ fn unkept() -> Refusal {
 
 fn is_aggregate(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Array { .. }) || types.struct_body(ty).is_some()
+}
+
+impl Change {
+    /// Aggregates take their layout from their members, so mostly none needs a look.
+    fn may_move(&mut self, types: &Types) -> bool {
+        let Change { old, new } = self;
+        let mut others = types.ids().filter(|&id| !is_aggregate(types, id));
+        old.data_layout.aggregate_align() != new.data_layout.aggregate_align()
+            || others.any(|id| old.of(types, id) != new.of(types, id))
+    }
 }
 
 impl Padder {
