@@ -74,6 +74,35 @@ fn a_blob_of_any_length_is_followed_by_its_padding() {
 }
 
 #[test]
+fn spliced_blocks_equal_those_written_in_place_after_any_number_of_bits() {
+    let two_blocks = |writer: &mut Writer| {
+        for operand in [5, 1 << 40] {
+            writer.enter(12, 5, &[]);
+            writer.record(1, &[operand]);
+            writer.exit();
+        }
+    };
+    for bits in 0..32 {
+        let in_place = stream(|writer| {
+            writer.fixed(0, bits);
+            (0..3).for_each(|_| two_blocks(writer));
+            writer.record(2, &[7]);
+        });
+        let spliced = stream(|writer| {
+            writer.fixed(0, bits);
+            writer.splice(12, 5, Vec::new());
+            for _ in 0..3 {
+                let mut detached = Writer::detached(3);
+                two_blocks(&mut detached);
+                writer.splice(12, 5, detached.finish());
+            }
+            writer.record(2, &[7]);
+        });
+        assert_eq!(spliced, in_place, "{bits}");
+    }
+}
+
+#[test]
 fn a_count_is_held_against_the_bits_that_are_left() {
     let unabbreviated = stream(|writer| {
         writer.fixed(crate::UNABBREVIATED, 3);

@@ -196,6 +196,7 @@ pub struct Globals {
     order: Vec<GlobalId>,
     /// Passes ask for these all the time. Whatever can change a global forgets them.
     defined: OnceLock<Vec<GlobalId>>,
+    version: u64,
     arena: Arena<GlobalId, Global>,
     by_name: IdTable<GlobalId>,
 }
@@ -212,7 +213,7 @@ impl Index<GlobalId> for Globals {
 impl IndexMut<GlobalId> for Globals {
     #[inline]
     fn index_mut(&mut self, id: GlobalId) -> &mut Global {
-        self.defined.take();
+        self.note_change();
         &mut self.arena[id]
     }
 }
@@ -225,8 +226,19 @@ impl Globals {
     }
 
     pub fn order_mut(&mut self) -> &mut Vec<GlobalId> {
-        self.defined.take();
+        self.note_change();
         &mut self.order
+    }
+
+    #[inline]
+    fn note_change(&mut self) {
+        self.defined.take();
+        self.version += 1;
+    }
+
+    /// As long as it stays the same, so do the order and all bodies.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// The functions that are more than declared, in order.
@@ -292,7 +304,7 @@ impl Globals {
 
     /// Every global by id, removed ones included.
     pub fn all_mut(&mut self) -> &mut [Global] {
-        self.defined.take();
+        self.note_change();
         self.arena.values_mut()
     }
 
@@ -309,6 +321,7 @@ impl Globals {
     }
 
     pub(crate) fn return_body(&mut self, function: GlobalId, body: Box<Body>) {
+        self.version += 1;
         if let Some(function) = self.arena[function].function_mut() {
             function.definition = Definition::Present(body);
         }

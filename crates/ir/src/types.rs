@@ -83,10 +83,9 @@ impl Type {
         first.into_iter().chain(rest.iter().copied())
     }
 
-    /// A copy with each child replaced.
-    pub fn map_children(&self, mut map: impl FnMut(TypeId) -> TypeId) -> Type {
-        let mut copy = self.clone();
-        let (first, rest): (Option<&mut TypeId>, &mut [TypeId]) = match &mut copy {
+    /// With each child replaced.
+    pub fn map_children(mut self, mut map: impl FnMut(TypeId) -> TypeId) -> Type {
+        let (first, rest): (Option<&mut TypeId>, &mut [TypeId]) = match &mut self {
             Type::Pointer { pointee, .. } => (pointee.as_mut(), &mut []),
             Type::Array { element, .. } | Type::Vector { element, .. } => (Some(element), &mut []),
             Type::Function { result, params, .. } => (Some(result), params),
@@ -95,7 +94,7 @@ impl Type {
             _ => (None, &mut []),
         };
         first.into_iter().chain(rest).for_each(|child| *child = map(*child));
-        copy
+        self
     }
 }
 

@@ -18,7 +18,7 @@ impl TypeMap {
         }
         for id in ids {
             if matches!(types[id], Type::Named { .. }) {
-                types.define(id, types[id].map_children(|child| map.get(child)));
+                types.define(id, types[id].clone().map_children(|child| map.get(child)));
             }
         }
         map
@@ -34,11 +34,11 @@ impl TypeMap {
             return known;
         }
         self.0[id] = Some(id);
-        let new = replace(types, id).unwrap_or_else(|| match types[id].clone() {
+        let new = replace(types, id).unwrap_or_else(|| match &types[id] {
             Type::Named { .. } => id,
             old => {
-                let new = old.map_children(|child| self.fill(types, child, replace));
-                if new == old { id } else { types.intern(new) }
+                let new = old.clone().map_children(|child| self.fill(types, child, replace));
+                if new == types[id] { id } else { types.intern(new) }
             }
         });
         self.0[id] = Some(new);

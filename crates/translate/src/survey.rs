@@ -117,43 +117,54 @@ impl BitOr for Ops {
 /// For each function, its operations and how many of its instructions have been looked at.
 /// It may list too much. It notices new instructions, but must be told of an operation that is changed in place.
 #[derive(Default)]
-pub(crate) struct Survey(Vec<(Ops, usize)>);
+pub(crate) struct Survey {
+    entries: Vec<(Ops, usize)>,
+    /// That of the globals when they were last looked at. Most passes change nothing.
+    version: Option<u64>,
+}
 
 impl Survey {
     pub(crate) fn functions_with(&mut self, module: &Module, wanted: Ops) -> Vec<GlobalId> {
-        if self.0.is_empty() {
-            self.look_at_all(module);
+        if self.version.replace(module.globals.version()) != self.version {
+            self.catch_up(module);
         }
-        self.0.resize(module.globals.count(), Default::default());
-        let holders = module.globals.bodies().filter(|&(id, body)| {
-            let (ops, seen) = &mut self.0[id.index()];
+        let is_noted = |(id, body): (GlobalId, &Body)| {
+            let ops = self.entries[id.index()].0;
+            body.instructions().all(|id| ops | Ops::of(&body[id].op) == ops)
+        };
+        debug_assert!(module.globals.bodies().all(is_noted), "a change went unnoticed");
+        module.globals.defined().iter().copied().filter(|id| self.entries[id.index()].0.intersects(wanted)).collect()
+    }
+
+    fn catch_up(&mut self, module: &Module) {
+        if self.entries.is_empty() {
+            return self.look_at_all(module);
+        }
+        self.entries.resize(module.globals.count(), Default::default());
+        for (id, body) in module.globals.bodies() {
+            let (ops, seen) = &mut self.entries[id.index()];
             (*ops, *seen) = (*ops | ops_from(body, *seen), body.insts.len());
-            debug_assert!(
-                body.instructions().all(|id| *ops | Ops::of(&body[id].op) == *ops),
-                "a change went unnoticed"
-            );
-            ops.intersects(wanted)
-        });
-        holders.map(|(id, _)| id).collect()
+        }
     }
 
     fn look_at_all(&mut self, module: &Module) {
-        self.0.resize(module.globals.count(), Default::default());
+        self.entries.resize(module.globals.count(), Default::default());
         let look = |&(id, body): &(GlobalId, &Body)| (id, (ops_from(body, 0), body.insts.len()));
         let runs = module.map_bodies(module.globals.defined(), |run| run.iter().map(look).collect::<Vec<_>>());
-        runs.into_iter().flatten().for_each(|(id, entry)| self.0[id.index()] = entry);
+        runs.into_iter().flatten().for_each(|(id, entry)| self.entries[id.index()] = entry);
     }
 
     pub(crate) fn add(&mut self, function: GlobalId, added: Ops) {
-        self.0.get_mut(function.index()).into_iter().for_each(|(ops, _)| *ops = *ops | added);
+        self.entries.get_mut(function.index()).into_iter().for_each(|(ops, _)| *ops = *ops | added);
     }
 
     pub(crate) fn remove(&mut self, gone: Ops) {
-        self.0.iter_mut().for_each(|(ops, _)| ops.0 &= !gone.0);
+        self.entries.iter_mut().for_each(|(ops, _)| ops.0 &= !gone.0);
     }
 
     pub(crate) fn forget(&mut self, function: GlobalId) {
-        self.0.get_mut(function.index()).into_iter().for_each(|entry| *entry = Default::default());
+        self.version = None;
+        self.entries.get_mut(function.index()).into_iter().for_each(|entry| *entry = Default::default());
     }
 }
 

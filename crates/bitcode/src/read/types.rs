@@ -155,7 +155,7 @@ fn intern(raw: &RawTypes, types: &mut Types, allows_cycles: bool) -> Result<Vec<
             continue;
         }
         let mut is_cyclic = false;
-        let ty = raw[number].map_children(|child| {
+        let ty = raw[number].clone().map_children(|child| {
             *ids[child].get_or_insert_with(|| {
                 is_cyclic = true;
                 types.reserve()

@@ -70,12 +70,13 @@ fn write_groups(
     context: &Context<'_>,
     lists: &[Vec<(Place, AttributeSetId)>],
 ) -> IdMap<(Place, AttributeSetId), u64> {
-    let mut groups = IdMap::default();
+    let (mut groups, mut operands) = (IdMap::default(), Vec::new());
     out.enter(block::ATTRIBUTE_GROUPS, 3, &[]);
     for &(place, set) in lists.iter().flatten() {
         let number = groups.len() as u64 + 1;
         groups.entry((place, set)).or_insert_with(|| {
-            let mut operands = vec![number, index(place)];
+            operands.clear();
+            operands.extend([number, index(place)]);
             context.module.attributes[set].iter().for_each(|attribute| encode(context, attribute, &mut operands));
             out.record(code::GROUP, &operands);
             number

@@ -108,8 +108,8 @@ fn the_thread_count_does_not_change_the_output() {
     assert!(scratch.read("big.bc").len() > 400_000, "it must be large enough for threads to be used");
     for output in ["old.bc", "old.ll"] {
         let [one, three] = [1, 3].map(|jobs| {
-            scratch.expect(0, &format!("llconv convert big.bc --to 14 -j {jobs} -o {output}"));
-            scratch.read(output)
+            scratch.expect(0, &format!("llconv convert big.bc --to 14 -j {jobs} -o {output} --report lost.json"));
+            [output, "lost.json"].map(|name| scratch.read(name))
         });
         assert!(one == three, "{output}");
     }

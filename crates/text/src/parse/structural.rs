@@ -164,7 +164,7 @@ impl<'a> Parser<'a> {
         new.iter().for_each(|&ty| merged[ty] = types.reserve());
         let own = merged.clone();
         loose.ids().for_each(|ty| merged[ty] = own[first_equal[targets[ty]]]);
-        new.iter().for_each(|&ty| types.define(merged[ty], loose[ty].map_children(|child| merged[child])));
+        new.iter().for_each(|&ty| types.define(merged[ty], loose[ty].clone().map_children(|child| merged[child])));
         Ok(merged)
     }
 }
@@ -183,7 +183,7 @@ fn first_equal_types(
         let (mut firsts, mut refined) = (HashMap::new(), Arena::default());
         for ty in types.ids() {
             let identity = matches!(types[ty], Type::Named { .. }).then_some(ty);
-            let shape = types[ty].map_children(|child| classes[targets[child]]);
+            let shape = types[ty].clone().map_children(|child| classes[targets[child]]);
             refined.push(*firsts.entry((identity, shape)).or_insert(ty));
         }
         classes = refined;

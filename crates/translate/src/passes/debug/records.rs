@@ -5,6 +5,7 @@ use llconv_ir::{
     Arena, Attachment, Body, CallInfo, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module,
     Node, NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
 };
+use smallvec::SmallVec;
 
 use super::expressions::{self, ARG, DEREF};
 use crate::passes::metadata::module_flags;
@@ -101,13 +102,11 @@ pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     cx.functions_with(Ops::DEBUG).into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
     cx.queue(move |_, body, _| {
-        let mut operands = Vec::new();
         for id in body.insts.ids() {
             let Op::Debug(kind) = body[id].op else { continue };
             let Some((callee, ty)) = callees[kind as usize] else { continue };
-            operands.clear();
-            operands.push(callee.into());
-            operands.extend(body.operands(id));
+            let mut operands = SmallVec::<[Value; 8]>::from_slice(&[callee.into()]);
+            operands.extend_from_slice(body.operands(id));
             offset.filter(|_| kind == DebugRecord::Value).into_iter().for_each(|offset| operands.insert(2, offset));
             body[id].op = Op::Call(CallInfo::plain(ty));
             body.set_operands(id, &operands);

@@ -181,12 +181,16 @@ impl Upgrade {
 
     /// Changes one entry only, because the normal edge may have the same target.
     fn mend_phis(&mut self, body: &mut Body) {
-        for (target, from, pad) in self.pads.drain(..) {
-            for phi in phis(body, target) {
-                let entry = body.operands_mut(phi).iter_mut().rfind(|operand| **operand == from.into());
-                entry.into_iter().for_each(|entry| *entry = pad.into());
+        self.pads.sort_unstable();
+        for pads in self.pads.chunk_by(|a, b| a.0 == b.0) {
+            for phi in phis(body, pads[0].0) {
+                let mut left: HashMap<Value, BlockId> = pads.iter().map(|&(_, from, pad)| (from.into(), pad)).collect();
+                for operand in body.operands_mut(phi).iter_mut().rev() {
+                    *operand = left.remove(operand).map_or(*operand, Value::from);
+                }
             }
         }
+        self.pads.clear();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use llconv_ir::{Attachment, Body, Feature, InstId, KindId, MdId, Module, Op, Release, TypeId, limits};
+use smallvec::SmallVec;
 
 use super::module_flags::{integer, wrap_integer};
 use crate::{Context, EntryKind};
@@ -57,15 +58,19 @@ fn on_globals(cx: &mut Context<'_>) {
     for id in cx.module.globals.order().to_vec() {
         let has_body = cx.module.globals[id].body().is_some();
         let has_place = !cx.lacks(if has_body { Feature::FunctionAttachments } else { Feature::GlobalAttachments });
-        for attachment in std::mem::take(&mut cx.module.globals[id].attachments) {
+        let is_kept = |attachment: &Attachment| {
             let is_misfit = attachment.kind == KindId::PROF
                 && cx.source > cx.target
                 && !fits_entry_count(cx.module, attachment.node, cx.target);
-            match has_place && !is_misfit {
-                true => cx.module.globals[id].attachments.push(attachment),
-                false => cx.log.add(EntryKind::Dropped, &construct(cx.module, attachment.kind), 1, Some(id)),
-            }
+            has_place && !is_misfit
+        };
+        let attachments = &cx.module.globals[id].attachments;
+        if attachments.iter().all(is_kept) {
+            continue;
         }
+        let (kept, dropped): (Vec<Attachment>, Vec<Attachment>) = attachments.iter().copied().partition(is_kept);
+        dropped.iter().for_each(|each| cx.log.add(EntryKind::Dropped, &construct(cx.module, each.kind), 1, Some(id)));
+        cx.module.globals[id].attachments = kept;
     }
 }
 
@@ -108,11 +113,12 @@ impl Converter {
 
     /// Returns the kind of each attachment that it drops, sorted.
     fn body(&self, module: &Module, body: &mut Body) -> Vec<KindId> {
-        let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+        let (mut kept, mut dropped) = (SmallVec::<[Attachment; 8]>::new(), Vec::new());
         if body.all_attachments().is_empty() || (self.source == self.target && self.reshaped.is_empty()) {
             return dropped;
         }
-        let attached: Vec<InstId> = body.instructions().filter(|&id| !body.attachments(id).is_empty()).collect();
+        let attached: SmallVec<[InstId; 64]> =
+            body.instructions().filter(|&id| !body.attachments(id).is_empty()).collect();
         for id in attached {
             kept.clear();
             for &Attachment { kind, node } in body.attachments(id) {
@@ -122,7 +128,7 @@ impl Converter {
                     None => dropped.push(kind),
                 }
             }
-            if kept != body.attachments(id) {
+            if kept[..] != *body.attachments(id) {
                 body.set_attachments(id, &kept);
             }
         }

@@ -52,7 +52,7 @@ impl Importer<'_> {
         }
         let reserved = matches!(ty, Type::Named { .. }).then(|| types.reserve());
         self.imported.extend(reserved.map(|reserved| (id, reserved)));
-        let copy = ty.map_children(|child| self.import(types, child, depth + 1));
+        let copy = ty.clone().map_children(|child| self.import(types, child, depth + 1));
         let new = match reserved {
             Some(reserved) => {
                 types.define(reserved, copy);

@@ -6,6 +6,7 @@ use llconv_ir::{
     Arena, Block, BlockId, BlockInsts, Body, CallInfo, CastOp, ConstantKind, GlobalId, InstId, MdId, Module, Op,
     TypeId, Value,
 };
+use smallvec::SmallVec;
 
 use super::intrinsic_types;
 use super::typed::{Typer, stated_type, with_stated_pointees};
@@ -19,9 +20,9 @@ struct Caster<'a> {
     body: &'a mut Body,
     result: TypeId,
     /// The instructions of the block being filled.
-    placed: Vec<InstId>,
+    placed: SmallVec<[InstId; 64]>,
     /// The casts among them that can be used again, newest last.
-    recent: Vec<(Value, InstId)>,
+    recent: SmallVec<[(Value, InstId); 32]>,
 }
 
 /// How many of a block's casts are looked through for one to use again.
@@ -44,12 +45,16 @@ impl Typer {
             for position in 0..body.layout.len() {
                 let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
                 for &id in &insts {
+                    if matches!(body[id].op, Op::Debug(_)) {
+                        continue;
+                    }
                     let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { shift.of(vars[id]) };
                     self.type_result(module, body, id, var);
                 }
                 body.blocks[body.layout[position]].insts = insts;
             }
-            let mut caster = Caster { typer: self, module, body, result, placed: Vec::new(), recent: Vec::new() };
+            let mut caster =
+                Caster { typer: self, module, body, result, placed: SmallVec::new(), recent: SmallVec::new() };
             caster.cast_all();
             caster.type_constants();
         });
@@ -60,7 +65,6 @@ impl Typer {
         let (mut op, ty) = (body[id].op, body[id].ty);
         let plain = self.pointees.plain.get(ty);
         body[id].ty = match &mut op {
-            Op::Debug(_) => return,
             Op::Alloca { allocated, .. } => {
                 let run = self.pointees.run(var);
                 *allocated = self.pointees.typed(&mut module.types, *allocated, run);
@@ -113,6 +117,7 @@ impl Caster<'_> {
             for &id in &insts {
                 match self.body[id].op {
                     Op::Phi => phis.push((block, id)),
+                    Op::Debug(_) => {}
                     _ => self.cast_operands(id),
                 }
                 self.placed.push(id);

@@ -32,6 +32,7 @@ pub(super) fn declaration(
     let wanted = intrinsic.function_type(types, &overloads, false)?;
     let mut parts = types[wanted].children();
     let typed = types[function_type]
+        .clone()
         .map_children(|own| parts.next().filter(|_| types.address_space(types.scalar(own)).is_some()).unwrap_or(own));
     drop(parts);
     let typed = types.intern(typed);
