@@ -40,7 +40,7 @@ fn write(items: &[Item<'_>]) -> Vec<u8> {
     for item in items {
         match item {
             Item::Enter(id) => out.enter(*id, 6, &[]),
-            Item::Exit => out.exit(),
+            Item::Exit => _ = out.exit(),
             Item::Record { code, operands, blob: [] } => out.record(*code, operands),
             Item::Record { code, operands, blob } => {
                 let defined = out.define(Abbreviation::new(*code, &vec![Encoding::Vbr(6); operands.len()]).with_blob());

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use llconv_ir::{BinaryOp, Body, Definition, Draft, Field, Flags, Module, NodeKind, Op, Release, TypeId, Value};
+use llconv_ir::{BinaryOp, Definition, Draft, Field, Flags, Module, NodeKind, Op, Release, TypeId, Value};
 
 #[test]
 fn constants_are_equal_only_if_their_contents_are_whatever_operands_they_share() {
@@ -38,7 +38,7 @@ fn the_defined_functions_follow_each_change() {
     let [f, g] = [b"f", b"g"].map(|name| module.declare_function(name, ty));
     for (id, before) in [(g, &[][..]), (f, &[g])] {
         assert_eq!(module.globals.defined(), before);
-        module.globals[id].function_mut().unwrap().definition = Definition::Present(Box::new(Body::default()));
+        module.globals[id].function_mut().unwrap().definition = Definition::Present(Box::default());
     }
     assert_eq!(module.globals.defined(), [f, g]);
     module.globals.order_mut().reverse();

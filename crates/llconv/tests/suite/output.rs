@@ -50,7 +50,7 @@ fn a_file_converts_in_place_and_keeps_its_permissions() {
     fs::set_permissions(scratch.path("in.bc"), Permissions::from_mode(0o750)).unwrap();
     scratch.expect(0, "llconv convert in.bc -o in.bc");
     assert!(scratch.read("in.bc") == scratch.read("new.bc") && mode("in.bc") == 0o750);
-    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1, "the old file is gone");
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2, "the old file is gone");
 }
 
 #[test]

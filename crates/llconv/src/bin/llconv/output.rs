@@ -8,6 +8,9 @@ use crate::failure::{Failure, USAGE};
 use crate::files;
 use crate::printable::printable;
 
+/// Linux takes large writes in large pages, at half the cost for each byte.
+const BUFFER_BYTES: usize = 512 << 10;
+
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -48,7 +51,7 @@ pub fn write_bitcode(path: &Path, pieces: &[impl AsRef<[u8]>]) -> Result<(), Fai
 
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let fill = |out: &mut dyn Write| {
-        let mut buffered = BufWriter::new(out);
+        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, out);
         contents(&mut buffered).and_then(|()| buffered.flush())
     };
     if is_standard(path) {
