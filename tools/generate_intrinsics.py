@@ -11,24 +11,31 @@ from pathlib import Path
 from libllvm import read_intrinsics
 
 SOURCES = Path(__file__).resolve().parent.parent / "crates/ir/src"
-NAMES = SOURCES / "intrinsics/names.txt"
-SIGNATURES = SOURCES / "intrinsics/signatures.txt"
+GENERIC = SOURCES / "intrinsics/generic"
+OF_TARGETS = SOURCES / "intrinsics/targets"
 RELEASES: list[str] = re.findall(r'V\w+ = "([\d.]+)"', (SOURCES / "release.rs").read_text())
+TARGETS: list[str] = re.findall(r'^    "(\w+)",$', (SOURCES / "intrinsics/mod.rs").read_text(), re.MULTILINE)
 
 # The signatures by release, then by name.
 Table = dict[str, dict[str, str]]
 
 
 def load() -> Table:
-    signatures = dict(line.split(" ", 1) for line in SIGNATURES.read_text().splitlines())
     table: Table = defaultdict(dict)
-    for line in NAMES.read_text().splitlines():
-        name, *runs = line.split()
-        for run in runs:
-            first, last, key = re.split("[-=]", run)
-            for release in RELEASES[RELEASES.index(first) : RELEASES.index(last) + 1]:
-                table[release][name] = signatures[key]
+    for folder in (GENERIC, OF_TARGETS):
+        signatures = dict(line.split(" ", 1) for line in (folder / "signatures.txt").read_text().splitlines())
+        for line in (folder / "names.txt").read_text().splitlines():
+            name, *runs = line.split()
+            for run in runs:
+                first, last, key = re.split("[-=]", run)
+                for release in RELEASES[RELEASES.index(first) : RELEASES.index(last) + 1]:
+                    table[release][name] = signatures[key]
     return table
+
+
+def folder_of(name: str) -> Path:
+    _, word, *rest = name.split(".")
+    return OF_TARGETS if rest and word in TARGETS else GENERIC
 
 
 def row(table: Table, name: str, keys: dict[str, str]) -> str:
@@ -40,15 +47,19 @@ def row(table: Table, name: str, keys: dict[str, str]) -> str:
     return " ".join(words)
 
 
-def save(table: Table) -> None:
+def save(whole: Table, folder: Path) -> None:
+    table = {
+        release: {name: signature for name, signature in whole[release].items() if folder_of(name) == folder}
+        for release in RELEASES
+    }
     # Numbered by age, so that a new release only appends signatures.
     keys: dict[str, str] = {}
     for release in RELEASES:
         for _, signature in sorted(table[release].items()):
             keys.setdefault(signature, f"{len(keys):04x}")
     names = sorted({name for intrinsics in table.values() for name in intrinsics})
-    NAMES.write_text("".join(f"{row(table, name, keys)}\n" for name in names))
-    SIGNATURES.write_text("".join(f"{key} {signature}\n" for signature, key in keys.items()))
+    (folder / "names.txt").write_text("".join(f"{row(table, name, keys)}\n" for name in names))
+    (folder / "signatures.txt").write_text("".join(f"{key} {signature}\n" for signature, key in keys.items()))
 
 
 def main() -> None:
@@ -62,7 +73,8 @@ def main() -> None:
     # Two libLLVMs cannot share a process.
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
         table.update(zip(releases, pool.map(read_intrinsics, releases, folders)))
-    save(table)
+    for folder in (GENERIC, OF_TARGETS):
+        save(table, folder)
 
 
 if __name__ == "__main__":

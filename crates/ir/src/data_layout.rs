@@ -1,5 +1,6 @@
 //! Sizes, alignments and offsets under a data layout string.
 
+use crate::memo::Memo;
 use crate::{Align, IdMap, Release, Type, TypeId, Types, limits};
 
 /// The alignment of the numbers or vectors of one width.
@@ -36,6 +37,11 @@ const DEFAULTS: &[u8] =
 
 impl DataLayout {
     pub fn parse(text: &[u8], release: Release) -> DataLayout {
+        thread_local!(static PARSED: Memo<DataLayout> = Memo::new());
+        DataLayout { release, ..PARSED.with(|parsed| parsed.answer(text, || DataLayout::parse_anew(text, release))) }
+    }
+
+    fn parse_anew(text: &[u8], release: Release) -> DataLayout {
         let (rules, pointers) = (Vec::new(), Vec::new());
         let mut layout = DataLayout {
             big_endian: false,

@@ -620,7 +620,8 @@ impl NodeKind {
 
     /// Whether two fields are the same, or one is bits of the other.
     pub fn overlap(self, a: Field, b: Field) -> bool {
-        part_of(self, a).0 == b || part_of(self, b).0 == a || a == b
+        let slots = self.number_slot(a).zip(self.number_slot(b));
+        a == b || slots.is_some_and(|(a, b)| a.index == b.index && a.width.max(b.width) == 64)
     }
 
     #[inline]

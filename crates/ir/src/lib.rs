@@ -24,6 +24,7 @@ mod instruction;
 pub mod intrinsics;
 mod keywords;
 mod location;
+mod memo;
 mod memory_effects;
 mod metadata;
 mod metadata_kinds;

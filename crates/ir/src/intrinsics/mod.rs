@@ -3,7 +3,6 @@
 mod instantiate;
 mod mangle;
 mod matching;
-mod memo;
 mod signature;
 mod table;
 #[cfg(test)]
@@ -13,9 +12,9 @@ use std::rc::Rc;
 
 pub use signature::{Constraint, Parameter, Pattern, Scalar, Signature, Vector};
 
+use crate::memo::Memo;
 use crate::{Release, Releases, TypeId, Types};
 use matching::Pointees;
-use memo::Memo;
 use table::Row;
 
 /// The words after `llvm.` that give an intrinsic to one target.
@@ -72,7 +71,7 @@ pub fn by_base_name(base_name: &str, release: Release) -> Option<Intrinsic> {
     Intrinsic::new(Row::find(base_name.as_bytes())?, release)
 }
 
-/// Every intrinsic of a release, sorted by name. This reads the whole table.
+/// Every intrinsic of a release. This reads the whole table.
 pub fn all(release: Release) -> impl Iterator<Item = Intrinsic> {
     Row::all().filter_map(move |row| Intrinsic::new(row, release))
 }

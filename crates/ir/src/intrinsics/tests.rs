@@ -1,4 +1,4 @@
-use super::table::{NAMES, SIGNATURES};
+use super::table::TABLES;
 use super::*;
 use crate::Release::*;
 use crate::{Lanes, Type};
@@ -22,7 +22,7 @@ fn suffix(types: &Types, id: TypeId, release: Release) -> Option<String> {
 
 #[test]
 fn every_row_is_found_and_has_its_signatures() {
-    for (row, line) in Row::all().zip(NAMES.lines()) {
+    for (row, line) in Row::all().zip(TABLES.iter().flat_map(|table| table.names.lines())) {
         assert_eq!(Row::find(row.name.as_bytes()).map(|row| row.name), Some(row.name));
         assert_eq!(row.runs().filter_map(|run| run.signature()).count(), line.matches('=').count(), "{line}");
     }
@@ -30,7 +30,7 @@ fn every_row_is_found_and_has_its_signatures() {
 
 #[test]
 fn every_signature_parses_and_chooses_overloads_where_matching_looks() {
-    for line in SIGNATURES.lines() {
+    for line in TABLES.iter().flat_map(|table| table.signatures.lines()) {
         let text = line.split_once(' ').unwrap().1;
         let parsed = Signature::parse(text).expect(line);
         let places = parsed.patterns().flat_map(|pattern| match pattern {

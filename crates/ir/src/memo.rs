@@ -1,4 +1,5 @@
-//! Many passes ask about the same few intrinsics, which would take a fifth of the time for a small module.
+//! Remembers answers. Many passes ask about the same few intrinsics and the same data layout, which would take a
+//! fifth of the time for a small module.
 
 use std::cell::RefCell;
 
@@ -8,7 +9,7 @@ const MOST_ANSWERS: usize = 512;
 const LONGEST_KEY: usize = 256;
 
 /// The latest answers to one kind of question.
-pub(super) struct Memo<T>(RefCell<HashMap<Vec<u8>, T>>);
+pub(crate) struct Memo<T>(RefCell<HashMap<Vec<u8>, T>>);
 
 impl<T: Clone> Memo<T> {
     pub fn new() -> Memo<T> {
