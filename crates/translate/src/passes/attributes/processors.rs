@@ -1,5 +1,8 @@
 //! Values of string attributes that an older back end stumbles over.
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
 use llconv_ir::Release;
 
 use super::Set;
@@ -33,17 +36,26 @@ pub(super) fn convert(set: &mut Set<'_>, triple: &[u8]) {
     }
 }
 
-fn is_too_new(table: &[(Release, &str)], name: &[u8], target: Release) -> bool {
-    let Ok(name) = str::from_utf8(name) else { return false };
-    let likely = table.iter().filter(|row| row.0 > target && row.1.contains(name));
-    likely.flat_map(|row| row.1.split(' ')).any(|known| known == name)
+/// The release that brought each name.
+type Arrivals = LazyLock<HashMap<&'static [u8], Release>>;
+
+static NEW_PROCESSORS: Arrivals = LazyLock::new(|| by_name(PROCESSORS));
+static NEW_FEATURES: Arrivals = LazyLock::new(|| by_name(FEATURES));
+
+fn by_name(table: &[(Release, &'static str)]) -> HashMap<&'static [u8], Release> {
+    let rows = table.iter().map(|&(release, names)| (release, names.as_bytes()));
+    rows.flat_map(|(release, names)| names.split(|&byte| byte == b' ').map(move |name| (name, release))).collect()
+}
+
+fn is_too_new(arrivals: &Arrivals, name: &[u8], target: Release) -> bool {
+    arrivals.get(name).is_some_and(|&release| release > target)
 }
 
 /// A back end takes a processor that it does not know for one without 64-bit instructions.
 fn x86_processors(set: &mut Set<'_>, baseline: &[u8]) {
     for key in ["target-cpu", "tune-cpu"] {
         let Some(name) = set.take_string(key) else { continue };
-        if !is_too_new(PROCESSORS, &name, set.target) {
+        if !is_too_new(&NEW_PROCESSORS, &name, set.target) {
             set.add_string(key, &name);
             continue;
         }
@@ -64,7 +76,7 @@ fn x86_features(set: &mut Set<'_>) {
     let target = set.target;
     let (lost, kept): (Vec<&[u8]>, Vec<&[u8]>) = features
         .split(|&byte| byte == b',')
-        .partition(|feature| is_too_new(FEATURES, feature.get(1..).unwrap_or_default(), target));
+        .partition(|feature| is_too_new(&NEW_FEATURES, feature.get(1..).unwrap_or_default(), target));
     for feature in lost.iter().filter_map(|feature| feature.strip_prefix(b"+")) {
         set.lose(format!("processor feature `{}`", String::from_utf8_lossy(feature)));
     }
