@@ -125,8 +125,10 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub(crate) fn functions_with(&mut self, module: &Module, wanted: Ops) -> Vec<GlobalId> {
-        if self.version.replace(module.globals.version()) != self.version {
+        let version = Some(module.globals.version());
+        if self.version != version {
             self.catch_up(module);
+            self.version = version;
         }
         let is_noted = |(id, body): (GlobalId, &Body)| {
             let ops = self.entries[id.index()].0;
