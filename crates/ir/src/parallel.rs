@@ -18,7 +18,7 @@ const RUNS_PER_THREAD: usize = 8;
 const BUFFERS_PER_THREAD: usize = 8;
 
 /// Whether this many instructions, nodes or words of bitcode are worth threads.
-pub fn is_large(size: usize) -> bool {
+fn is_large(size: usize) -> bool {
     size >= THRESHOLD
 }
 

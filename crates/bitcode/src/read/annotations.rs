@@ -44,8 +44,7 @@ pub(super) fn install(module: &mut Module, mut bodies: Vec<Decoded>) {
     parallel::join(count, add, || parallel::map_runs(&mut placed, |(body, _)| body.size(), renumber));
     for Decoded { function, body, mut attachments, .. } in bodies {
         let global = &mut module.globals[function];
-        attachments.splice(..0, mem::take(&mut global.attachments));
-        global.attachments = attachments;
+        global.attachments.append(&mut attachments);
         if let Some(function) = global.function_mut() {
             function.definition = Definition::Present(body);
         }

@@ -19,8 +19,7 @@ struct Converter {
 
 pub(super) fn convert(cx: &mut Context<'_>) {
     let mut converter = Converter { source: cx.source, target: cx.target, reshaped: HashMap::new() };
-    let (functions, module) = (cx.module.defined_functions(), &*cx.module);
-    let with_shapes = module.map_bodies(&functions, |run| {
+    let with_shapes = cx.module.map_bodies(cx.module.globals.defined(), |run| {
         let mut seen = HashSet::new();
         let all = run.iter().flat_map(|(_, body)| body.all_attachments());
         all.filter(|each| converter.shaper(each.kind).is_some() && seen.insert((each.kind, each.node)))
