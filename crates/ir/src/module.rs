@@ -3,7 +3,7 @@
 use crate::limits::{self, Allowance};
 use crate::{
     Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Function, Global, GlobalId, GlobalKind,
-    Globals, Metadata, Release, Shape, SyncScope, Type, TypeId, Types, Value, ValueKind, parallel,
+    Globals, Metadata, Release, Shape, SyncScope, Triple, Type, TypeId, Types, Value, ValueKind, parallel,
 };
 
 /// Module-level assembly. Before 23 a module has at most one, with no properties.
@@ -71,6 +71,11 @@ impl Module {
             skipped: Skipped::default(),
             allowance: Allowance::for_input(0),
         }
+    }
+
+    /// Parses the triple anew, so keep the result out of loops.
+    pub fn triple(&self) -> Triple {
+        Triple::parse(&self.triple)
     }
 
     /// The type of a constant, global or metadata; `void` for what belongs to a body.
