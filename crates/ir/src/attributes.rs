@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
+use crate::layered::Share;
 use crate::storage::Interner;
 use crate::{AttributeKind, TypeId};
 
@@ -217,6 +218,14 @@ impl Attributes {
         edit(&mut attributes);
         list.set(place, self.set(attributes));
         self.list(list)
+    }
+
+    pub(crate) fn parts(&mut self) -> impl Iterator<Item = &mut dyn Share> {
+        self.sets.parts().into_iter().chain(self.lists.parts())
+    }
+
+    pub(crate) fn into_added(self) -> (Vec<Vec<Attribute>>, Vec<AttributeList>) {
+        (self.sets.items.into_own(), self.lists.items.into_own())
     }
 
     pub fn set_ids(&self) -> impl ExactSizeIterator<Item = AttributeSetId> + use<> {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::{Arena, Block, BlockId, Body, GlobalId, Id, InstId, MdId, Module, Op, TypeId, Value};
+use crate::{AppendOnly, Arena, Block, BlockId, Body, GlobalId, Id, InstId, MdId, Op, TypeId, Value};
 
 /// What becomes of the instruction that a rewrite was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Edit {
 
 /// Emits instructions at the point that a rewrite has reached.
 pub struct Builder<'a> {
-    pub module: &'a mut Module,
+    pub module: &'a mut AppendOnly,
     pub body: &'a mut Body,
     pub function: GlobalId,
     /// Given to each new instruction. It starts as that of the instruction being rewritten.
@@ -60,49 +60,47 @@ impl Builder<'_> {
     }
 }
 
-impl Module {
+impl AppendOnly {
     /// Shows `rewrite` these instructions of a function, which are in order, with earlier replacements applied.
     /// Phis follow when a block's terminator ends up in a new block.
     pub fn rewrite_instructions<E>(
         &mut self,
         function: GlobalId,
+        body: &mut Body,
         mut shown: &[InstId],
         mut rewrite: impl FnMut(&mut Builder<'_>, InstId) -> Result<Edit, E>,
     ) -> Result<(), E> {
-        let result = self.edit_body(function, |module, body| {
-            let old_layout = mem::take(&mut body.layout);
-            body.layout.reserve_exact(old_layout.len());
-            let (mut changes, mut insts) = (Changes::new(body), Vec::new());
-            let mut builder = Builder { module, body, function, location: None, block: BlockId::default() };
-            for block in old_layout {
-                builder.enter(block);
-                let own = &mut builder.body.blocks[block].insts;
-                if changes.replacements.is_empty() && !shown.first().is_some_and(|next| own.contains(next)) {
+        let old_layout = mem::take(&mut body.layout);
+        body.layout.reserve_exact(old_layout.len());
+        let (mut changes, mut insts) = (Changes::new(body), Vec::new());
+        let mut builder = Builder { module: self, body, function, location: None, block: BlockId::default() };
+        for block in old_layout {
+            builder.enter(block);
+            let own = &mut builder.body.blocks[block].insts;
+            if changes.replacements.is_empty() && !shown.first().is_some_and(|next| own.contains(next)) {
+                continue;
+            }
+            insts.extend_from_slice(own);
+            own.clear();
+            for id in insts.drain(..) {
+                changes.replace_operands(builder.body, id);
+                if shown.first() != Some(&id) {
+                    builder.place(id);
                     continue;
                 }
-                insts.extend_from_slice(own);
-                own.clear();
-                for id in insts.drain(..) {
-                    changes.replace_operands(builder.body, id);
-                    if shown.first() != Some(&id) {
-                        builder.place(id);
-                        continue;
-                    }
-                    (shown, builder.location) = (&shown[1..], builder.body[id].location);
-                    match rewrite(&mut builder, id)? {
-                        Edit::Keep => builder.place(id),
-                        Edit::Done => {}
-                        Edit::Replace(value) => changes.record(builder.body, id, value),
-                    }
-                }
-                if builder.block != block {
-                    changes.moved_terminators.push((block, builder.block));
+                (shown, builder.location) = (&shown[1..], builder.body[id].location);
+                match rewrite(&mut builder, id)? {
+                    Edit::Keep => builder.place(id),
+                    Edit::Done => {}
+                    Edit::Replace(value) => changes.record(builder.body, id, value),
                 }
             }
-            changes.finish(body);
-            Ok(())
-        });
-        result.unwrap_or(Ok(()))
+            if builder.block != block {
+                changes.moved_terminators.push((block, builder.block));
+            }
+        }
+        changes.finish(body);
+        Ok(())
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
-use crate::{Arena, BlockId, Flags, Id, IdTable, Module, Op, Type, TypeId, Value};
+use crate::layered::{Layered, Share};
+use crate::{BlockId, Flags, Id, IdTable, Module, Op, Type, TypeId, Value};
 
 id! {
     /// A constant other than a global.
@@ -73,8 +74,8 @@ pub struct Constant {
 /// All constants of a module. Translation leaves unused ones behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]
 pub struct Constants {
-    items: Arena<ConstId, Constant>,
-    links: Arena<ConstId, Links>,
+    items: Layered<ConstId, Constant>,
+    links: Layered<ConstId, Links>,
     /// All that are no [`Links::first_holder`].
     table: IdTable<ConstId>,
 }
@@ -102,7 +103,9 @@ impl Constants {
         let is_equal = |id: ConstId| self.items[id] == constant;
         let newest = constant.operands.iter().filter_map(|operand| operand.as_const()).max();
         match newest.map(|newest| (newest, self.links[newest].first_holder)) {
-            Some((newest, holder)) if holder == newest => self.links[newest].first_holder = next,
+            Some((newest, holder)) if holder == newest && self.links.is_own(newest) => {
+                self.links[newest].first_holder = next
+            }
             Some((_, holder)) if is_equal(holder) => return holder.into(),
             _ => {
                 let found = match constant.kind {
@@ -118,6 +121,14 @@ impl Constants {
         let deepest = constant.operands.iter().map(|&operand| self.depth(operand)).max();
         self.links.push(Links { depth: deepest.unwrap_or(0) + 1, first_holder: next });
         self.items.push(constant).into()
+    }
+
+    pub(crate) fn parts(&mut self) -> [&mut dyn Share; 3] {
+        [&mut self.items, &mut self.links, &mut self.table]
+    }
+
+    pub(crate) fn into_added(self) -> Vec<Constant> {
+        self.items.into_own()
     }
 
     /// A constant with no operands.

@@ -17,13 +17,19 @@ impl Builder<'_> {
         self.module.int(self.type_of(like), value)
     }
 
+    /// `scalar`, in as many lanes as `ty` has.
+    pub fn shaped_like(&mut self, ty: TypeId, scalar: TypeId) -> TypeId {
+        let lanes = self.module.types.lanes(ty);
+        self.module.types_mut().with_lanes(scalar, lanes)
+    }
+
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         self.emit(Op::Binary(op), self.type_of(left), &[left, right]).into()
     }
 
     pub fn cmp(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
         let lanes = self.module.types.lanes(self.type_of(left));
-        let ty = self.module.types.with_lanes(TypeId::I1, lanes);
+        let ty = self.module.types_mut().with_lanes(TypeId::I1, lanes);
         self.emit(Op::Cmp(predicate), ty, &[left, right]).into()
     }
 
@@ -46,7 +52,7 @@ impl Builder<'_> {
 
     /// A float, or each of a vector, as an integer of its width.
     pub fn as_bits(&mut self, value: Value) -> Value {
-        let (ty, types) = (self.type_of(value), &mut self.module.types);
+        let (ty, types) = (self.type_of(value), self.module.types_mut());
         let Some(bits) = types.number_bits(types.scalar(ty)) else { return value };
         let int = types.int(bits);
         let ints = types.with_lanes(int, types.lanes(ty));
@@ -81,7 +87,7 @@ impl Builder<'_> {
         let (types, old) = (&self.module.types, self.type_of(pointer));
         let (space, lanes) = (types.address_space(types.scalar(old)).unwrap_or(0), types.lanes(old));
         let scalar = self.module.pointer_to(pointee, space);
-        let ty = self.module.types.with_lanes(scalar, lanes);
+        let ty = self.module.types_mut().with_lanes(scalar, lanes);
         self.bitcast(pointer, ty)
     }
 
@@ -105,7 +111,7 @@ impl Builder<'_> {
         let operands = [&[self.pointing_to(pointer, source)], indices].concat();
         let types: Vec<TypeId> = operands.iter().map(|&operand| self.type_of(operand)).collect();
         let shape = self.module.gep_shape(source, &operands, &types);
-        let ty = shape.map_or(types[0], |shape| self.module.types.intern_shape(shape));
+        let ty = shape.map_or(types[0], |shape| self.module.types_mut().intern_shape(shape));
         self.emit(Op::Gep { source }, ty, &operands).into()
     }
 
@@ -139,7 +145,7 @@ impl Builder<'_> {
     pub fn splat(&mut self, value: Value, ty: TypeId) -> Value {
         let empty = self.module.undef(ty);
         let first = self.insert_element(empty, value, 0);
-        let mask_type = self.module.types.with_lanes(TypeId::I32, self.module.types.lanes(ty));
+        let mask_type = self.shaped_like(ty, TypeId::I32);
         let mask = self.module.zero(mask_type);
         self.emit(Op::ShuffleVector, ty, &[first, empty, mask]).into()
     }
@@ -153,7 +159,7 @@ impl Builder<'_> {
     /// Calls the function of that name, which is declared for these arguments if the module lacks it.
     pub fn call_named(&mut self, name: &[u8], result: TypeId, arguments: &[Value]) -> InstId {
         let params: Vec<TypeId> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
-        let function_type = self.module.types.function(result, &params, false);
+        let function_type = self.module.types_mut().function(result, &params, false);
         let callee = self.module.declare_function(name, function_type);
         self.call(function_type, callee.into(), arguments)
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use crate::layered::{Layered, Share};
 use crate::{
     Align, Arena, Attachment, AttributeListId, AttributeSetId, Body, CallingConv, CodeModel, DllStorage, IdTable,
     Linkage, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Visibility,
@@ -197,7 +198,7 @@ pub struct Globals {
     /// Passes ask for these all the time. Whatever can change a global forgets them.
     defined: OnceLock<Vec<GlobalId>>,
     version: u64,
-    arena: Arena<GlobalId, Global>,
+    arena: Layered<GlobalId, Global>,
     by_name: IdTable<GlobalId>,
 }
 
@@ -305,12 +306,34 @@ impl Globals {
     /// Every global by id, removed ones included.
     pub fn all_mut(&mut self) -> &mut [Global] {
         self.note_change();
-        self.arena.values_mut()
+        self.arena.own_mut()
     }
 
     /// The functions whose bodies are present, in order.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
         self.defined().iter().filter_map(|&id| Some((id, self[id].body()?)))
+    }
+
+    pub(crate) fn parts(&mut self) -> [&mut dyn Share; 2] {
+        [&mut self.arena, &mut self.by_name]
+    }
+
+    /// As `clone`, but its order lists only what is added to it.
+    pub(crate) fn fork(&self) -> Globals {
+        Globals { arena: self.arena.clone(), by_name: self.by_name.clone(), ..Globals::default() }
+    }
+
+    pub(crate) fn into_added(self) -> Vec<Global> {
+        self.arena.into_own()
+    }
+
+    /// Gives a global a name that another has. That one gets a number after it, or if it is shared is only hidden.
+    pub(crate) fn take_over_name(&mut self, id: GlobalId, name: &[u8]) {
+        if let Some(owner) = self.find(name).filter(|&owner| self.arena.is_own(owner)) {
+            (0u64..).find(|serial| self.rename(owner, &[name, format!(".{serial}").as_bytes()].concat()));
+        }
+        self.arena[id].name = name.into();
+        self.by_name.find(name, |_| false).err().into_iter().for_each(|vacancy| self.by_name.insert(vacancy, id));
     }
 
     /// Lends a body out, for [`Globals::return_body`].

@@ -6,6 +6,7 @@
 #[macro_use]
 mod tables;
 
+mod append_only;
 mod attribute_kinds;
 mod attributes;
 mod body;
@@ -18,11 +19,13 @@ mod emit;
 pub mod expression;
 mod feature;
 mod flags;
+mod forks;
 mod globals;
 mod hashing;
 mod instruction;
 pub mod intrinsics;
 mod keywords;
+mod layered;
 mod location;
 mod memo;
 mod memory_effects;
@@ -38,6 +41,7 @@ mod types;
 mod value;
 mod verify;
 
+pub use append_only::AppendOnly;
 pub use attribute_kinds::{Argument, AttributeKind};
 pub use attributes::{
     Attribute, AttributeList, AttributeListId, AttributeSetId, Attributes, IntRanges, ParamSets, Payload, Place,
@@ -50,6 +54,7 @@ pub use data_layout::{DataLayout, Layouts, TypeLayout};
 pub use debug_info::{Field, FieldSpec, FieldType, NodeKind, NumberSlot, Presence, Slot};
 pub use feature::Feature;
 pub use flags::Flags;
+pub use forks::Lent;
 pub use globals::{Comdat, ComdatId, Definition, Function, Global, GlobalId, GlobalKind, Globals, Sanitizer, Variable};
 pub use hashing::{IdMap, IdSet};
 pub use instruction::{Access, Align, CallInfo, Inst, Op, SyncScope};

@@ -1,7 +1,9 @@
 //! Metadata, stored flat. Nodes are not uniqued: LLVM merges equal ones as it reads them.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
+use crate::layered::Share;
 use crate::metadata_kinds::Kinds;
 use crate::{Arena, Field, Id, IdMap, KindId, NodeKind, NumberSlot, Slot, Span, Value};
 
@@ -168,19 +170,38 @@ pub struct Metadata {
     numbers: Vec<u64>,
     bytes: Vec<u8>,
     wrapped: IdMap<Value, MdId>,
+    /// While bodies are rewritten, all of it is here, to be read only.
+    shared: Option<Arc<Metadata>>,
+}
+
+impl Share for Metadata {
+    fn share(&mut self) {
+        self.shared = Some(Arc::new(std::mem::take(self)));
+    }
+
+    fn reclaim(&mut self) {
+        *self = self.shared.take().map(Arc::unwrap_or_clone).unwrap_or_default();
+    }
 }
 
 impl Metadata {
+    /// Where the contents are.
+    #[inline(always)]
+    pub(crate) fn contents(&self) -> &Metadata {
+        self.shared.as_deref().unwrap_or(self)
+    }
+
     #[inline(always)]
     pub fn get(&self, id: MdId) -> Md<'_> {
-        match self.entries[id] {
-            Entry::String(span) => Md::String(&self.bytes[span.range()]),
+        let all = self.contents();
+        match all.entries[id] {
+            Entry::String(span) => Md::String(&all.bytes[span.range()]),
             Entry::Value(bits) => Md::Value(Value::from_bits(bits)),
             Entry::Node { kind, distinct, references, numbers } => Md::Node(Node {
                 kind,
                 distinct,
-                references: &self.references[references.range()],
-                numbers: &self.numbers[numbers.range()],
+                references: &all.references[references.range()],
+                numbers: &all.numbers[numbers.range()],
             }),
             Entry::Location { distinct, ref references, ref numbers } => {
                 let len = if numbers[1] != 0 { 2 } else { usize::from(numbers[0] != 0) };
@@ -197,7 +218,7 @@ impl Metadata {
     /// None for a string or value.
     #[inline]
     pub fn node_kind(&self, id: MdId) -> Option<NodeKind> {
-        match self.entries[id] {
+        match self.contents().entries[id] {
             Entry::Node { kind, .. } => Some(kind),
             Entry::Location { .. } => Some(NodeKind::Location),
             Entry::String(_) | Entry::Value(_) => None,
@@ -206,19 +227,21 @@ impl Metadata {
 
     #[inline]
     pub fn string(&self, id: MdId) -> Option<&[u8]> {
-        if let Entry::String(span) = self.entries[id] { Some(&self.bytes[span.range()]) } else { None }
+        let all = self.contents();
+        if let Entry::String(span) = all.entries[id] { Some(&all.bytes[span.range()]) } else { None }
     }
 
     #[inline]
     pub fn value(&self, id: MdId) -> Option<Value> {
-        if let Entry::Value(bits) = self.entries[id] { Some(Value::from_bits(bits)) } else { None }
+        if let Entry::Value(bits) = self.contents().entries[id] { Some(Value::from_bits(bits)) } else { None }
     }
 
     /// The references of a node of this kind. That is quicker than a view of the whole node.
     #[inline(always)]
     pub fn references_of(&self, id: MdId, wanted: NodeKind) -> Option<&[Option<MdId>]> {
-        match self.entries[id] {
-            Entry::Node { kind, references, .. } if kind == wanted => Some(&self.references[references.range()]),
+        let all = self.contents();
+        match all.entries[id] {
+            Entry::Node { kind, references, .. } if kind == wanted => Some(&all.references[references.range()]),
             Entry::Location { ref references, .. } if wanted == NodeKind::Location => Some(references),
             _ => None,
         }
@@ -232,12 +255,12 @@ impl Metadata {
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.entries.len()
+        self.contents().entries.len()
     }
 
     #[inline]
     pub fn ids(&self) -> impl Iterator<Item = MdId> + use<> {
-        self.entries.ids()
+        self.contents().entries.ids()
     }
 
     /// Makes room for this many more ids.
@@ -381,7 +404,8 @@ impl Metadata {
 
     /// Each wrapped constant or global.
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        self.entries
+        self.contents()
+            .entries
             .values()
             .iter()
             .filter_map(|entry| if let Entry::Value(bits) = entry { Some(Value::from_bits(*bits)) } else { None })
@@ -398,7 +422,7 @@ impl Metadata {
     }
 
     pub fn find_named(&self, name: &[u8]) -> Option<&NamedMetadata> {
-        self.named.iter().find(|named| named.name == name)
+        self.contents().named.iter().find(|named| named.name == name)
     }
 
     /// The operands of the named metadata, which is added if it is missing.

@@ -95,7 +95,7 @@ pub(crate) struct Kinds {
 impl Metadata {
     pub fn find_kind(&self, name: &[u8]) -> Option<KindId> {
         let built_in = BUILT_IN.iter().position(|row| row.0.as_bytes() == name);
-        built_in.map(KindId::new).or_else(|| self.kinds.ids.get(name).copied())
+        built_in.map(KindId::new).or_else(|| self.contents().kinds.ids.get(name).copied())
     }
 
     /// The kind of that name, which is added if it is new.
@@ -113,11 +113,11 @@ impl Metadata {
     pub fn kind_name(&self, id: KindId) -> &[u8] {
         match BUILT_IN.get(id.index()) {
             Some(row) => row.0.as_bytes(),
-            None => &self.kinds.names[id.index() - BUILT_IN.len()],
+            None => &self.contents().kinds.names[id.index() - BUILT_IN.len()],
         }
     }
 
     pub fn kind_count(&self) -> usize {
-        BUILT_IN.len() + self.kinds.names.len()
+        BUILT_IN.len() + self.contents().kinds.names.len()
     }
 }

@@ -149,6 +149,30 @@ impl Module {
         })
     }
 
+    /// As [`Module::declare_function`], for a function of a library. A local global of that name is renamed.
+    pub fn declare_external(&mut self, name: &[u8], function_type: TypeId) -> GlobalId {
+        if !self.globals.find(name).is_some_and(|id| self.globals[id].linkage.is_local()) {
+            return self.declare_function(name, function_type);
+        }
+        let id = self.declare_function(b"", function_type);
+        self.globals.take_over_name(id, name);
+        id
+    }
+
+    /// The declaration of an intrinsic with this very type. Those that would have one name, as intrinsics on
+    /// unnamed structs do, get serial numbers.
+    pub fn declare_intrinsic(&mut self, name: &[u8], function_type: TypeId) -> GlobalId {
+        let mut id = self.declare_function(name, function_type);
+        let stem = name.strip_suffix(b".0").unwrap_or(name);
+        for serial in 1.. {
+            if self.globals[id].value_type == function_type {
+                break;
+            }
+            id = self.declare_function(&[stem, format!(".{serial}").as_bytes()].concat(), function_type);
+        }
+        id
+    }
+
     /// Lends a function's body out beside the rest of the module. None if it has no body.
     pub fn edit_body<T>(&mut self, function: GlobalId, edit: impl FnOnce(&mut Module, &mut Body) -> T) -> Option<T> {
         let mut body = self.globals.take_body(function)?;

@@ -3,10 +3,12 @@
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
+use std::sync::Arc;
 
 use hashbrown::HashTable;
 
 use crate::hashing::{Neighbourly, spread};
+use crate::layered::{Layered, Share};
 
 /// A typed index.
 pub trait Id: Copy + 'static {
@@ -168,12 +170,13 @@ impl Span {
 pub struct IdTable<I> {
     /// Each id with the hash of its key.
     table: HashTable<(I, u32)>,
+    shared: Option<Arc<HashTable<(I, u32)>>>,
     hasher: Neighbourly,
 }
 
 impl<I> Default for IdTable<I> {
     fn default() -> Self {
-        IdTable { table: HashTable::new(), hasher: Neighbourly::default() }
+        IdTable { table: HashTable::new(), shared: None, hasher: Neighbourly::default() }
     }
 }
 
@@ -185,7 +188,9 @@ impl<I: Copy> IdTable<I> {
     #[inline]
     pub fn find(&self, key: impl Hash, has_key: impl Fn(I) -> bool) -> Result<I, Vacancy> {
         let hash = self.hasher.hash_one(key) as u32;
-        let found = self.table.find(spread(hash), |&(id, other)| other == hash && has_key(id));
+        let is_wanted = |&(id, other): &(I, u32)| other == hash && has_key(id);
+        let found =
+            self.table.find(spread(hash), is_wanted).or_else(|| self.shared.as_ref()?.find(spread(hash), is_wanted));
         found.map(|&(id, _)| id).ok_or(Vacancy(hash))
     }
 
@@ -215,13 +220,13 @@ impl<I: Copy> IdTable<I> {
 /// An arena in which equal items share an id.
 #[derive(Clone, Debug)]
 pub(crate) struct Interner<I, T> {
-    pub(crate) items: Arena<I, T>,
+    pub(crate) items: Layered<I, T>,
     table: IdTable<I>,
 }
 
 impl<I, T> Default for Interner<I, T> {
     fn default() -> Self {
-        Interner { items: Arena::default(), table: IdTable::default() }
+        Interner { items: Layered::default(), table: IdTable::default() }
     }
 }
 
@@ -250,5 +255,21 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         if let Err(vacancy) = self.lookup(&self.items[id]) {
             self.table.insert(vacancy, id);
         }
+    }
+}
+
+impl<I: Copy> Share for IdTable<I> {
+    fn share(&mut self) {
+        self.shared = Some(Arc::new(std::mem::take(&mut self.table)));
+    }
+
+    fn reclaim(&mut self) {
+        self.table = self.shared.take().map(Arc::unwrap_or_clone).unwrap_or_default();
+    }
+}
+
+impl<I: Copy, T: Clone> Interner<I, T> {
+    pub(crate) fn parts(&mut self) -> [&mut dyn Share; 2] {
+        [&mut self.items, &mut self.table]
     }
 }

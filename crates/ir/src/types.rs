@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use crate::layered::Share;
 use crate::storage::Interner;
 use crate::{Arena, FloatKind, Id, limits};
 
@@ -195,6 +196,19 @@ impl Types {
     #[inline]
     pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
         self.interner.items.ids()
+    }
+
+    pub(crate) fn parts(&mut self) -> [&mut dyn Share; 2] {
+        self.interner.parts()
+    }
+
+    /// As `clone`, without the cache of pointers.
+    pub(crate) fn fork(&self) -> Types {
+        Types { interner: self.interner.clone(), pointers: Vec::new() }
+    }
+
+    pub(crate) fn into_added(self) -> Vec<Type> {
+        self.interner.items.into_own()
     }
 
     pub fn int(&mut self, bits: u32) -> TypeId {

@@ -138,6 +138,12 @@ impl Allowance {
         self.spent = self.spent.saturating_add(bytes as u64);
     }
 
+    /// What was spent after `earlier` was copied from this one.
+    #[inline]
+    pub fn spent_since(self, earlier: Allowance) -> usize {
+        usize::try_from(self.spent - earlier.spent).unwrap_or(usize::MAX)
+    }
+
     #[inline]
     pub fn is_exceeded(self) -> bool {
         self.spent > self.total

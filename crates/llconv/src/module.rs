@@ -93,17 +93,28 @@ impl Module {
     ///
     /// Text may hold forms that its release's assembler would upgrade, so translate it for its own release
     /// before writing it as bitcode.
-    pub fn translate(mut self, options: &Options) -> Result<(Module, Report), Error> {
+    pub fn translate(self, options: &Options) -> Result<(Module, Report), Error> {
         options.check()?;
+        self.translate_with(&options.to_internal())
+    }
+
+    /// For the command: changes only what its release's `llvm-as` would. This is no stable API.
+    #[doc(hidden)]
+    pub fn assemble(self) -> Result<(Module, Report), Error> {
+        let options = llconv_translate::Options { assemble: true, ..llconv_translate::Options::new(self.ir.release) };
+        self.translate_with(&options)
+    }
+
+    fn translate_with(mut self, options: &llconv_translate::Options) -> Result<(Module, Report), Error> {
         self.verify()?;
         // Within a release, little changes unless pointers do or instructions are made, which spends allowance.
         let state = |ir: &llconv_ir::Module| (ir.release, ir.typed_pointers, ir.allowance);
         let before = state(&self.ir);
-        let report = llconv_translate::translate(&mut self.ir, &options.to_internal()).map_err(Error::refusal)?;
+        let report = llconv_translate::translate(&mut self.ir, options).map_err(Error::refusal)?;
         if state(&self.ir) != before {
             self.check_translation()?;
         }
-        let wrapper = match options.target.profile {
+        let wrapper = match options.profile {
             Some(Profile::Android(target_api)) => {
                 let header =
                     self.origin.wrapper.and_then(Wrapper::into_android).unwrap_or(AndroidHeader::new(target_api));

@@ -24,6 +24,8 @@ pub struct Options {
     pub pointers: Option<Pointers>,
     /// Refuse rather than drop anything or pass it on with a warning.
     pub strict: bool,
+    /// Refuse rather than pass anything on with a warning. Hints and debug detail may still be dropped.
+    pub deny_warnings: bool,
     /// Remove all debug info, which then counts as no loss.
     pub strip_debug: bool,
     /// Intrinsics to expand though the target has them, as patterns such as `llvm.smax.*`.
@@ -43,6 +45,7 @@ impl Options {
             target,
             pointers: None,
             strict: false,
+            deny_warnings: false,
             strip_debug: false,
             expand: Vec::new(),
             triple: None,
@@ -72,6 +75,7 @@ impl Options {
                 Pointers::Opaque => llconv_translate::Pointers::Opaque,
             }),
             strict: self.strict,
+            deny_warnings: self.deny_warnings,
             strip_debug: self.strip_debug,
             expand: self.expand.clone(),
             triple: self.triple.clone(),

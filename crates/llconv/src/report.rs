@@ -1,6 +1,6 @@
 //! What a translation lost.
 
-use llconv_translate::EntryKind;
+use llconv_translate::End;
 
 use crate::printable::printable;
 
@@ -20,6 +20,8 @@ pub enum LossKind {
 pub struct Loss {
     /// What became of it.
     pub kind: LossKind,
+    /// Names the rule behind it, as `docs/translation.md` lists them. A code never changes.
+    pub code: &'static str,
     /// A description for people. Its wording may change between versions.
     pub construct: String,
     /// How often it occurred.
@@ -37,7 +39,8 @@ pub struct Report {
 impl Report {
     pub(crate) fn new(report: llconv_translate::Report) -> Report {
         let loss = |entry: llconv_translate::Entry| Loss {
-            kind: if entry.kind == EntryKind::Dropped { LossKind::Dropped } else { LossKind::Warning },
+            kind: if entry.rule.end == End::Dropped { LossKind::Dropped } else { LossKind::Warning },
+            code: entry.rule.code,
             construct: printable(&entry.construct),
             count: entry.count,
             function: entry.function.as_deref().map(printable),
@@ -48,9 +51,9 @@ impl Report {
     /// Sums up the losses of several translations.
     pub(crate) fn merged(losses: impl IntoIterator<Item = Loss>) -> Report {
         let mut losses: Vec<Loss> = losses.into_iter().collect();
-        losses.sort_by(|a, b| (a.kind as u8, &a.construct).cmp(&(b.kind as u8, &b.construct)));
+        losses.sort_by(|a, b| (a.kind as u8, &a.construct, a.code).cmp(&(b.kind as u8, &b.construct, b.code)));
         losses.dedup_by(|later, first| {
-            let is_same = (later.kind, &later.construct) == (first.kind, &first.construct);
+            let is_same = (later.code, &later.construct) == (first.code, &first.construct);
             first.count += if is_same { later.count } else { 0 };
             is_same
         });

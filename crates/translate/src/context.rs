@@ -1,24 +1,39 @@
 //! What each pass is given.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use llconv_ir::limits::Allowance;
-use llconv_ir::{Body, Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Type};
+use llconv_ir::{
+    Body, Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Lent, Module, Release, Releases, Triple, Type,
+};
 
 use crate::survey::Survey;
-use crate::{Log, Ops, Options, Pointers, Refusal, Report};
+use crate::{End, Log, Ops, Options, Pass, Pointers, Refusal, Report, Route, rules};
+
+rules! {
+    TOO_LARGE: Refused "too-large" [..] case "growth",
+        "a module that translation would grow past the [limit](limits.md)", "";
+}
 
 /// About what an instruction takes, with its operands and its place in a block.
 pub(crate) const INSTRUCTION_BYTES: usize = 64;
 
 pub(crate) fn check_growth(module: &Module) -> Result<(), Refusal> {
     match module.allowance.is_exceeded() {
-        true => Err(Refusal::anywhere(format!("a module that {}", Allowance::EXCEEDED))),
+        true => Err(too_large()),
         false => Ok(()),
     }
 }
 
+fn too_large() -> Refusal {
+    TOO_LARGE.refuse_anywhere(format!("a module that {}", Allowance::EXCEEDED))
+}
+
+type Rewrite = Result<Edit, Refusal>;
+type Rewriter<'r> = dyn FnMut(&mut Builder<'_>, &mut Log, InstId) -> Rewrite + 'r;
 type QueuedEdit = Box<dyn Fn(&Module, &mut Body, &mut Log) + Sync>;
 
-pub struct Context<'a> {
+pub(crate) struct Context<'a> {
     /// Its `release` stays the source's until the last pass is done.
     pub module: &'a mut Module,
     pub options: &'a Options,
@@ -52,18 +67,47 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> Result<Report, Refusal> {
+    pub fn run(&mut self, passes: &[Pass]) -> Result<(), Refusal> {
+        passes.iter().try_for_each(|pass| {
+            (pass.run)(self)?;
+            check_growth(self.module)
+        })
+    }
+
+    pub fn finish(self) -> Result<Report, Refusal> {
         self.module.release = self.target;
         let report = self.log.into_report(self.module);
-        match report.entries.first() {
-            Some(entry) if self.options.strict => Err(Refusal::for_loss(entry)),
-            _ => Ok(report),
+        let stray = || report.rules().find(|rule| !self.target.has(rule.targets)).map(|rule| rule.code);
+        debug_assert_eq!(stray(), None, "it is no rule for LLVM {}", self.target);
+        let is_forbidden = |end: End| self.options.strict || (self.options.deny_warnings && end == End::PassedOn);
+        match report.entries.iter().find(|entry| is_forbidden(entry.rule.end)) {
+            Some(entry) => Err(Refusal::for_loss(entry)),
+            None => Ok(report),
         }
     }
 
-    /// Whether the target lacks a feature, keyword or other row of a table.
-    pub fn lacks(&self, feature: impl Into<Releases>) -> bool {
-        !self.target.has(feature)
+    pub fn route(&self) -> Route {
+        Route { source: self.source, target: self.target, is_assembly: self.options.assemble }
+    }
+
+    /// As [`Route::lacks`].
+    pub fn lacks(&self, row: impl Into<Releases>) -> bool {
+        self.route().lacks(row)
+    }
+
+    /// As [`Route::gains`].
+    pub fn gains(&self, row: impl Into<Releases>) -> bool {
+        self.route().gains(row)
+    }
+
+    /// As [`Route::loses`].
+    pub fn loses(&self, row: impl Into<Releases>) -> bool {
+        self.route().loses(row)
+    }
+
+    /// The triple that the module has now.
+    pub fn triple(&self) -> Triple {
+        Triple::parse(&self.module.triple)
     }
 
     /// The first part of the triple, such as `x86_64`.
@@ -145,10 +189,11 @@ impl<'a> Context<'a> {
 
     /// Shows `rewrite` each instruction that is one of `ops`. Losses and refusals get the function's name.
     /// It may change that instruction and add others, but must leave the operations of the rest as they are.
+    /// Functions are rewritten side by side.
     pub fn rewrite(
         &mut self,
         ops: Ops,
-        rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+        rewrite: impl Fn(&mut Builder<'_>, &mut Log, InstId) -> Rewrite + Sync,
     ) -> Result<(), Refusal> {
         self.rewrite_where(ops, |_, body, id| Ops::of(&body[id].op).intersects(ops), rewrite)
     }
@@ -158,10 +203,56 @@ impl<'a> Context<'a> {
         &mut self,
         ops: Ops,
         wanted: impl Fn(&Module, &Body, InstId) -> bool + Sync,
-        mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+        rewrite: impl Fn(&mut Builder<'_>, &mut Log, InstId) -> Rewrite + Sync,
     ) -> Result<(), Refusal> {
-        for (function, found) in self.find(ops, wanted) {
-            self.rewrite_instructions(function, &found, &mut rewrite)?;
+        let found = self.find(ops, wanted);
+        self.rewrite_found(&found, &|| Box::new(&rewrite))
+    }
+
+    /// As [`Context::rewrite`], with a copy of `memory` for each run of functions. What it remembers must only save
+    /// work, or concern one function, because the runs depend on the number of threads.
+    pub fn rewrite_with<M: Clone + Sync>(
+        &mut self,
+        ops: Ops,
+        memory: M,
+        rewrite: impl Fn(&mut M, &mut Builder<'_>, &mut Log, InstId) -> Rewrite + Sync,
+    ) -> Result<(), Refusal> {
+        let found = self.find(ops, |_, body, id| Ops::of(&body[id].op).intersects(ops));
+        self.rewrite_found(&found, &|| {
+            let (mut memory, rewrite) = (memory.clone(), &rewrite);
+            Box::new(move |b, log, id| rewrite(&mut memory, b, log, id))
+        })
+    }
+
+    fn rewrite_found<'r>(
+        &mut self,
+        found: &[(GlobalId, Vec<InstId>)],
+        start_run: &(dyn Fn() -> Box<Rewriter<'r>> + Sync),
+    ) -> Result<(), Refusal> {
+        let (allowance, grown) = (self.module.allowance, AtomicUsize::new(0));
+        let runs = self.module.rewrite_bodies(found, |module, run| {
+            let (mut rewrite, mut log, mut made) = (start_run(), Log::default(), Vec::new());
+            for Lent { function, body, shown } in run {
+                log.function = Some(*function);
+                let mut ops = Ops::default();
+                let result = module.rewrite_instructions(*function, body, shown, |b, id| {
+                    let before = b.module.allowance;
+                    let edit = rewrite_counted(&mut *rewrite, b, &mut log, id)?;
+                    ops = ops | Ops::of(&b.body[id].op);
+                    // Each run has the whole allowance, so together they could take many times the memory.
+                    let (mut shared, spent) = (allowance, b.module.allowance.spent_since(before));
+                    shared.spend(spent.saturating_add(grown.fetch_add(spent, Ordering::Relaxed)));
+                    if shared.is_exceeded() { Err(too_large()) } else { Ok(edit) }
+                });
+                result.map_err(|refusal| within(refusal, module, *function))?;
+                made.push((*function, ops));
+            }
+            Ok((log, made))
+        });
+        for run in runs {
+            let (log, made) = run?;
+            self.log.append(log);
+            made.into_iter().for_each(|(function, ops)| self.survey.add(function, ops));
         }
         Ok(())
     }
@@ -170,27 +261,32 @@ impl<'a> Context<'a> {
     pub fn rewrite_function(
         &mut self,
         function: GlobalId,
-        rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
-    ) -> Result<(), Refusal> {
-        let all: Vec<InstId> = self.module.globals[function].body().into_iter().flat_map(Body::instructions).collect();
-        self.rewrite_instructions(function, &all, rewrite).inspect(|()| self.survey.forget(function))
-    }
-
-    fn rewrite_instructions(
-        &mut self,
-        function: GlobalId,
-        shown: &[InstId],
-        mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Result<Edit, Refusal>,
+        mut rewrite: impl FnMut(&mut Builder<'_>, &mut Log, InstId) -> Rewrite,
     ) -> Result<(), Refusal> {
         self.log.function = Some(function);
-        let result = self.module.rewrite_instructions(function, shown, |b, id| {
-            let before = b.body.insts.len();
-            let edit = rewrite(b, &mut self.log, id)?;
-            self.survey.add(function, Ops::of(&b.body[id].op));
-            b.module.allowance.spend(INSTRUCTION_BYTES * (b.body.insts.len() - before));
-            check_growth(b.module).map(|()| edit)
+        let result = self.module.edit_body(function, |module, body| {
+            let all: Vec<InstId> = body.instructions().collect();
+            module.appending(|module| {
+                module.rewrite_instructions(function, body, &all, |b, id| {
+                    let edit = rewrite_counted(&mut rewrite, b, &mut self.log, id)?;
+                    check_growth(b.module).map(|()| edit)
+                })
+            })
         });
         self.log.function = None;
-        result.map_err(|refusal| refusal.within(self.module, function))
+        self.survey.forget(function);
+        result.unwrap_or(Ok(())).map_err(|refusal| within(refusal, self.module, function))
     }
+}
+
+fn rewrite_counted(rewrite: &mut Rewriter<'_>, b: &mut Builder<'_>, log: &mut Log, id: InstId) -> Rewrite {
+    let before = b.body.insts.len();
+    let edit = rewrite(b, log, id)?;
+    b.module.spend(INSTRUCTION_BYTES * (b.body.insts.len() - before));
+    Ok(edit)
+}
+
+/// Which function crosses the limit on growth depends on the threads, so none is named.
+fn within(refusal: Refusal, module: &Module, function: GlobalId) -> Refusal {
+    if refusal.rule == &TOO_LARGE.0 { refusal } else { refusal.within(module, function) }
 }

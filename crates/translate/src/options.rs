@@ -2,13 +2,8 @@
 
 use llconv_ir::{Module, Release};
 
-/// What one consumer demands on top of a release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Profile {
-    Nvvm,
-    /// With the API level.
-    Android(u32),
-}
+use crate::Profile;
+use crate::profiles::Consumer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pointers {
@@ -24,6 +19,10 @@ pub struct Options {
     pub pointers: Option<Pointers>,
     /// Refuse rather than drop anything or pass it on with a warning.
     pub strict: bool,
+    /// Refuse rather than pass anything on with a warning.
+    pub deny_warnings: bool,
+    /// Change only what the release's own `llvm-as` upgrades. The target must be the module's release.
+    pub assemble: bool,
     pub strip_debug: bool,
     /// Patterns of intrinsics to expand though the target has them.
     pub expand: Vec<String>,
@@ -40,6 +39,8 @@ impl Options {
             profile: None,
             pointers: None,
             strict: false,
+            deny_warnings: false,
+            assemble: false,
             strip_debug: false,
             expand: Vec::new(),
             triple: None,
@@ -48,20 +49,17 @@ impl Options {
         }
     }
 
-    /// The release whose intrinsics the output has. Android's bitcode of 2.7 always had those of 2.8.
-    pub fn intrinsic_release(&self) -> Release {
-        match self.profile {
-            Some(Profile::Android(_)) => self.target.max(Release::V2_8),
-            _ => self.target,
-        }
+    pub(crate) fn consumer(&self) -> &'static Consumer {
+        self.profile.map_or(&Consumer::UPSTREAM, Profile::consumer)
+    }
+
+    /// The release whose intrinsics the output has.
+    pub(crate) fn intrinsic_release(&self) -> Release {
+        self.target.max(self.consumer().oldest_intrinsics)
     }
 
     /// The target as messages name it.
-    pub fn target_name(&self) -> String {
-        match self.profile {
-            Some(Profile::Nvvm) => "libNVVM".to_owned(),
-            Some(Profile::Android(api)) => format!("Android API {api}"),
-            None => format!("LLVM {}", self.target),
-        }
+    pub(crate) fn target_name(&self) -> String {
+        self.profile.map_or_else(|| format!("LLVM {}", self.target), Profile::name)
     }
 }

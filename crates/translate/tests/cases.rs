@@ -2,15 +2,20 @@
 //!
 //! A case starts with a line such as `; from 14 to 15, 15 typed, 7 strict`. With `declared`, signatures come from
 //! `cases/NAME.declared`. A word that starts with `llvm.` is a pattern to expand.
+//! With `cramped`, last, the module may hardly grow.
+//!
+//! The lines after it say what real LLVM must make of each section: see `llconv/tests/real_llvm/cases.rs`.
 //! Set `LLCONV_BLESS=1` to write what is expected anew.
 
 mod expected;
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use llconv_ir::limits::Allowance;
 use llconv_ir::{Module, Release};
-use llconv_translate::{Options, Pointers, translate};
+use llconv_translate::{End, Options, Pointers, Row, all_rules, translate};
 
 fn parse(path: &Path, release: Release) -> Module {
     let text = fs::read(path).unwrap();
@@ -33,6 +38,9 @@ fn options(path: &Path, request: &str) -> Options {
             }
             _ if word.starts_with("triple=") => options.triple = word.split_once('=').map(|(_, text)| text.into()),
             "strict" => options.strict = true,
+            "deny-warnings" => options.deny_warnings = true,
+            "assemble" => options.assemble = true,
+            "cramped" => {}
             "declared" => options.declarations = Some(parse(&path.with_extension("declared"), options.target)),
             _ => panic!("{}: unknown option {word}", path.display()),
         }
@@ -40,37 +48,98 @@ fn options(path: &Path, request: &str) -> Options {
     options
 }
 
-fn outcome(mut module: Module, options: &Options) -> String {
-    let report = match translate(&mut module, options) {
+/// The section that is expected, and the codes of the rules that were applied.
+fn outcome(mut module: Module, path: &Path, request: &str) -> (String, Vec<&'static str>) {
+    if request.ends_with(" cramped") {
+        module.allowance = Allowance::of(1000);
+    }
+    let report = match translate(&mut module, &options(path, request)) {
         Ok(report) => report,
-        Err(refusal) => return format!("; Refused: {refusal}\n"),
+        Err(refusal) => {
+            return (
+                format!(
+                    ";;; to {request}
+; Refused: {refusal}
+"
+                ),
+                vec![refusal.rule.code],
+            );
+        }
     };
-    assert_eq!(llconv_ir::verify(&module), Ok(()));
+    assert_eq!(llconv_ir::verify(&module), Ok(()), "{} to {request}", path.display());
     let mut text = Vec::new();
     llconv_text::print(&module, b"case", &mut text).unwrap();
-    let entries =
-        report.entries.iter().map(|entry| format!("; {:?}: {} ({})\n", entry.kind, entry.construct, entry.count));
-    entries.chain([String::from_utf8(text).unwrap()]).collect()
+    let mut section = format!(
+        ";;; to {request}
+"
+    );
+    for entry in &report.entries {
+        let kind = if entry.rule.end == End::Dropped { "Dropped" } else { "Warning" };
+        section += &format!(
+            "; {kind}: {} ({})
+",
+            entry.construct, entry.count
+        );
+    }
+    (section + str::from_utf8(&text).unwrap(), report.rules().map(|rule| rule.code).collect())
 }
 
-fn outcomes(path: &Path) -> String {
-    let text = fs::read_to_string(path).unwrap();
+fn outcomes(path: &Path) -> (Vec<String>, Vec<Vec<&'static str>>) {
+    let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let header = text.lines().next().and_then(|line| line.strip_prefix("; from ")?.split_once(" to "));
     let (source, requests) = header.unwrap_or_else(|| panic!("{}: no header", path.display()));
     let module = parse(path, Release::from_version(source).unwrap());
-    let section = |request: &str| format!(";;; to {request}\n{}", outcome(module.clone(), &options(path, request)));
-    requests.split(", ").map(section).collect::<Vec<_>>().join("\n")
+    requests.split(", ").map(|request| outcome(module.clone(), path, request)).unzip()
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }
 
 #[test]
 fn each_case_gives_what_is_expected() {
-    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
-    let mut cases: Vec<PathBuf> = folder.map(|entry| entry.unwrap().path()).collect();
+    let mut cases: Vec<PathBuf> = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
     cases.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
     assert!(!cases.is_empty());
     let differences: Vec<String> = cases
         .iter()
-        .filter_map(|path| expected::difference(&path.with_extension("expected"), &outcomes(path)))
+        .filter_map(|path| {
+            expected::difference(
+                &path.with_extension("expected"),
+                &outcomes(path).0.join(
+                    "
+",
+                ),
+            )
+        })
         .collect();
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    assert!(
+        differences.is_empty(),
+        "{}",
+        differences.join(
+            "
+"
+        )
+    );
+}
+
+#[test]
+fn each_rule_is_applied_by_the_case_that_it_names() {
+    let mut applied = HashMap::new();
+    let mut is_applied = |rule: &Row| {
+        let codes = || outcomes(&folder().join(rule.case).with_extension("ll")).1.concat();
+        applied.entry(rule.case).or_insert_with(codes).contains(&rule.code)
+    };
+    let rules = all_rules().filter(|rule| !rule.code.is_empty());
+    let idle: Vec<&str> = rules.filter(|rule| !is_applied(rule)).map(|rule| rule.code).collect();
+    assert!(idle.is_empty(), "no case applies {idle:?}");
+}
+
+#[test]
+fn each_rule_has_a_code_of_its_own() {
+    let mut seen = HashSet::new();
+    for rule in all_rules().filter(|rule| !rule.code.is_empty()) {
+        assert!(rule.code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{}", rule.code);
+        assert!(seen.insert(rule.code), "two rules are called {}", rule.code);
+    }
 }

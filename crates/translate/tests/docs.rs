@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use llconv_ir::{Release, Releases};
-use llconv_translate::{End, Rule, all_rules};
+use llconv_translate::{End, Row, all_rules};
 
 const INTRODUCTION: &str = "\
 # What translation does
@@ -34,11 +34,13 @@ fn targets(releases: Releases) -> String {
 }
 
 fn section((end, title, summary): (End, &str, &str)) -> String {
-    let mut rules: Vec<&Rule> = all_rules().filter(|rule| rule.end == end).collect();
+    let mut rules: Vec<&Row> = all_rules().filter(|rule| rule.end == end).collect();
     rules.sort_by_key(|rule| (Reverse(rule.targets.last), rule.targets.first));
-    let row = |rule: &&Rule| format!("| {} | {} | {} |\n", targets(rule.targets), rule.construct, rule.detail);
+    let row = |rule: &&Row| {
+        format!("| `{}` | {} | {} | {} |\n", rule.code, targets(rule.targets), rule.construct, rule.detail)
+    };
     let rows: String = rules.iter().map(row).collect();
-    format!("\n## {title}\n\n{summary}\n\n| Targets | Construct | Result |\n| --- | --- | --- |\n{rows}")
+    format!("\n## {title}\n\n{summary}\n\n| Code | Targets | Construct | Result |\n| --- | --- | --- | --- |\n{rows}")
 }
 
 #[test]

@@ -166,6 +166,9 @@ pub struct Translation {
     /// Refuse rather than lose anything
     #[arg(long)]
     pub strict: bool,
+    /// Refuse rather than pass anything on with a warning, but let hints be dropped
+    #[arg(long)]
+    pub deny_warnings: bool,
     /// Remove all debug info
     #[arg(long)]
     pub strip_debug: bool,

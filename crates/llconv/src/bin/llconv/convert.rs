@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use llconv::{Format, Module, Options, Target};
+use llconv::{Format, Module, Options, Report, Target};
 
 use crate::arguments::{Convert, Pointers, Reading, Rewrite, Translation};
 use crate::failure::{Failure, USAGE};
@@ -13,6 +13,7 @@ use crate::{batch, files, output};
 pub fn options(target: Target, flags: &Translation) -> Result<Options, Failure> {
     let mut options = Options::new(target);
     options.strict = flags.strict;
+    options.deny_warnings = flags.deny_warnings;
     options.strip_debug = flags.strip_debug;
     options.pointers = flags.pointers.map(|pointers| match pointers {
         Pointers::Typed => llconv::Pointers::Typed,
@@ -47,8 +48,16 @@ impl Translated {
 }
 
 pub fn translate_module(part: &Part<'_>, module: Module, options: &Options) -> Result<(Translated, Outcome), Failure> {
+    apply(part, module, |module| module.translate(options))
+}
+
+fn apply(
+    part: &Part<'_>,
+    module: Module,
+    translate: impl FnOnce(Module) -> Result<(Module, Report), llconv::Error>,
+) -> Result<(Translated, Outcome), Failure> {
     let guess = module.release_is_guessed().then(|| module.release());
-    let (module, report) = module.translate(options).map_err(|error| part.failure(&error))?;
+    let (module, report) = translate(module).map_err(|error| part.failure(&error))?;
     Ok((Translated::Module(Box::new(module)), Outcome { name: part.label.clone(), guess, report }))
 }
 
@@ -121,8 +130,7 @@ pub fn assemble(command: &Rewrite, quiet: bool) -> Result<(), Failure> {
     let (input, reading) = (Input::open(&command.source.input)?, &command.source.reading);
     let part = input.part(reading)?;
     let module = part.read(reading)?;
-    let options = Options::new(module.release().into());
-    let (translated, outcome) = translate_module(&part, module, &options)?;
+    let (translated, outcome) = apply(&part, module, Module::assemble)?;
     finish(translated, input, &output_path(command, "ll", "bc"), false)?;
     tell_summary(&outcome, quiet);
     Ok(())

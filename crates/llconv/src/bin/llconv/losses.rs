@@ -64,8 +64,8 @@ pub fn write_report<'o>(
     let Some(path) = path else { return Ok(()) };
     let entries = outcomes.into_iter().flat_map(|outcome| {
         outcome.report.losses().iter().map(|loss| {
-            let Loss { construct, count, function, .. } = loss;
-            json!({ "input": outcome.name, "kind": kind_name(loss.kind), "construct": construct, "count": count, "function": function })
+            let Loss { code, construct, count, function, .. } = loss;
+            json!({ "input": outcome.name, "kind": kind_name(loss.kind), "code": code, "construct": construct, "count": count, "function": function })
         })
     });
     let report = json!({ "target": target.to_string(), "losses": entries.collect::<Vec<Value>>() });

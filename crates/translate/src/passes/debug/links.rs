@@ -273,7 +273,7 @@ pub(super) fn inline_constants(module: &mut Module, index: &Index) {
         if let (Some(&[CONSTU, number, STACK_VALUE]), Some(variable)) =
             (expression.map(|node| node.numbers), module.metadata.field(pair, Field::Variable))
         {
-            let value = crate::passes::metadata::module_flags::wrap_integer(module, TypeId::I64, number);
+            let value = crate::build::module_flags::wrap_integer(module, TypeId::I64, number);
             module.metadata.set_reference(variable, Field::Variable, value);
             module.metadata.set_reference(pair, Field::Expression, None);
         }

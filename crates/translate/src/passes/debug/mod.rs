@@ -11,15 +11,17 @@ mod strip;
 
 use llconv_ir::{Feature, Field, MdId, Metadata, NodeKind, Release};
 
-use super::metadata::module_flags;
-use crate::{Context, Pass, Refusal, rules};
+use crate::build::module_flags;
+use crate::{Context, Pass, Refusal, old_rules};
 
 /// The schema of `DI*` nodes.
 const VERSION: u64 = 3;
 
-pub(super) const PASS: Pass = Pass {
+pub(crate) const PASS: Pass = Pass {
+    name: "debug",
     run,
-    rules: rules! {
+    rules: &[],
+    old_rules: old_rules! {
         "`llvm.dbg.*` calls" [V19..] Rewritten "Debug records.",
         "links between units, subprograms, globals and types" [V3_7..] Rewritten "They point the way that the target expects.",
         "`#dbg_assign`" [V3_7..=V15] Rewritten "`llvm.dbg.value`.",
@@ -29,13 +31,6 @@ pub(super) const PASS: Pass = Pass {
         "from 3.7 and 3.8: debug info of functions that were optimised away" [V3_9..] Dropped "Only the unit's list held it.",
         "fields, flags and kinds of `DI*` node that the target lacks" [V3_7..=V22] Dropped "A kind of type becomes the nearest one.",
         "variable locations with operations or argument lists that the target lacks" [V3_7..=V21] Dropped "The variable is unavailable there.",
-    },
-};
-
-pub(super) const TO_INTRINSICS: Pass = Pass {
-    run: records::to_intrinsics,
-    rules: rules! {
-        "debug records" [V3_7..=V18] Rewritten "`llvm.dbg.*` calls.",
     },
 };
 

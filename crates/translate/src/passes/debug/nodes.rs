@@ -4,8 +4,8 @@ use llconv_ir::Release::{self, *};
 use llconv_ir::{Draft, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, TypeId, limits};
 
 use super::Fields;
-use crate::passes::check::metadata::missing_fields;
-use crate::passes::metadata::module_flags::{integer, wrap_integer};
+use crate::build::module_flags::{integer, wrap_integer};
+use crate::facts::debug_info::missing_fields;
 use crate::{Context, EntryKind, Log};
 
 const MEMBER: u64 = 0x0d;

@@ -2,25 +2,15 @@
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Arena, Attachment, Body, CallInfo, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module,
-    Node, NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
+    Arena, Attachment, Body, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module, Node,
+    NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
 };
-use smallvec::SmallVec;
 
 use super::expressions::{self, ARG, DEREF};
-use crate::passes::metadata::module_flags;
-use crate::walk::retain_among;
-use crate::{Context, EntryKind, Ops, Refusal};
-
-pub(super) const INTRINSICS: [(&str, DebugRecord); 5] = [
-    ("llvm.dbg.declare", DebugRecord::Declare),
-    ("llvm.dbg.value", DebugRecord::Value),
-    ("llvm.dbg.assign", DebugRecord::Assign),
-    ("llvm.dbg.label", DebugRecord::Label),
-    (ADDRESS, DebugRecord::Value),
-];
-
-const ADDRESS: &str = "llvm.dbg.addr";
+use crate::build::module_flags;
+use crate::build::walk::retain_among;
+use crate::facts::debug_info::{ADDRESS, INTRINSICS};
+use crate::{Context, EntryKind, Ops};
 
 fn elements(metadata: &Metadata, expression: Value) -> &[u64] {
     expression.as_metadata().and_then(|id| metadata.node(id)).map_or(&[], |node| node.numbers)
@@ -84,58 +74,6 @@ fn to_record(module: &mut Module, body: &mut Body, id: InstId, record: DebugReco
     body.set_operands(id, &operands[..count]);
     body.set_attachments(id, &[]);
     Some(())
-}
-
-pub(super) fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if !cx.lacks(Feature::DebugRecords) {
-        return Ok(());
-    }
-    let offset = (cx.target < Release::V6).then(|| cx.module.int(TypeId::I64, 0));
-    let mut callees = [None; DebugRecord::ALL.len()];
-    for (kind, operand_count) in kinds_in_use(cx) {
-        let has_offset = offset.is_some() && kind == DebugRecord::Value;
-        callees[kind as usize]
-            .get_or_insert_with(|| declare(cx.module, kind, operand_count + usize::from(has_offset), has_offset));
-    }
-    if callees.iter().all(Option::is_none) {
-        return Ok(());
-    }
-    cx.functions_with(Ops::DEBUG).into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
-    cx.queue(move |_, body, _| {
-        for id in body.insts.ids() {
-            let Op::Debug(kind) = body[id].op else { continue };
-            let Some((callee, ty)) = callees[kind as usize] else { continue };
-            let mut operands = SmallVec::<[Value; 8]>::from_slice(&[callee.into()]);
-            operands.extend_from_slice(body.operands(id));
-            offset.filter(|_| kind == DebugRecord::Value).into_iter().for_each(|offset| operands.insert(2, offset));
-            body[id].op = Op::Call(CallInfo::plain(ty));
-            body.set_operands(id, &operands);
-        }
-    });
-    Ok(())
-}
-
-/// In the order of their first uses, each with its number of operands.
-fn kinds_in_use(cx: &mut Context<'_>) -> Vec<(DebugRecord, usize)> {
-    let mut first_uses = Vec::new();
-    for &kind in DebugRecord::ALL {
-        let mut functions = cx.functions_with(Ops::of(&Op::Debug(kind))).into_iter();
-        first_uses.extend(functions.find_map(|function| {
-            let body = cx.module.globals[function].body()?;
-            let (position, id) = body.instructions().enumerate().find(|&(_, id)| body[id].op == Op::Debug(kind))?;
-            let place = (cx.module.globals.order().iter().position(|&other| other == function), position);
-            Some((place, kind, body.operands(id).len()))
-        }));
-    }
-    first_uses.sort_unstable();
-    first_uses.into_iter().map(|(_, kind, operand_count)| (kind, operand_count)).collect()
-}
-
-fn declare(module: &mut Module, record: DebugRecord, param_count: usize, has_offset: bool) -> (GlobalId, TypeId) {
-    let param = |position| if has_offset && position == 1 { TypeId::I64 } else { TypeId::METADATA };
-    let ty = module.types.function(TypeId::VOID, &(0..param_count).map(param).collect::<Vec<_>>(), false);
-    let name = INTRINSICS.iter().find(|row| row.1 == record).map_or("llvm.dbg.value", |row| row.0);
-    (module.declare_function(name.as_bytes(), ty), ty)
 }
 
 /// Brings records, and every expression, into the target's form.

@@ -3,17 +3,18 @@
 use hashbrown::HashSet;
 use llconv_ir::{Attachment, GlobalId, KindId, Md, MdId, Metadata, Module, Node, NodeKind, Op, Release, TypeId, Value};
 
-use super::{Fields, records};
+use super::Fields;
 use crate::Context;
-use crate::passes::metadata::module_flags;
-use crate::walk::retain_instructions;
+use crate::build::module_flags;
+use crate::build::walk::retain_instructions;
+use crate::facts::debug_info::INTRINSICS;
 
 pub(super) fn strip(cx: &mut Context<'_>) {
     let module = &mut *cx.module;
     // Up to 2.9 LLVM knew `llvm.dbg.stoppoint`, its kin and the globals that they refer to.
     let is_ours = |name: &[u8]| match cx.source <= Release::V2_9 {
         true => name.starts_with(b"llvm.dbg."),
-        false => records::INTRINSICS.iter().any(|row| row.0.as_bytes() == name),
+        false => INTRINSICS.iter().any(|row| row.0.as_bytes() == name),
     };
     let globals: HashSet<GlobalId> =
         module.globals.iter().filter(|(_, g)| is_ours(g.name())).map(|(id, _)| id).collect();

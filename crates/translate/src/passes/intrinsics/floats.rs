@@ -52,12 +52,12 @@ impl Lowering<'_, '_> {
             ("fptosi.sat" | "fptoui.sat", &[x]) => self.saturating_cast(name == "fptosi.sat", x, ty)?,
             ("is.fpclass", &[x, classes]) => self.classify(x, self.module.as_u64(classes)?, ty)?,
             ("convert.from.fp16", &[bits]) => {
-                let half = self.module.types.intern(Type::Float(FloatKind::Half));
+                let half = self.module.types_mut().intern(Type::Float(FloatKind::Half));
                 let value = self.bitcast(bits, half);
                 self.cast(CastOp::FpExt, value, ty)
             }
             ("convert.to.fp16", &[x]) => {
-                let half = self.module.types.intern(Type::Float(FloatKind::Half));
+                let half = self.module.types_mut().intern(Type::Float(FloatKind::Half));
                 let value = self.cast(CastOp::FpTrunc, x, half);
                 self.bitcast(value, ty)
             }
@@ -67,7 +67,9 @@ impl Lowering<'_, '_> {
             }
             ("modf", &[x]) => self.split_fraction(x, ty)?,
             ("frexp", &[x]) => self.split_exponent(x, ty)?,
-            ("powi", &[x, exponent]) if self.support.is_libnvvm => self.library("powi", ty, &[x, exponent])?,
+            ("powi", &[x, exponent]) if self.support.consumer.math_prefix.is_some() => {
+                self.library("powi", ty, &[x, exponent])?
+            }
             ("fabs" | "copysign", _) => self.library(name, ty, arguments)?,
             _ if IN_LIBRARY.split(' ').any(|known| known == name) => self.library(name, ty, arguments)?,
             _ => return None,
@@ -211,7 +213,7 @@ impl Lowering<'_, '_> {
         }
         let float = self.type_of(*arguments.first()?);
         let suffix = match (self.kind(float)?, self.support.architecture) {
-            (_, Architecture::Gpu) if !self.support.is_libnvvm => return None,
+            (_, Architecture::Gpu) if self.support.consumer.math_prefix.is_none() => return None,
             (FloatKind::Half | FloatKind::BFloat | FloatKind::Float, _) => "f",
             (FloatKind::Double, _) => "",
             (FloatKind::Fp128, Architecture::X86) => "f128",
@@ -224,7 +226,7 @@ impl Lowering<'_, '_> {
             _ => argument,
         });
         let arguments: Vec<Value> = widened.collect();
-        let prefix = if self.support.is_libnvvm { "__nv_" } else { "" };
+        let prefix = self.support.consumer.math_prefix.unwrap_or_default();
         if ty == float {
             let result = self.call_library(&format!("{prefix}{name}{suffix}"), wide, &arguments)?;
             return Some(self.cast(CastOp::FpTrunc, result, ty));

@@ -4,6 +4,22 @@ use llconv_ir::{Builder, CastOp, ConstantKind, InlineAsm, InstId, Op, Release, T
 
 use super::history::Arguments;
 use super::lowering::Lowering;
+use crate::{Context, Ops};
+
+const EMPTY_FUNCTION: &[u8] = b"llconv.donothing";
+
+/// Defines what an `invoke` of `llvm.donothing` calls in its place, if there is such an `invoke`.
+pub(super) fn define_empty_function(cx: &mut Context<'_>) {
+    // The intrinsic's declaration has been taken out of the module, and so has no name.
+    let invokes_nothing = |module: &llconv_ir::Module, body: &llconv_ir::Body, id: InstId| {
+        let callee = body.operands(id).first().and_then(|callee| callee.as_global()).map(|id| &module.globals[id]);
+        matches!(body[id].op, Op::Invoke(_)) && callee.is_some_and(|f| f.name().is_empty() && f.is_declaration())
+    };
+    if cx.module.globals.find(EMPTY_FUNCTION).is_none() && !cx.find(Ops::INVOKE, invokes_nothing).is_empty() {
+        let id = crate::build::globals::define(cx.module, TypeId::VOID, Op::Ret);
+        let _is_free = cx.module.globals.rename(id, EMPTY_FUNCTION);
+    }
+}
 
 /// Whether releases that lack a generic intrinsic rewrite it as they read it.
 pub(super) fn was_upgraded(base: &str) -> bool {
@@ -100,32 +116,16 @@ impl Lowering<'_, '_> {
     pub(super) fn skip_invoke(&mut self, name: &str, id: InstId) -> Option<Value> {
         let is_invoke = matches!(self.body[id].op, Op::Invoke(_));
         (is_invoke && name == "donothing").then(|| {
-            let callee = self.empty_function();
+            let callee = self.module.globals.find(EMPTY_FUNCTION).map_or(Value::ABSENT, Value::from);
             self.body.operands_mut(id)[0] = callee;
             self.place(id);
             Value::ABSENT
         })
     }
 
-    fn empty_function(&mut self) -> Value {
-        let ty = self.module.types.function(TypeId::VOID, &[], false);
-        let id = self.module.declare_function(b"llconv.donothing", ty);
-        let mut body = llconv_ir::Body::new(&[]);
-        let ret = body.create(Op::Ret, TypeId::VOID, &[]);
-        body.layout.push(body.blocks.push(llconv_ir::Block { name: None, insts: [ret][..].into() }));
-        let global = &mut self.module.globals[id];
-        if let Some(function) =
-            global.function_mut().filter(|f| matches!(f.definition, llconv_ir::Definition::Declared))
-        {
-            function.definition = llconv_ir::Definition::Present(Box::new(body));
-            global.linkage = llconv_ir::Linkage::Internal;
-        }
-        id.into()
-    }
-
     /// A side effect that keeps an endless loop alive.
     fn empty_assembly(&mut self) -> Value {
-        let function_type = self.module.types.function(TypeId::VOID, &[], false);
+        let function_type = self.module.types_mut().function(TypeId::VOID, &[], false);
         let (text, constraints) = (Vec::new(), Vec::new());
         let asm = InlineAsm {
             function_type,
@@ -137,7 +137,7 @@ impl Lowering<'_, '_> {
             unwinds: false,
         };
         let pointer = self.module.pointer_to(function_type, 0);
-        let callee = self.module.constants.leaf(pointer, ConstantKind::InlineAsm(Box::new(asm)));
+        let callee = self.module.constants_mut().leaf(pointer, ConstantKind::InlineAsm(Box::new(asm)));
         self.call(function_type, callee, &[]).into()
     }
 }

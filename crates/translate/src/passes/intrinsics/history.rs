@@ -2,7 +2,9 @@
 
 use llconv_ir::Release::{self, *};
 use llconv_ir::intrinsics::{self, Intrinsic};
-use llconv_ir::{Attribute, AttributeKind, AttributeList, Builder, InstId, Module, Payload, Place, TypeId, Value};
+use llconv_ir::{
+    AppendOnly, Attribute, AttributeKind, AttributeList, Builder, InstId, Module, Payload, Place, TypeId, Value,
+};
 use smallvec::SmallVec;
 
 /// Old and new names of the same operation.
@@ -123,11 +125,11 @@ impl Arguments {
         }
     }
 
-    fn set_alignment(&mut self, module: &mut Module, position: usize, bytes: Option<u64>) {
+    fn set_alignment(&mut self, module: &mut AppendOnly, position: usize, bytes: Option<u64>) {
         let mut set = module.attributes[self.attributes.get(Place::Param(position))].to_vec();
         set.retain(|attribute| attribute.kind() != Some(AttributeKind::Align));
         set.extend(bytes.map(|bytes| Attribute::Known(AttributeKind::Align, Payload::Int(bytes))));
-        self.attributes.set(Place::Param(position), module.attributes.set(set));
+        self.attributes.set(Place::Param(position), module.attributes_mut().set(set));
     }
 
     fn insert(&mut self, position: usize, value: Value) {
@@ -191,7 +193,13 @@ pub(super) fn survives(module: &Module, base: &str, from: Release, to: Release, 
 }
 
 /// Turns the arguments of release `from` into those of `to`. Returns whether they differ.
-pub(super) fn reshape(module: &mut Module, base: &str, from: Release, to: Release, arguments: &mut Arguments) -> bool {
+pub(super) fn reshape(
+    module: &mut AppendOnly,
+    base: &str,
+    from: Release,
+    to: Release,
+    arguments: &mut Arguments,
+) -> bool {
     match from < to {
         true => changes(base, from, to).for_each(|change| apply(module, base, change, arguments)),
         false => changes(base, from, to).rev().for_each(|change| undo(module, change, arguments)),
@@ -199,7 +207,7 @@ pub(super) fn reshape(module: &mut Module, base: &str, from: Release, to: Releas
     changes(base, from, to).next().is_some()
 }
 
-fn apply(module: &mut Module, base: &str, change: Change, arguments: &mut Arguments) {
+fn apply(module: &mut AppendOnly, base: &str, change: Change, arguments: &mut Arguments) {
     if !base.starts_with("mem") {
         arguments.attributes = AttributeList::default();
     }
@@ -218,7 +226,7 @@ fn apply(module: &mut Module, base: &str, change: Change, arguments: &mut Argume
     }
 }
 
-fn undo(module: &mut Module, change: Change, arguments: &mut Arguments) {
+fn undo(module: &mut AppendOnly, change: Change, arguments: &mut Arguments) {
     match change {
         Change::Added(position, ..) => _ = arguments.remove(position),
         Change::Alignment(position, pointers) => {

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use llconv_ir::intrinsics::Pattern;
 use llconv_ir::{
-    Align, BlockId, Builder, Flags, GlobalId, InstId, Lanes, Module, Op, Release, Type, TypeId, Types, Value, limits,
+    Align, AppendOnly, BlockId, Builder, Flags, InstId, Lanes, Op, Release, Type, TypeId, Types, Value, limits,
 };
 use smallvec::SmallVec;
 
@@ -14,13 +14,13 @@ use crate::Log;
 
 /// The name and type with which `release` declares an intrinsic for such arguments, give or take pointees and widths.
 pub(super) fn declaration_for(
-    module: &mut Module,
+    module: &mut AppendOnly,
     base: &str,
     result: TypeId,
     params: &[TypeId],
     release: Release,
 ) -> Option<(Vec<u8>, TypeId)> {
-    let (is_opaque, types) = (!module.typed_pointers, &mut module.types);
+    let (is_opaque, types) = (!module.typed_pointers, module.types_mut());
     history::in_release(base, release).find_map(|intrinsic| {
         let signature = intrinsic.signature();
         let mut params = params.to_vec();
@@ -71,19 +71,6 @@ fn is_alike(types: &Types, a: TypeId, b: TypeId) -> bool {
 
 /// Intrinsics with a signed or small argument whose width changed.
 const RESIZED: [&str; 3] = ["powi", "xray.customevent", "xray.typedevent"];
-
-/// Declarations that would have one name, as those with unnamed structs do, get serial numbers.
-pub(super) fn declare(module: &mut Module, name: &[u8], ty: TypeId) -> GlobalId {
-    let mut id = module.declare_function(name, ty);
-    let stem = name.strip_suffix(b".0").unwrap_or(name);
-    for serial in 1.. {
-        if module.globals[id].value_type == ty {
-            break;
-        }
-        id = module.declare_function(&[stem, format!(".{serial}").as_bytes()].concat(), ty);
-    }
-    id
-}
 
 /// An immediate must stay a constant.
 fn resized(b: &mut Builder<'_>, argument: Value, ty: TypeId) -> Value {
@@ -183,7 +170,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         history::reshape(self.module, name, Release::LATEST, target, &mut arguments);
         let params: Vec<TypeId> = arguments.values.iter().map(|&argument| self.type_of(argument)).collect();
         let (name, function_type) = declaration_for(self.module, name, ty, &params, target)?;
-        let callee = declare(self.module, &name, function_type);
+        let callee = self.module.declare_intrinsic(&name, function_type);
         fit_arguments(self, function_type, &mut arguments.values);
         let call = self.call(function_type, callee.into(), &arguments.values);
         Some(self.bitcast(call.into(), ty))
@@ -194,14 +181,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
         self.module.types.number_bits(self.module.types.scalar(ty)).unwrap_or(1)
     }
 
-    /// `scalar`, in as many lanes as `ty` has.
-    pub(super) fn shaped_like(&mut self, ty: TypeId, scalar: TypeId) -> TypeId {
-        let lanes = self.module.types.lanes(ty);
-        self.module.types.with_lanes(scalar, lanes)
-    }
-
     pub(super) fn ints_like(&mut self, ty: TypeId, bits: u32) -> TypeId {
-        let int = self.module.types.int(bits);
+        let int = self.module.types_mut().int(bits);
         self.shaped_like(ty, int)
     }
 
@@ -255,7 +236,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let picks: Vec<Value> = picks.map(|pick| self.module.int(TypeId::I32, pick.into())).collect();
         let (lanes, scalar) =
             (Some(Lanes { count: picks.len() as u32, scalable: false }), self.module.types.scalar(self.type_of(first)));
-        let [mask_type, ty] = [TypeId::I32, scalar].map(|scalar| self.module.types.with_lanes(scalar, lanes));
+        let [mask_type, ty] = [TypeId::I32, scalar].map(|scalar| self.module.types_mut().with_lanes(scalar, lanes));
         let mask = self.module.aggregate(mask_type, &picks);
         self.emit(Op::ShuffleVector, ty, &[first, second, mask]).into()
     }
@@ -275,14 +256,14 @@ impl<'a, 'b> Lowering<'a, 'b> {
     /// Calls a function of the C library, out of whose way a local function of that name is moved.
     /// None within that very function, which would call itself for ever.
     pub(super) fn call_library(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
-        let globals = &mut self.module.globals;
-        if let Some(local) = globals.find(name.as_bytes()).filter(|&id| globals[id].linkage.is_local()) {
-            (0u64..).find(|serial| globals.rename(local, format!("{name}.{serial}").as_bytes()));
+        (self.support.consumer.note_library_call)(self.log, name);
+        let caller = &self.module.globals[self.function];
+        if caller.name() == name.as_bytes() && !caller.linkage.is_local() {
+            return None;
         }
-        if self.support.is_android {
-            self.log.warn(&format!("call to `{name}`, which RenderScript's runtime may lack"));
-        }
-        let is_itself = self.module.globals[self.function].name() == name.as_bytes();
-        (!is_itself).then(|| self.call_named(name.as_bytes(), ty, arguments).into())
+        let params: Vec<TypeId> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let function_type = self.module.types_mut().function(ty, &params, false);
+        let callee = self.module.declare_external(name.as_bytes(), function_type);
+        Some(self.call(function_type, callee.into(), arguments).into())
     }
 }

@@ -14,14 +14,16 @@ mod vectors;
 use hashbrown::HashMap;
 use llconv_ir::{Body, Builder, Edit, GlobalId, InstId, Module, Op, Release, Releases, TypeId, Value, intrinsics};
 
-use crate::{Context, EntryKind, Log, Ops, Pass, Refusal, rules};
+use crate::{Context, EntryKind, Log, Ops, Pass, Refusal, old_rules};
 use history::Arguments;
 use lowering::{Lowering, declaration_for};
 use support::Support;
 
-pub(super) const PASS: Pass = Pass {
+pub(crate) const PASS: Pass = Pass {
+    name: "intrinsics",
     run,
-    rules: rules! {
+    rules: &[],
+    old_rules: old_rules! {
         "intrinsics that were renamed, or gained or lost an argument" [..] Rewritten "The target's name and arguments.",
         "integer, fixed-point, vector and masked intrinsics that the target lacks or cannot compile" [..=V22] Rewritten "Plain instructions.",
         "floating-point intrinsics that the target lacks or cannot compile" [..=V22] Rewritten "Plain instructions, or a call to the C library.",
@@ -30,7 +32,6 @@ pub(super) const PASS: Pass = Pass {
         "`llvm.assume`, `llvm.expect`, lifetime markers and other hints that the target lacks" [..] Dropped "",
         "lifetime markers on anything but an `alloca`" [V22..] Dropped "",
         "other intrinsics of one architecture that the target lacks" [..] PassedOn "A later LLVM may upgrade them as it reads them.",
-        "for `android-N`: intrinsics that become a call to the C library" [..=V3_2] PassedOn "RenderScript's runtime may lack the function.",
         "intrinsics of one architecture whose signature was different" [..=V22] Refused "",
         "coroutines, constrained floating point, statepoints and other intrinsics with no equivalent" [..] Refused "",
     },
@@ -69,6 +70,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let native = plan.native.as_ref().filter(|_| !plan.expands);
         successors.insert(*id, native.map(|(name, ty)| redeclare(cx.module, *id, name, *ty)));
     }
+    if plans.iter().any(|(_, plan)| plan.base == "donothing") {
+        hints::define_empty_function(cx);
+    }
     let plans: HashMap<GlobalId, Plan> = plans.into_iter().collect();
     let is_planned = |_: &Module, body: &Body, id: InstId| {
         body[id].op.call().is_some()
@@ -97,9 +101,9 @@ fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<
     let Some((result, params, _)) = cx.module.types.signature(ty) else { return Ok(None) };
     let params = params.to_vec();
     let mut arguments = Arguments::plain(params.iter().map(|&param| cx.module.undef(param)));
-    history::reshape(cx.module, base, era, support.target, &mut arguments);
+    cx.module.appending(|module| history::reshape(module, base, era, support.target, &mut arguments));
     let types: Vec<TypeId> = arguments.values.iter().map(|&value| cx.module.type_of(value)).collect();
-    let native = declaration_for(cx.module, base, result, &types, support.target);
+    let native = cx.module.appending(|module| declaration_for(module, base, result, &types, support.target));
     let expands = native.is_none()
         || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]))
         || support.must_expand(&cx.module.types, base, result, &params);
@@ -139,7 +143,7 @@ fn pass_on(cx: &mut Context<'_>, id: GlobalId, base: &str, era: Release) -> Resu
 }
 
 fn redeclare(module: &mut Module, old: GlobalId, name: &[u8], ty: TypeId) -> GlobalId {
-    let new = lowering::declare(module, name, ty);
+    let new = module.declare_intrinsic(name, ty);
     if module.globals[old].value_type == ty {
         module.globals[new].kind = module.globals[old].kind.clone();
     }
@@ -198,7 +202,7 @@ fn retarget(
 ) -> Edit {
     let (old_count, old_type, (name, function_type)) = (arguments.values.len(), b.body[id].ty, to);
     let is_reshaped = history::reshape(b.module, plan.base, plan.era, target, &mut arguments);
-    let callee = lowering::declare(b.module, name, function_type);
+    let callee = b.module.declare_intrinsic(name, function_type);
     let result = lowering::fit_arguments(b, function_type, &mut arguments.values);
     let operands = [&[callee.into()], &arguments.values[..], &b.body.operands(id)[1 + old_count..]].concat();
     b.body.set_operands(id, &operands);
@@ -210,7 +214,7 @@ fn retarget(
     }
     if let Some(call) = b.body[id].op.call_mut() {
         call.function_type = function_type;
-        call.attributes = b.module.attributes.list(arguments.attributes);
+        call.attributes = b.module.attributes_mut().list(arguments.attributes);
         // Markers and metadata are only hints, and without them the call is the one that LLVM's own upgrade makes.
         call.tail = call.tail.filter(|_| !is_upgraded);
     }

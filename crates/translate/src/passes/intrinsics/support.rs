@@ -3,7 +3,8 @@
 use llconv_ir::Release::{self, *};
 use llconv_ir::{FloatKind, TypeId, Types};
 
-use crate::{Context, Profile};
+use crate::Context;
+use crate::profiles::Consumer;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Architecture {
@@ -14,19 +15,11 @@ pub(super) enum Architecture {
     Other,
 }
 
-/// The generic intrinsics with an expansion that libNVVM compiles itself, on scalars of its own widths.
-const IN_LIBNVVM: &str = "sqrt fma fmuladd bswap ctpop ctlz cttz bitreverse floor ceil minnum maxnum \
-    sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow";
-
-/// Those that it compiles on any type.
-const ALWAYS_IN_LIBNVVM: &str = "memcpy memmove memset lifetime.start lifetime.end trap assume expect";
-
 pub(super) struct Support {
     source: Release,
     pub(super) target: Release,
     pub(super) architecture: Architecture,
-    pub(super) is_libnvvm: bool,
-    pub(super) is_android: bool,
+    pub(super) consumer: &'static Consumer,
     pub(super) pointer_bits: u32,
     patterns: Vec<String>,
 }
@@ -42,9 +35,9 @@ impl Support {
         Support {
             source: cx.source,
             target: cx.options.intrinsic_release(),
-            is_android: matches!(cx.options.profile, Some(Profile::Android(_))),
+
             architecture,
-            is_libnvvm: cx.options.profile == Some(Profile::Nvvm),
+            consumer: cx.options.consumer(),
             pointer_bits: cx.layouts().data_layout.pointer_bits(0),
             patterns: cx.options.expand.clone(),
         }
@@ -58,7 +51,7 @@ impl Support {
     pub(super) fn must_expand(&self, types: &Types, base: &str, result: TypeId, params: &[TypeId]) -> bool {
         let ty = params.first().copied().unwrap_or(result);
         self.is_named(base)
-            || (self.is_libnvvm && !base.starts_with("nvvm.") && !in_libnvvm(types, base, ty))
+            || !(self.consumer.compiles_intrinsic)(types, base, ty)
             || self.target < self.source.min(self.compiles_since(types, base, ty, result))
     }
 
@@ -107,12 +100,6 @@ impl Support {
             _ => Release::OLDEST,
         }
     }
-}
-
-fn in_libnvvm(types: &Types, base: &str, ty: TypeId) -> bool {
-    let is_native = matches!(ty, TypeId::I16 | TypeId::I32 | TypeId::I64 | TypeId::FLOAT | TypeId::DOUBLE);
-    let is_in = |list: &str| list.split(' ').any(|name| name == base);
-    is_in(ALWAYS_IN_LIBNVVM) || (is_in(IN_LIBNVVM) && is_native && types.lanes(ty).is_none())
 }
 
 /// `*` stands for any text. A pattern also matches the names that go on after it with a dot.

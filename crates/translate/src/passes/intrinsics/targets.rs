@@ -115,7 +115,7 @@ impl Lowering<'_, '_> {
             (Equivalent::Cast(op), &[x]) => {
                 let count = self.lane_count(ty).filter(|&count| Some(count) != self.lane_count(self.type_of(x)));
                 let source = self.type_of(x);
-                let unused = self.module.constants.leaf(source, llconv_ir::ConstantKind::Poison);
+                let unused = self.module.constants_mut().leaf(source, llconv_ir::ConstantKind::Poison);
                 let leading = count.map_or(x, |count| self.shuffle(x, unused, 0..count));
                 Some(self.cast(op, leading, ty))
             }

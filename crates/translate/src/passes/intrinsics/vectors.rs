@@ -124,7 +124,7 @@ impl Lowering<'_, '_> {
         self.lane_count(ty)?;
         let left = self.like_first("usub.sat", &[limit, base])?;
         let bits = self.bits(self.type_of(left)).max(32);
-        let int = self.module.types.int(bits);
+        let int = self.module.types_mut().int(bits);
         let (left, ints) = (self.resize(left, int, false), self.shaped_like(ty, int));
         let (steps, left) = (self.steps(ints)?, self.splat(left, ints));
         Some(self.cmp(Ult, steps, left))

@@ -3,12 +3,12 @@
 //! Values keep their types. Only what describes memory gets a padded one: globals, `alloca`, `getelementptr`, `byval`.
 
 use llconv_ir::{
-    Access, Align, Attribute, AttributeKind, AttributeListId, Body, Builder, ConstantKind, Edit, GlobalId, IdMap,
-    IdSet, InstId, Module, Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
+    Access, Align, AppendOnly, Attribute, AttributeKind, AttributeListId, Body, Builder, ConstantKind, Edit, GlobalId,
+    IdMap, IdSet, InstId, Module, Op, Payload, Place, StructBody, Type, TypeId, Types, Value, limits,
 };
 
-use super::Change;
-use crate::passes::pointers::forget_pointees;
+use crate::build::alignment::Change;
+use crate::build::opaque_pointers::forget_pointees;
 use crate::{Context, Ops, Refusal};
 
 /// A type that has under the new layout the size and offsets that another had under the old.
@@ -19,6 +19,7 @@ struct Padded {
     fields: Box<[u32]>,
 }
 
+#[derive(Clone)]
 struct Padder {
     change: Change,
     moved: IdMap<TypeId, bool>,
@@ -39,7 +40,7 @@ pub(super) fn keep_offsets(cx: &mut Context<'_>, mut change: Change) -> Result<(
     forget_pointees(cx);
     cx.module.rebuild_constants(Value::from, |module, _, mut constant| {
         if let ConstantKind::Expr { op: Op::Gep { source }, .. } = &mut constant.kind {
-            padder.pad_indices(module, source, &mut constant.operands);
+            module.appending(|module| padder.pad_indices(module, source, &mut constant.operands));
         }
         module.constants.intern(constant)
     });
@@ -47,7 +48,7 @@ pub(super) fn keep_offsets(cx: &mut Context<'_>, mut change: Change) -> Result<(
         padder.pad_global(cx.module, id).ok_or_else(|| unkept().within(cx.module, id))?;
     }
     let ops = Ops::GEP | Ops::ALLOCA | Ops::LOAD | Ops::STORE | Ops::ANY_CALL;
-    cx.rewrite(ops, |b, _, id| padder.pad_instruction(b, id).ok_or_else(unkept))
+    cx.rewrite_with(ops, padder, |padder, b, _, id| padder.pad_instruction(b, id).ok_or_else(unkept))
 }
 
 fn unkept() -> Refusal {
@@ -144,9 +145,9 @@ impl Padder {
         Padded { ty: types.intern(Type::Struct(body)), fields: positions.into() }
     }
 
-    fn pad_indices(&mut self, module: &mut Module, source: &mut TypeId, operands: &mut [Value]) {
+    fn pad_indices(&mut self, module: &mut AppendOnly, source: &mut TypeId, operands: &mut [Value]) {
         let mut ty = *source;
-        *source = self.pad(&mut module.types, ty);
+        *source = self.pad(module.types_mut(), ty);
         for index in operands.iter_mut().skip(2) {
             let position = module.as_u64(*index).unwrap_or(0);
             let Some(member) = module.types.member(ty, position) else { return };
@@ -160,7 +161,8 @@ impl Padder {
     fn pad_global(&mut self, module: &mut Module, id: GlobalId) -> Option<()> {
         let ty = module.globals[id].value_type;
         if let Some(list) = module.globals[id].function().map(|function| function.attributes) {
-            module.globals[id].function_mut()?.attributes = self.pad_attributes(module, list);
+            module.globals[id].function_mut()?.attributes =
+                module.appending(|module| self.pad_attributes(module, list));
         }
         if !self.moves_within(&module.types, ty) || module.globals[id].variable().is_none() {
             return Some(());
@@ -207,7 +209,7 @@ impl Padder {
         Some(result)
     }
 
-    fn pad_attributes(&mut self, module: &mut Module, mut list: AttributeListId) -> AttributeListId {
+    fn pad_attributes(&mut self, module: &mut AppendOnly, mut list: AttributeListId) -> AttributeListId {
         for place in (0..module.attributes[list].params.len()).map(Place::Param) {
             let set = &module.attributes[module.attributes[list].get(place)];
             let Some((kind, ty)) = set.iter().find_map(|attribute| match *attribute {
@@ -217,8 +219,8 @@ impl Padder {
                 continue;
             };
             let align = self.change.old.of(&module.types, ty).filter(|_| kind == AttributeKind::ByVal);
-            let padded = self.pad(&mut module.types, ty);
-            list = module.attributes.edit(list, place, |set| {
+            let padded = self.pad(module.types_mut(), ty);
+            list = module.attributes_mut().edit(list, place, |set| {
                 // A later attribute of one kind wins, so a stated alignment stays.
                 set.splice(
                     ..0,
@@ -239,7 +241,7 @@ impl Padder {
             {
                 if self.moves(&b.module.types, *allocated) {
                     *align = align.or(Some(self.change.old.of(&b.module.types, *allocated)?.preferred_align));
-                    *allocated = self.pad(&mut b.module.types, *allocated);
+                    *allocated = self.pad(b.module.types_mut(), *allocated);
                 }
             }
             Op::Load(access) if self.moves_within(&b.module.types, b.body[id].ty) => {

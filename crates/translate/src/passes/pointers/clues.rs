@@ -5,9 +5,9 @@ use llconv_ir::{
     Value, ValueKind,
 };
 
-use super::attribute_types::stated_pointee;
 use super::pointees::Pointees;
 use super::unknowns::{Guess, Guesses, Shapes, Shift, Var};
+use crate::build::attribute_types::stated_pointee;
 
 /// What a pointer is said to point to.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::intrinsic_types;
 use super::typed::{Typer, stated_type, with_stated_pointees};
 use super::unknowns::{Shift, Var};
-use crate::edges::route_through;
+use crate::build::edges::route_through;
 
 /// A body whose operands are being cast.
 struct Caster<'a> {

@@ -5,7 +5,7 @@
 use llconv_ir::{Arena, Type, TypeId, Types};
 
 use super::unknowns::{Guess, Guesses, Shapes, Var};
-use crate::retype::TypeMap;
+use crate::build::retype::TypeMap;
 
 /// How many levels of pointer an inferred type may have, and how many of them a function type counts for.
 const DEPTH: u8 = 8;

@@ -5,12 +5,12 @@ use llconv_ir::{
     Arena, AttributeListId, ConstId, GlobalId, GlobalKind, Module, Release, StructBody, Type, TypeId, Value,
 };
 
-use super::attribute_types::stated_pointee;
 use super::evidence::gather;
 use super::pointees::Pointees;
 use super::unknowns::Var;
 use super::{declarations, intrinsic_types};
-use crate::retype::TypeMap;
+use crate::build::attribute_types::stated_pointee;
+use crate::build::retype::TypeMap;
 use crate::{Context, Ops, Refusal};
 
 /// A module's inferred pointees, and what has been given its type so far.

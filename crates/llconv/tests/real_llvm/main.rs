@@ -1,0 +1,9 @@
+//! Holds llconv against the LLVM releases that are installed: `cargo test --test real_llvm`.
+//!
+//! It looks in the folders of `LLCONV_LLVM`, a list like `PATH`, or without that in `PATH` and `/usr/lib/llvm-*/bin`.
+
+mod cases;
+#[path = "../common/mod.rs"]
+mod common;
+mod llvm;
+mod programs;

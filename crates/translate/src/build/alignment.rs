@@ -1,0 +1,73 @@
+//! Alignments that were left to the data layout. From LLVM 11 instructions state theirs, and atomic ones from 13.
+
+use llconv_ir::{Align, Body, Feature, InstId, Layouts, Module, Op, Release, TypeId, TypeLayout, Types};
+
+use crate::build::walk::edit_each;
+use crate::{Context, Ops};
+
+pub(crate) fn state_on_instructions(cx: &mut Context<'_>, change: &mut Change) {
+    let target = cx.target;
+    let is_wanted = |_: &Module, body: &Body, id: InstId| Ops::of(&body[id].op).intersects(Ops::ODDLY_ALIGNED);
+    for (function, found) in cx.find(Ops::ODDLY_ALIGNED, is_wanted) {
+        edit_each(cx.module, function, &found, |module, body, id| {
+            state_on_instruction(module, body, id, change, target)
+        });
+    }
+}
+
+pub(crate) fn state_on_variables(module: &mut Module, change: &mut Change) {
+    let Module { globals, types, .. } = module;
+    for global in globals.all_mut().iter_mut().filter(|global| global.variable().is_some() && global.align.is_none()) {
+        let Some((old, new)) = change.both(types, global.value_type) else { continue };
+        // Code relies on the old alignment, and what is defined elsewhere may have no more than that.
+        if new.align < old.align || (new.align > old.align && global.is_declaration()) {
+            global.align = Some(old.align);
+        }
+    }
+}
+
+impl Change {
+    pub(crate) fn both(&mut self, types: &Types, ty: TypeId) -> Option<(TypeLayout, TypeLayout)> {
+        Some((self.old.of(types, ty)?, self.new.of(types, ty)?))
+    }
+}
+
+#[inline]
+fn state_on_instruction(module: &Module, body: &mut Body, id: InstId, change: &mut Change, target: Release) {
+    let always = target.has(Feature::AlwaysAligned);
+    let accessed = match &mut body[id].op {
+        Op::Alloca { allocated, align: align @ None, .. } => {
+            let layouts = change.both(&module.types, *allocated).filter(|(old, new)| always || old.align > new.align);
+            *align = layouts.map(|(old, new)| new.preferred_align.max(old.align)).or(always.then_some(Align::ONE));
+            return;
+        }
+        Op::Load(access) | Op::Store(access) if access.align.is_some() => {
+            access.align = access.align.min(Align::from_log2(if target < Release::V14 { 29 } else { 32 }));
+            return;
+        }
+        Op::Load(_) => body[id].ty,
+        Op::Store(_) => module.type_in(body, body.operands(id)[0]),
+        Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } if access.align.is_none() => {
+            module.type_in(body, body.operands(id)[1])
+        }
+        _ => return,
+    };
+    let layouts = change.both(&module.types, accessed);
+    match &mut body[id].op {
+        Op::Load(access) | Op::Store(access) => {
+            let layouts = layouts.filter(|(old, new)| always || old.align < new.align);
+            access.align = layouts.map(|(old, new)| old.align.min(new.align)).or(always.then_some(Align::ONE));
+        }
+        Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } if target.has(Feature::AlignedAtomics) => {
+            access.align = layouts.and_then(|(old, _)| Align::from_bytes(old.bits.div_ceil(8).next_power_of_two()));
+        }
+        _ => {}
+    }
+}
+
+/// Sizes and alignments before and after.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub(crate) old: Layouts,
+    pub(crate) new: Layouts,
+}

@@ -1,0 +1,127 @@
+//! The types on `byval`, `sret`, `inalloca` and `elementtype`, which took over from the pointee between 9 and 15.
+
+use llconv_ir::{
+    Argument, Attribute, AttributeKind, AttributeListId, Attributes, Body, CallInfo, CallingConv, ConstantKind, InstId,
+    Module, Payload, Place, Release, TypeId, Value, intrinsics,
+};
+
+use super::inline_asm::asm_operands;
+use crate::build::walk::edit_each;
+use crate::{Context, Ops};
+
+const TYPED_LATER: [AttributeKind; 3] = [AttributeKind::ByVal, AttributeKind::StructRet, AttributeKind::InAlloca];
+
+/// The intrinsics that need `elementtype`: on which argument, and from when.
+const ELEMENT_TYPED: &[(&str, usize, Release)] = &[
+    ("llvm.preserve.array.access.index", 0, Release::V13),
+    ("llvm.preserve.struct.access.index", 0, Release::V13),
+    ("llvm.aarch64.ldaxr", 0, Release::V15),
+    ("llvm.aarch64.ldxr", 0, Release::V15),
+    ("llvm.aarch64.stlxr", 1, Release::V15),
+    ("llvm.aarch64.stxr", 1, Release::V15),
+    ("llvm.arm.ldaex", 0, Release::V15),
+    ("llvm.arm.ldrex", 0, Release::V15),
+    ("llvm.arm.stlex", 1, Release::V15),
+    ("llvm.arm.strex", 1, Release::V15),
+    ("llvm.experimental.gc.statepoint", 2, Release::V15),
+];
+
+/// The arguments on which `release` wants `elementtype`.
+fn element_typed(module: &Module, callee: Value, release: Release) -> Vec<usize> {
+    if let Some(ConstantKind::InlineAsm(asm)) = module.constants.get(callee).map(|constant| &constant.kind) {
+        let is_memory = |constraint: &[u8]| release >= Release::V14 && matches!(constraint, [b'*', ..] | [_, b'*', ..]);
+        return asm_operands(&asm.constraints).zip(0..).filter(|(c, _)| is_memory(c)).map(|(_, index)| index).collect();
+    }
+    let name = callee.as_global().map_or(&[][..], |id| module.globals[id].name());
+    if !matches!(name.strip_prefix(b"llvm."), Some([b'p' | b'a' | b'e', ..])) {
+        return Vec::new();
+    }
+    let base = intrinsics::base_name(name);
+    ELEMENT_TYPED.iter().filter(|row| Some(row.0) == base && row.2 <= release).map(|row| row.1).collect()
+}
+
+fn with_attribute(attributes: &mut Attributes, list: AttributeListId, index: usize, new: Attribute) -> AttributeListId {
+    attributes.edit(list, Place::Param(index), |set| set.push(new))
+}
+
+/// `list` with the types that `release` wants on parameters whose pointees `pointee` gives.
+fn completed(
+    attributes: &mut Attributes,
+    mut list: AttributeListId,
+    release: Release,
+    pointee: impl Fn(usize) -> Option<TypeId>,
+) -> AttributeListId {
+    for index in 0..attributes[list].params.len() {
+        for kind in TYPED_LATER {
+            if attributes.find(attributes[list].params[index], kind) == Some(&Payload::None)
+                && kind.argument(release) == Argument::Type
+                && let Some(ty) = pointee(index)
+            {
+                list = with_attribute(attributes, list, index, Attribute::Known(kind, Payload::Type(ty)));
+            }
+        }
+    }
+    list
+}
+
+/// Copies pointees into the attributes that `release` wants them in.
+pub(crate) fn add(cx: &mut Context<'_>, release: Release) {
+    if !cx.module.typed_pointers || release < Release::V9 {
+        return;
+    }
+    let Module { globals, attributes, types, .. } = &mut *cx.module;
+    for global in globals.all_mut() {
+        let params = types.signature(global.value_type).map_or(&[][..], |signature| signature.1);
+        let Some(function) = global.function_mut() else { continue };
+        if function.convention == CallingConv::X86_INTERRUPT && release >= Release::V12 && !params.is_empty() {
+            function.attributes = with_attribute(attributes, function.attributes, 0, AttributeKind::ByVal.into());
+        }
+        function.attributes =
+            completed(attributes, function.attributes, release, |index| types.pointee(*params.get(index)?));
+    }
+    let untyped = |set| TYPED_LATER.iter().any(|&kind| attributes.find(set, kind) == Some(&Payload::None));
+    let has_untyped = attributes.set_ids().any(untyped);
+    edit_calls(
+        cx,
+        |_, _| true,
+        |module, body, id, mut list| {
+            let operands = body.operands(id);
+            let wanted = element_typed(module, operands[0], release);
+            if wanted.is_empty() && !has_untyped {
+                return list;
+            }
+            let pointees: Vec<_> =
+                operands[1..].iter().map(|&a| module.types.pointee(module.type_in(body, a))).collect();
+            let pointee = |index: usize| pointees.get(index).copied().flatten();
+            for (index, ty) in wanted.into_iter().filter_map(|index| Some((index, pointee(index)?))) {
+                let attribute = Attribute::Known(AttributeKind::ElementType, Payload::Type(ty));
+                list = with_attribute(&mut module.attributes, list, index, attribute);
+            }
+            completed(&mut module.attributes, list, release, pointee)
+        },
+    );
+}
+
+pub(crate) fn edit_calls(
+    cx: &mut Context<'_>,
+    wanted: impl Fn(&Module, &CallInfo) -> bool + Sync,
+    mut edit: impl FnMut(&mut Module, &Body, InstId, AttributeListId) -> AttributeListId,
+) {
+    for (function, calls) in
+        cx.find(Ops::ANY_CALL, |module, body, id| body[id].op.call().is_some_and(|call| wanted(module, call)))
+    {
+        edit_each(cx.module, function, &calls, |module, body, id| {
+            let Some(list) = body[id].op.call().map(|call| call.attributes) else { return };
+            let edited = edit(module, body, id, list);
+            body[id].op.call_mut().into_iter().for_each(|call| call.attributes = edited);
+        });
+    }
+}
+
+/// The type that a parameter's attributes say it points to.
+pub(crate) fn stated_pointee(attributes: &Attributes, list: AttributeListId, index: usize) -> Option<TypeId> {
+    attributes[attributes[list].get(Place::Param(index))].iter().find_map(|attribute| match attribute {
+        Attribute::Known(_, Payload::Type(ty)) => Some(*ty),
+        _ => None,
+    })
+}

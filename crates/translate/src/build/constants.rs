@@ -1,0 +1,74 @@
+//! Which constants are in use, and what form each has.
+
+use llconv_ir::{
+    Arena, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Module, Op, Release, Type, TypeId, Value,
+};
+
+/// Leftovers of earlier passes must not count as losses.
+pub(crate) fn used_constants(module: &mut Module) -> Arena<ConstId, bool> {
+    let mut used = Arena::filled(module.constants.count(), false);
+    let mut mark = |value: Value| value.as_const().into_iter().for_each(|id| used[id] = true);
+    module.metadata.values().for_each(&mut mark);
+    for global in module.globals.all_mut() {
+        global.operands().for_each(&mut mark);
+        global.body().into_iter().for_each(|body| body.all_operands().iter().copied().for_each(&mut mark));
+    }
+    for id in used.ids().rev() {
+        if used[id] {
+            module.constants[id]
+                .operands
+                .iter()
+                .filter_map(|operand| operand.as_const())
+                .for_each(|id| used[id] = true);
+        }
+    }
+    used
+}
+
+/// The releases that have this kind of constant, whatever its operation.
+pub(crate) fn feature_of(module: &Module, constant: &Constant) -> Option<Feature> {
+    Some(match &constant.kind {
+        ConstantKind::Poison => Feature::Poison,
+        ConstantKind::DsoLocalEquivalent => Feature::DsoLocalEquivalent,
+        ConstantKind::NoCfi => Feature::NoCfi,
+        ConstantKind::Bits(_) | ConstantKind::WideBits(_) => {
+            module.types.lanes(constant.ty).and(Some(Feature::ScalarSplats))?
+        }
+        ConstantKind::Expr { in_range: Some(range), .. } => match **range {
+            llconv_ir::InRange::Index(_) => Feature::InRangeIndex,
+            llconv_ir::InRange::Offsets { .. } => Feature::InRangeOffsets,
+        },
+        _ => return None,
+    })
+}
+
+/// Whether `release` stores constants of this type packed.
+pub(crate) fn is_packed_in(module: &Module, ty: TypeId, release: Release) -> bool {
+    match module.types[ty] {
+        Type::Array { element: TypeId::I8, .. } => true,
+        Type::Array { element, .. } | Type::Vector { element, .. } => match module.types.float_kind(element) {
+            Some(FloatKind::Half) => release >= Release::V3_8,
+            _ => release.has(Feature::PackedData),
+        },
+        _ => false,
+    }
+}
+
+/// Replaces each constant cast for which `rewrite` has a replacement.
+pub(crate) fn rewrite_casts(
+    module: &mut Module,
+    concerns: impl Fn(&Module, CastOp, Value, TypeId) -> bool,
+    mut rewrite: impl FnMut(&mut Module, Value, TypeId) -> Value,
+) {
+    let is_wanted = |module: &Module, constant: &Constant| match constant.kind {
+        ConstantKind::Expr { op: Op::Cast(op), .. } => concerns(module, op, constant.operands[0], constant.ty),
+        _ => false,
+    };
+    if module.constants.ids().any(|id| is_wanted(module, &module.constants[id])) {
+        let used = used_constants(module);
+        module.rebuild_constants(Value::from, |module, id, constant| match used[id] && is_wanted(module, &constant) {
+            true => rewrite(module, constant.operands[0], constant.ty),
+            false => module.constants.intern(constant),
+        });
+    }
+}

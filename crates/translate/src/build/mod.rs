@@ -1,0 +1,19 @@
+//! What rewrites share. Nothing here decides whether a module needs a rewrite.
+
+pub(crate) mod alignment;
+pub(crate) mod atomic_loops;
+pub(crate) mod attribute_types;
+pub(crate) mod constant_expressions;
+pub(crate) mod constants;
+pub(crate) mod edges;
+pub(crate) mod fold;
+pub(crate) mod globals;
+pub(crate) mod inline_asm;
+pub(crate) mod integers;
+pub(crate) mod layout_strings;
+pub(crate) mod module_flags;
+pub(crate) mod nvvm_annotations;
+pub(crate) mod opaque_pointers;
+pub(crate) mod retype;
+pub(crate) mod signs;
+pub(crate) mod walk;

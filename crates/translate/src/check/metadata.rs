@@ -1,0 +1,53 @@
+//! The last check, for metadata.
+
+use llconv_ir::{FieldSpec, Md, MdId, Presence, Slot};
+
+use super::{Checked, Checker};
+use crate::Refusal;
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn node(&mut self, id: MdId) -> Checked {
+        if self.metadata.is_empty() || std::mem::replace(&mut self.metadata[id], true) {
+            Ok(())
+        } else {
+            self.new_node(id)
+        }
+    }
+
+    pub(super) fn all_metadata_passes(mut self) -> bool {
+        self.module.metadata.ids().all(|id| self.by_itself(id).is_ok())
+    }
+
+    /// Checks metadata, but not what it refers to.
+    #[inline(always)]
+    fn by_itself(&mut self, id: MdId) -> Checked {
+        let node = match self.module.metadata.get(id) {
+            Md::String(_) => return Ok(()),
+            Md::Value(value) => return self.value(value),
+            Md::Node(node) => node,
+        };
+        if !self.target.has(node.kind.releases()) {
+            return self.keyword(node.kind.name(), node.kind.releases());
+        }
+        let is_set = |(spec, slot): &&(FieldSpec, Slot)| node.is_set(*slot) && spec.presence != Presence::False;
+        match self.missing_fields[node.kind as usize].iter().find(is_set) {
+            Some((spec, _)) => Err(Refusal::new(format!("`{}` in `{}`", spec.label, node.kind.name()), spec.releases)),
+            None => Ok(()),
+        }
+    }
+
+    fn new_node(&mut self, first: MdId) -> Checked {
+        let mut next = Some(first);
+        while let Some(id) = next {
+            self.by_itself(id)?;
+            for &reference in self.module.metadata.node(id).into_iter().flat_map(|node| node.references).flatten() {
+                if !std::mem::replace(&mut self.metadata[reference], true) {
+                    self.pending_metadata.push(reference);
+                }
+            }
+            next = self.pending_metadata.pop();
+        }
+        Ok(())
+    }
+}

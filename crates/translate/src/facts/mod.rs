@@ -1,0 +1,6 @@
+//! What changed in LLVM, and when. Outside these tables only the rows of rules name a release.
+
+pub(crate) mod back_ends;
+pub(crate) mod bundles;
+pub(crate) mod consumers;
+pub(crate) mod debug_info;

@@ -1,0 +1,64 @@
+//! Old releases take the types of `byval`, `sret`, `inalloca` and `elementtype` from the pointee.
+
+use llconv_ir::{
+    Argument, Attribute, AttributeKind, AttributeListId, Attributes, CallInfo, Module, Payload, Place, Release,
+};
+
+use crate::build::attribute_types::{edit_calls, stated_pointee};
+use crate::{Context, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "legacy/attribute-types",
+    run: remove,
+    rules: &[],
+    old_rules: old_rules! {
+        "`elementtype`, and the types on `byval`, `sret` and `inalloca`" [..=V14] Rewritten "The pointee says it.",
+    },
+};
+
+fn remove(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let (target, attributes) = (cx.target, &mut cx.module.attributes);
+    let has_type = |set: llconv_ir::AttributeSetId| {
+        attributes[set].iter().any(|a| matches!(a, Attribute::Known(_, Payload::Type(_))))
+    };
+    if target >= Release::V14 || !attributes.set_ids().any(has_type) {
+        return Ok(());
+    }
+    for function in cx.module.globals.all_mut().iter_mut().filter_map(|global| global.function_mut()) {
+        function.attributes = without_types(attributes, function.attributes, target, false);
+    }
+    let states_types = |module: &Module, call: &CallInfo| {
+        (0..module.attributes[call.attributes].params.len())
+            .any(|index| stated_pointee(&module.attributes, call.attributes, index).is_some())
+    };
+    edit_calls(cx, states_types, |module, body, id, list| {
+        let keeps_element_type = target.has(AttributeKind::ElementType) && body.operands(id)[0].as_global().is_some();
+        without_types(&mut module.attributes, list, target, keeps_element_type)
+    });
+    Ok(())
+}
+
+fn without_types(
+    attributes: &mut Attributes,
+    mut list: AttributeListId,
+    release: Release,
+    keeps_element_type: bool,
+) -> AttributeListId {
+    for index in 0..attributes[list].params.len() {
+        let set = attributes[list].get(Place::Param(index));
+        if !attributes[set].iter().any(|attribute| matches!(attribute, Attribute::Known(_, Payload::Type(_)))) {
+            continue;
+        }
+        list = attributes.edit(list, Place::Param(index), |set| {
+            set.retain(|attribute| keeps_element_type || attribute.kind() != Some(AttributeKind::ElementType));
+            for attribute in set {
+                if let Attribute::Known(kind, payload @ Payload::Type(_)) = attribute
+                    && kind.argument(release) == Argument::None
+                {
+                    *payload = Payload::None;
+                }
+            }
+        });
+    }
+    list
+}

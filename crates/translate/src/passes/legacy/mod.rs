@@ -1,0 +1,8 @@
+//! Forms that only old releases have are brought back.
+
+pub(super) mod alignments;
+pub(super) mod atomics;
+pub(super) mod attribute_types;
+pub(super) mod constant_forms;
+pub(super) mod exceptions;
+pub(super) mod structural_types;

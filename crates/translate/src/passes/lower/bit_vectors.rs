@@ -1,0 +1,87 @@
+//! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
+
+use llconv_ir::BinaryOp::{LShr, Or, Shl};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Release, TypeId, Types, Value, limits};
+
+use crate::{Context, Ops, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "lower/bit-vectors",
+    run,
+    rules: &[],
+    old_rules: old_rules! {
+        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`" [..=V10] Rewritten "Packed lane by lane.",
+    },
+};
+
+/// The lanes of such a vector, and the bits of each.
+fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
+    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
+    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|&bits| bits % 8 != 0 && bits < 128)?))
+}
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let (types, big_endian) = (&cx.module.types, cx.layouts().data_layout.big_endian);
+    if cx.target >= Release::V11 || cx.source <= cx.target || !types.ids().any(|ty| shape(types, ty).is_some()) {
+        return Ok(());
+    }
+    let is_wanted = |module: &Module, body: &Body, id: InstId| vector_of(module, body, id).is_some();
+    cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, _, id| Ok(rewrite(b, id, big_endian)))
+}
+
+/// The shape of the vector that an instruction casts, loads or stores.
+#[inline]
+fn vector_of(module: &Module, body: &Body, id: InstId) -> Option<(u32, u32)> {
+    if !Ops::of(&body[id].op).intersects(Ops::BITCAST | Ops::LOAD | Ops::STORE) {
+        return None;
+    }
+    shape(&module.types, body[id].ty).or(shape(&module.types, module.type_in(body, body.operands(id)[0])))
+}
+
+fn rewrite(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Edit {
+    let Some((count, bits)) = vector_of(b.module, b.body, id) else { return Edit::Keep };
+    let (op, first, ty) = (b.body[id].op, b.operand(id, 0), b.body[id].ty);
+    let packing = Packing { int: b.module.types_mut().int(count * bits), big_endian };
+    let packed = match op {
+        Op::Load(access) => b.load(packing.int, first, access),
+        _ => packing.pack(b, first),
+    };
+    if let Op::Store(access) = op {
+        b.store(packed, b.operand(id, 1), access);
+        return Edit::Done;
+    }
+    let result = packing.unpack(b, packed, ty);
+    b.replace(id, result)
+}
+
+#[derive(Clone, Copy)]
+struct Packing {
+    /// As wide as the whole vector.
+    int: TypeId,
+    big_endian: bool,
+}
+
+impl Packing {
+    fn shift(self, lane: u32, (count, bits): (u32, u32)) -> i64 {
+        (if self.big_endian { count - 1 - lane } else { lane } * bits).into()
+    }
+
+    fn pack(self, b: &mut Builder<'_>, value: Value) -> Value {
+        let Some(shape) = shape(&b.module.types, b.type_of(value)) else { return b.bitcast(value, self.int) };
+        (0..shape.0).fold(b.module.zero(self.int), |packed, lane| {
+            let element = b.extract_element(value, lane);
+            let wide = b.resize(element, self.int, false);
+            let placed = b.binary_with(Shl, wide, self.shift(lane, shape));
+            b.binary(Or, packed, placed)
+        })
+    }
+
+    fn unpack(self, b: &mut Builder<'_>, packed: Value, ty: TypeId) -> Value {
+        let Some(shape) = shape(&b.module.types, ty) else { return b.bitcast(packed, ty) };
+        (0..shape.0).fold(b.module.undef(ty), |vector, lane| {
+            let shifted = b.binary_with(LShr, packed, self.shift(lane, shape));
+            let element = b.resize(shifted, b.module.types.scalar(ty), false);
+            b.insert_element(vector, element, lane)
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! `callbr`, from LLVM 9. Up to 14 each indirect target is also an argument; from 15 a `!i` constraint stands for it.
+
+use llconv_ir::{
+    BlockId, Builder, CallInfo, Constant, ConstantKind, Edit, Feature, InlineAsm, InstId, Op, Release, TypeId, Value,
+    releases_in,
+};
+
+use crate::build::inline_asm::asm_operands;
+use crate::{Context, Ops, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "lower/callbr",
+    run,
+    rules: &[],
+    old_rules: old_rules! {
+        "`callbr`, across LLVM 15" [V9..] Rewritten "Label constraints for `blockaddress` arguments, or the reverse.",
+        "`callbr` whose result an indirect target may use" [..=V15] Refused "Up to 10, any with a result.",
+        "`callbr`" [..=V8] Refused "",
+    },
+};
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let (source, target) = (cx.source, cx.target);
+    if cx.lacks(Feature::CallBr) {
+        return Ok(());
+    }
+    if target < Release::V16 && source > target {
+        for function in cx.functions_with(Ops::CALL_BR) {
+            let body = cx.module.globals[function].body();
+            body.map_or(Ok(()), |body| check_results(body, source, target))
+                .map_err(|r| r.within(cx.module, function))?;
+        }
+    }
+    cx.rewrite(Ops::CALL_BR, |b, _, id| {
+        let mut site = Site::of(b, id).filter(|_| target < Release::V22 || is_asm(b, id));
+        match &mut site {
+            Some(site) if target >= Release::V15 => site.drop_label_arguments(b),
+            Some(site) => site.add_label_arguments(b),
+            None if target < Release::V22 => {
+                return Err(Refusal::new("`callbr` of an intrinsic", releases_in!([V22..])));
+            }
+            None => {}
+        }
+        site.into_iter().for_each(|site| site.store(b, id));
+        Ok(Edit::Keep)
+    })
+}
+
+fn is_asm(b: &Builder<'_>, id: InstId) -> bool {
+    b.operand(id, 0).as_const().is_some()
+}
+
+/// Before 16 a result exists only on the default edge, and before 11 there is none.
+fn check_results(body: &llconv_ir::Body, source: Release, target: Release) -> Result<(), Refusal> {
+    for &block in &body.layout {
+        let Some(id) = body.terminator(block).filter(|&id| matches!(body[id].op, Op::CallBr(_))) else { continue };
+        if body[id].ty != TypeId::VOID && target < Release::V11 {
+            return Err(Refusal::new("`callbr` with a result", releases_in!([V11..])));
+        }
+        let mut seen = hashbrown::HashSet::<_>::from([block]);
+        let mut pending: Vec<BlockId> = body.successors(block).skip(1).collect();
+        while let Some(reached) = pending.pop().filter(|_| source >= Release::V16 && body[id].ty != TypeId::VOID) {
+            if !seen.insert(reached) {
+                continue;
+            }
+            let uses = |&user: &InstId| match body[user].op {
+                Op::Phi => body.operands(user).chunks_exact(2).any(|pair| {
+                    let is_indirect = body.successors(block).skip(1).any(|target| target == reached);
+                    pair[0] == id.into() && pair[1] == block.into() && is_indirect
+                }),
+                _ => body.operands(user).contains(&id.into()),
+            };
+            if body.blocks[reached].insts.iter().any(uses) {
+                return Err(Refusal::new("the result of `callbr` at an indirect target", releases_in!([V16..])));
+            }
+            pending.extend(body.successors(reached));
+        }
+    }
+    Ok(())
+}
+
+struct Site {
+    call: CallInfo,
+    asm: InlineAsm,
+    constraints: Vec<Vec<u8>>,
+    arguments: Vec<Value>,
+    bundles: Vec<Value>,
+    targets: Vec<Value>,
+}
+
+impl Site {
+    fn of(b: &Builder<'_>, id: InstId) -> Option<Site> {
+        let parts = b.body.call_parts(id, &b.module.types)?;
+        let ConstantKind::InlineAsm(asm) = &b.module.constants.get(parts.callee)?.kind else { return None };
+        Some(Site {
+            call: *b.body[id].op.call()?,
+            asm: (**asm).clone(),
+            constraints: asm.constraints.split(|&byte| byte == b',').map(<[u8]>::to_vec).collect(),
+            arguments: parts.arguments.to_vec(),
+            bundles: parts.bundles.to_vec(),
+            targets: parts.targets.to_vec(),
+        })
+    }
+
+    fn drop_label_arguments(&mut self, b: &mut Builder<'_>) {
+        if self.constraints.iter().any(|constraint| constraint.starts_with(b"!")) {
+            return;
+        }
+        let block_of = |argument: Value| match b.module.constants.get(argument)?.kind {
+            ConstantKind::BlockAddress(block) => Some(Value::from(block)),
+            _ => None,
+        };
+        let inputs = self.constraints.iter_mut().filter(|constraint| asm_operands(constraint).next().is_some());
+        let mut labels = self.targets.iter().skip(1).copied().peekable();
+        let mut kept = Vec::new();
+        for (constraint, &argument) in inputs.zip(&self.arguments) {
+            match labels.next_if(|&label| block_of(argument) == Some(label)) {
+                Some(_) => constraint.insert(0, b'!'),
+                None => kept.push(argument),
+            }
+        }
+        self.arguments = kept;
+    }
+
+    fn add_label_arguments(&mut self, b: &mut Builder<'_>) {
+        let space = b.module.types.address_space(b.module.globals[b.function].ty).unwrap_or(0);
+        let (ty, mut position) = (b.module.pointer_to(TypeId::I8, space), 0);
+        let mut labels = self.targets.iter().skip(1).filter_map(|target| target.as_block());
+        for constraint in &mut self.constraints {
+            if let Some(block) = constraint.starts_with(b"!").then(|| labels.next()).flatten() {
+                *constraint = b"X".to_vec();
+                let address =
+                    Constant { ty, kind: ConstantKind::BlockAddress(block), operands: [b.function.into()][..].into() };
+                self.arguments.insert(position.min(self.arguments.len()), b.module.constants_mut().intern(address));
+                let mut list = b.module.attributes[self.call.attributes].clone();
+                list.params.insert(position.min(list.params.len()), Default::default());
+                self.call.attributes = b.module.attributes_mut().list(list);
+            }
+            position += asm_operands(constraint).count();
+        }
+    }
+
+    fn store(mut self, b: &mut Builder<'_>, id: InstId) {
+        let params: Vec<TypeId> = self.arguments.iter().map(|&argument| b.type_of(argument)).collect();
+        self.call.function_type = b.module.types_mut().function(b.body[id].ty, &params, false);
+        let mut list = b.module.attributes[self.call.attributes].clone();
+        list.params.truncate(params.len());
+        self.call.attributes = b.module.attributes_mut().list(list);
+        (self.asm.function_type, self.asm.constraints) = (self.call.function_type, self.constraints.join(&b','));
+        let ty = b.module.pointer_to(self.call.function_type, 0);
+        let callee = b.module.constants_mut().leaf(ty, ConstantKind::InlineAsm(self.asm.into()));
+        b.body[id].op = Op::CallBr(self.call);
+        b.body.set_operands(id, &[vec![callee], self.arguments, self.bundles, self.targets].concat());
+    }
+}

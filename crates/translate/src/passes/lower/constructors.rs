@@ -1,0 +1,61 @@
+//! `llvm.global_ctors` and `llvm.global_dtors` may have a third field from LLVM 3.5, and must from 9.
+
+use llconv_ir::{GlobalId, Module, Release, Type, TypeId, Value, limits};
+
+use crate::{Context, Log, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "lower/constructors",
+    run,
+    rules: &[],
+    old_rules: old_rules! {
+        "constructor tables with two fields" [V9..] Rewritten "A null third field.",
+        "the data that a constructor belongs to" [..=V3_4] Dropped "The constructor always runs.",
+    },
+};
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let width = match cx.target {
+        target if target >= Release::V9 => 3,
+        target if target < Release::V3_5 => 2,
+        _ => return Ok(()),
+    };
+    let is_table = |&id: &GlobalId| matches!(cx.module.globals[id].name(), b"llvm.global_ctors" | b"llvm.global_dtors");
+    let tables: Vec<GlobalId> = cx.module.globals.order().iter().copied().filter(is_table).collect();
+    for table in tables {
+        // LLVM's reader makes a new variable, which comes last.
+        if reshape(cx.module, table, width, &mut cx.log).is_some() && width == 3 {
+            cx.module.globals.order_mut().retain(|&id| id != table);
+            cx.module.globals.order_mut().push(table);
+        }
+    }
+    Ok(())
+}
+
+/// None if it is left as it is.
+fn reshape(module: &mut Module, table: GlobalId, width: usize, log: &mut Log) -> Option<()> {
+    let Type::Array { element, len } = module.types[module.globals[table].value_type] else { return None };
+    let mut fields = module.types.struct_body(element)?.fields.to_vec();
+    if fields.len() == width || fields.len() < 2 || len > limits::EXPANDED_MEMBERS.into() {
+        return None;
+    }
+    let bytes = module.pointer_to(TypeId::I8, 0);
+    fields.resize(width, bytes);
+    let (entry_type, null) = (module.types.tuple(&fields), module.zero(bytes));
+    let ty = module.types.array(entry_type, len);
+    if let Some(old) = module.globals[table].variable()?.initializer {
+        let mut entries = Vec::new();
+        for index in 0..len {
+            let entry = module.member(old, index)?;
+            if module.member(entry, 2).is_some_and(|data| !module.is_zero(data)) {
+                log.dropped("the data that a constructor belongs to");
+            }
+            let members: [Value; 3] = [module.member(entry, 0)?, module.member(entry, 1)?, null];
+            entries.push(module.aggregate(entry_type, &members[..width]));
+        }
+        module.globals[table].variable_mut()?.initializer = Some(module.aggregate(ty, &entries));
+    }
+    let space = module.types.address_space(module.globals[table].ty)?;
+    (module.globals[table].ty, module.globals[table].value_type) = (module.pointer_to(ty, space), ty);
+    Some(())
+}

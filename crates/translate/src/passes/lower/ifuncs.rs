@@ -1,0 +1,57 @@
+//! From LLVM 14 an ifunc's resolver must be a defined function, and from 16 it must return a pointer.
+
+use llconv_ir::{CastOp, Edit, GlobalId, GlobalKind, Op, Release, TypeId, Value};
+
+use crate::build::globals::{define, whole_global};
+use crate::{Context, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "lower/ifuncs",
+    run,
+    rules: &[],
+    old_rules: old_rules! {
+        "a resolver that is not a defined function returning a pointer" [V14..] Rewritten "A function that calls it.",
+    },
+};
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.target < Release::V14 || cx.source == cx.target {
+        return Ok(());
+    }
+    for id in cx.module.globals.order().to_vec() {
+        let module = &mut *cx.module;
+        let GlobalKind::IFunc(mut resolver) = module.globals[id].kind else { continue };
+        let function = whole_global(module, resolver).map(|id| &module.globals[id]);
+        let result = function.and_then(|function| module.types.signature(function.value_type)).map(|s| s.0);
+        let is_defined = function.is_some_and(|function| function.body().is_some());
+        if let Some(result) = result.filter(|&result| !is_defined || module.types.address_space(result).is_none()) {
+            resolver = wrap(cx, id, resolver, result)?.into();
+        }
+        let module = &mut *cx.module;
+        let space = module.types.address_space(module.type_of(resolver)).unwrap_or(0);
+        let function_type = module.types.function(module.globals[id].ty, &[], false);
+        let ty = module.pointer_to(function_type, space);
+        module.globals[id].kind = GlobalKind::IFunc(module.cast_pointer(resolver, ty));
+    }
+    Ok(())
+}
+
+fn wrap(cx: &mut Context<'_>, ifunc: GlobalId, resolver: Value, result: TypeId) -> Result<GlobalId, Refusal> {
+    let pointer = cx.module.globals[ifunc].ty;
+    let wrapper = define(cx.module, pointer, Op::Unreachable);
+    let name = [cx.module.globals[ifunc].name(), b".resolver"].concat();
+    let _unnamed_if_taken = cx.module.globals.rename(wrapper, &name);
+    cx.rewrite_function(wrapper, |b, _, _| {
+        let function_type = b.module.types_mut().function(result, &[], false);
+        let address = b.call(function_type, resolver, &[]).into();
+        let cast = match b.module.types.int_bits(result) {
+            Some(_) => CastOp::IntToPtr,
+            None if b.module.types.address_space(result) == b.module.types.address_space(pointer) => CastOp::BitCast,
+            None => return Err(Refusal::new("a resolver that returns no address", llconv_ir::releases_in!([..=V13]))),
+        };
+        let address = b.cast(cast, address, pointer);
+        b.emit(Op::Ret, TypeId::VOID, &[address]);
+        Ok(Edit::Done)
+    })?;
+    Ok(wrapper)
+}

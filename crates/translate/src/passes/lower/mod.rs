@@ -1,0 +1,19 @@
+//! Instructions, constants, types and globals that the target lacks are said another way.
+
+pub(super) mod aliases;
+pub(super) mod atomics;
+pub(super) mod bit_vectors;
+pub(super) mod callbr;
+pub(super) mod calls;
+pub(super) mod constant_expressions;
+pub(super) mod constructors;
+pub(super) mod fneg;
+pub(super) mod freeze;
+pub(super) mod global_properties;
+pub(super) mod ifuncs;
+pub(super) mod linkages;
+pub(super) mod pointer_casts;
+pub(super) mod small_floats;
+pub(super) mod vectors;
+pub(super) mod verifier_rules;
+pub(super) mod wide_arithmetic;

@@ -1,0 +1,49 @@
+//! LLVM 3.0 replaced `unwind` and the `llvm.eh.*` intrinsics with `landingpad` and `resume`.
+//! LLVM 3.7 moved the personality from each `landingpad` to the function.
+
+mod landing_pads;
+
+use llconv_ir::{Body, Feature, Module, Op};
+
+use crate::build::walk::edit_each;
+use crate::{Context, Ops, Pass, Refusal, old_rules};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "upgrade/exceptions",
+    run: |cx| {
+        landing_pads::introduce(cx)?;
+        hoist_personalities(cx)
+    },
+    rules: &[],
+    old_rules: old_rules! {
+        "`llvm.eh.exception`, `llvm.eh.selector` and `unwind`" [V3_0..] Rewritten "`landingpad` and `resume`.",
+        "a function with several personalities" [V3_7..] Refused "",
+    },
+};
+
+fn hoist_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.lacks(Feature::FunctionPersonality) {
+        return Ok(());
+    }
+    let names_personality =
+        |_: &Module, body: &Body, id| matches!(body[id].op, Op::LandingPad { personality: true, .. });
+    for (function, pads) in cx.find(Ops::LANDING_PAD, names_personality) {
+        let mut named = Vec::new();
+        edit_each(cx.module, function, &pads, |_, body, id| {
+            let operands = body.operands(id).to_vec();
+            named.push(operands[0]);
+            body.set_operands(id, &operands[1..]);
+            body[id].op = Op::LandingPad {
+                cleanup: matches!(body[id].op, Op::LandingPad { cleanup: true, .. }),
+                personality: false,
+            };
+        });
+        let Some(own) = cx.module.globals[function].function_mut() else { continue };
+        let first = *own.personality.get_or_insert(named[0]);
+        if named.into_iter().any(|other| cx.module.cast_pointer(other, cx.module.type_of(first)) != first) {
+            return Err(Refusal::new("several personalities in one function", llconv_ir::releases_in!([..=V2_9]))
+                .within(cx.module, function));
+        }
+    }
+    Ok(())
+}
