@@ -26,14 +26,16 @@ pub struct DataLayout {
     pub alloca_space: u32,
     pub program_space: u32,
     pub global_space: u32,
+    /// Whether a vector with no rule of its own is aligned as its elements are.
+    aligns_vectors_as_elements: bool,
     /// Later rules override earlier ones.
     rules: Vec<Rule>,
     pointers: Vec<PointerRule>,
     release: Release,
 }
 
-const DEFAULTS: &[u8] =
-    b"p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64";
+const DEFAULTS: &[u8] = b"p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-a:0:64";
+const VECTOR_DEFAULTS: &[u8] = b"v64:64-v128:128";
 
 impl DataLayout {
     pub fn parse(text: &[u8], release: Release) -> DataLayout {
@@ -48,11 +50,14 @@ impl DataLayout {
             alloca_space: 0,
             program_space: 0,
             global_space: 0,
+            aligns_vectors_as_elements: text.split(|&byte| byte == b'-').any(|specification| specification == b"ve"),
             rules,
             pointers,
             release,
         };
-        for specification in [DEFAULTS, text].into_iter().flat_map(|text| text.split(|&byte| byte == b'-')) {
+        let of_vectors = if layout.aligns_vectors_as_elements { b"" } else { VECTOR_DEFAULTS };
+        for specification in [DEFAULTS, of_vectors, text].into_iter().flat_map(|text| text.split(|&byte| byte == b'-'))
+        {
             layout.apply(specification);
         }
         layout
@@ -195,7 +200,11 @@ impl Layouts {
                 let unpacked = self.data_layout.release < Release::V12;
                 let bits = element.bits.checked_mul(lanes.count.into())?;
                 let aligned_as = if unpacked { element.size.checked_mul(8 * u64::from(lanes.count))? } else { bits };
-                (bits, self.data_layout.exact(b'v', bits).or(self.data_layout.natural(b'v', aligned_as))?)
+                let usual = match self.data_layout.aligns_vectors_as_elements {
+                    true => Some(Rule { class: b'v', bits, abi: element.align, preferred: element.preferred_align }),
+                    false => self.data_layout.natural(b'v', aligned_as),
+                };
+                (bits, self.data_layout.exact(b'v', bits).or(usual)?)
             }
             Type::Array { element, len } => {
                 let element = self.of(types, *element)?;

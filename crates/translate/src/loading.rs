@@ -7,7 +7,7 @@ use crate::{Context, Options};
 
 /// Makes a module that was just read from bitcode what its own release would hold. The release stays.
 pub fn finish_loading(module: &mut Module) {
-    module.data_layout = layout_strings::as_loaded(&module.data_layout, &module.triple, module.release);
+    module.data_layout = layout_strings::as_loaded(&module.data_layout, module.triple(), module.release);
     if module.release >= Release::V13 {
         forget_inferred_attributes(module);
     }

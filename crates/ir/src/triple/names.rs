@@ -175,6 +175,7 @@ spelled! {
 
 spelled! {
     Environment {
+        AmdGiz "amdgiz",
         Android "android",
         Code16 "code16",
         CoreClr "coreclr",

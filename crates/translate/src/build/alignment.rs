@@ -3,16 +3,33 @@
 use llconv_ir::{Align, Body, Feature, InstId, Layouts, Module, Op, Release, TypeId, TypeLayout, Types};
 
 use crate::build::walk::edit_each;
+use crate::facts::layouts::{HUGE_ALIGNMENTS, MOST_ALIGNED};
 use crate::{Context, Ops};
 
-pub(crate) fn state_on_instructions(cx: &mut Context<'_>, change: &mut Change) {
+/// Sizes and alignments before and after.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub(crate) old: Layouts,
+    pub(crate) new: Layouts,
+}
+
+impl Change {
+    pub(crate) fn both(&mut self, types: &Types, ty: TypeId) -> Option<(TypeLayout, TypeLayout)> {
+        Some((self.old.of(types, ty)?, self.new.of(types, ty)?))
+    }
+}
+
+/// Also lowers those that are too high for the target. Returns whether there may have been any of either kind.
+pub(crate) fn state_on_instructions(cx: &mut Context<'_>, change: &mut Change) -> bool {
     let target = cx.target;
     let is_wanted = |_: &Module, body: &Body, id: InstId| Ops::of(&body[id].op).intersects(Ops::ODDLY_ALIGNED);
-    for (function, found) in cx.find(Ops::ODDLY_ALIGNED, is_wanted) {
-        edit_each(cx.module, function, &found, |module, body, id| {
+    let functions = cx.find(Ops::ODDLY_ALIGNED, is_wanted);
+    for (function, found) in &functions {
+        edit_each(cx.module, *function, found, |module, body, id| {
             state_on_instruction(module, body, id, change, target)
         });
     }
+    !functions.is_empty()
 }
 
 pub(crate) fn state_on_variables(module: &mut Module, change: &mut Change) {
@@ -26,12 +43,6 @@ pub(crate) fn state_on_variables(module: &mut Module, change: &mut Change) {
     }
 }
 
-impl Change {
-    pub(crate) fn both(&mut self, types: &Types, ty: TypeId) -> Option<(TypeLayout, TypeLayout)> {
-        Some((self.old.of(types, ty)?, self.new.of(types, ty)?))
-    }
-}
-
 #[inline]
 fn state_on_instruction(module: &Module, body: &mut Body, id: InstId, change: &mut Change, target: Release) {
     let always = target.has(Feature::AlwaysAligned);
@@ -42,7 +53,7 @@ fn state_on_instruction(module: &Module, body: &mut Body, id: InstId, change: &m
             return;
         }
         Op::Load(access) | Op::Store(access) if access.align.is_some() => {
-            access.align = access.align.min(Align::from_log2(if target < Release::V14 { 29 } else { 32 }));
+            access.align = access.align.min(Align::from_log2(MOST_ALIGNED[usize::from(target.has(HUGE_ALIGNMENTS))]));
             return;
         }
         Op::Load(_) => body[id].ty,
@@ -63,11 +74,4 @@ fn state_on_instruction(module: &Module, body: &mut Body, id: InstId, change: &m
         }
         _ => {}
     }
-}
-
-/// Sizes and alignments before and after.
-#[derive(Clone)]
-pub(crate) struct Change {
-    pub(crate) old: Layouts,
-    pub(crate) new: Layouts,
 }

@@ -1,6 +1,11 @@
 //! What changed in LLVM, and when. Outside these tables only the rows of rules name a release.
 
+pub(crate) mod address_spaces;
+pub(crate) mod asm_constraints;
 pub(crate) mod back_ends;
 pub(crate) mod bundles;
 pub(crate) mod consumers;
 pub(crate) mod debug_info;
+pub(crate) mod layouts;
+pub(crate) mod processors;
+pub(crate) mod triples;

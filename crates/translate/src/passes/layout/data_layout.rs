@@ -1,55 +1,110 @@
-//! Data layouts, which back ends impose and which have changed under programs: `i128` above all.
+//! The module gets the target's data layout, and all in memory stays where it was.
 
-use llconv_ir::{Feature, Layouts, Release, Type, releases_in};
+use llconv_ir::{Feature, Layouts, Triple, Type};
 
-use super::{padding, triples};
+use super::history::History;
+use super::{padding, syntax};
 use crate::build::alignment::{self, Change};
-use crate::build::layout_strings as spelling;
+use crate::build::layout_strings::Specs;
+use crate::facts::address_spaces::AMDGPU_FLAT_IS_DEFAULT;
+use crate::{Context, Pass, Refusal, rules};
 
-use crate::{Context, Pass, Refusal, old_rules};
+rules! {
+    RESPELLED: Rewritten "data-layout" [..] case "wide_integers_down",
+        "data layout", "For an older release, the one that its back end imposes. For a newer, what its reader makes of it.";
+    PADDED: Rewritten "padding" [..] case "wide_integers_down",
+        "structs and arrays whose members the target's layout would move", "In memory, packed structs with explicit padding.";
+    ALIGNED: Rewritten "implied-alignment" [..] case "layout_alignments",
+        "accesses with no stated alignment", "They get the one that they had, where the target needs it or would assume more.";
+    UNSAID: Dropped "layout-specification" [..=V21] case "layout_syntax",
+        "a specification of the data layout that the target cannot parse", "";
+    UNSAID_POINTERS: PassedOn "layout-pointers" [..=V21] case "layout_syntax",
+        "pointers that are non-integral, unstable or wider than their offsets, where the target's layout cannot say so",
+        "They are taken for plain addresses.";
+    FUNCTION_ADDRESS: PassedOn "function-address-bits" [..=V8] case "layout_thumb_bit",
+        "the address of a function as an integer, in a module for Arm that masks low bits",
+        "The optimiser does not know that a Thumb function's is odd.";
+    RESIZED: PassedOn "pointer-size" [..] case "chosen_layout",
+        "pointers that have another size in the target's layout, or another byte order", "Offsets are not kept.";
+    ODD_POINTERS: Refused "pointer-bits" [..=V13] case "layout_odd_pointers",
+        "pointers that are no whole number of bytes", "";
+    UNPADDED: Refused "unpadded-value" [..] case "layout_unpadded",
+        "a constant that no longer fits its place, or an access to a huge aggregate that needs padding", "";
+}
 
-pub(crate) const PASS: Pass = Pass {
-    name: "layout/data-layout",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "data layout" [..] Rewritten "The one that the target's back end uses, in the target's syntax.",
-        "triples for Windows, and up to 2.9 for Apple's systems" [..=V3_4] Rewritten "The system's older name.",
-        "structs whose fields would move" [..] Rewritten "In memory, packed structs with explicit padding.",
-        "accesses with no stated alignment" [V11..] Rewritten "They get the one that they had.",
-        "`--datalayout` with another pointer size or byte order" [..] PassedOn "Offsets are not kept.",
-    },
-};
+pub(crate) const PASS: Pass = Pass { name: "layout/data-layout", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let of_profile = cx.options.consumer().data_layout;
-    let module = &mut *cx.module;
-    let old = spelling::imposed(&module.data_layout, &module.triple, cx.source);
-    if let Some(triple) = &cx.options.triple {
-        module.triple = triple.clone().into_bytes();
-    } else if cx.source > cx.target {
-        module.triple = triples::spelled_for(&module.triple, cx.target);
+    let (route, stated) = (cx.route(), Specs::parse(&cx.module.data_layout));
+    let history = History::of(cx.triple());
+    let new_triple = cx.options.triple.as_ref().map(|triple| Triple::parse(triple.as_bytes()));
+    let other_history = new_triple.map(History::of);
+    let new_history = other_history.as_ref().unwrap_or(&history);
+    let chosen = cx.options.data_layout.as_deref().or(cx.options.consumer().data_layout);
+
+    // What the output says, and what back ends go by before and after.
+    let (mut spelled, old, new);
+    if let Some(chosen) = chosen {
+        spelled = Specs::parse(chosen.as_bytes());
+        old = if stated.0.is_empty() { Specs::default() } else { history.imposed(&stated, route.source) };
+        new = new_history.imposed(&spelled, route.target);
+    } else if route.is_assembly {
+        (spelled, old, new) = (stated.clone(), stated.clone(), stated.clone());
+    } else {
+        let held_back = new_history.held_back(&stated, route);
+        let moved = new_history.moved(&held_back, route);
+        let goes_down = route.target < route.source;
+        spelled = if goes_down && !stated.0.is_empty() { moved.clone() } else { held_back };
+        if !goes_down {
+            spelled.upgrade(new_triple.unwrap_or(cx.triple()), route.target);
+        }
+        syntax::check_function_addresses(cx, &stated);
+        spelled = syntax::spell(cx, &spelled);
+        (old, new) = match stated.0.is_empty() {
+            true => (history.at(route.source).clone(), history.at(route.target).clone()),
+            false if goes_down => (history.imposed(&stated, route.source), new_history.imposed(&spelled, route.target)),
+            false => (history.imposed(&stated, route.source), new_history.imposed(&moved, route.target)),
+        };
     }
-    if let Some(layout) = cx.options.data_layout.as_deref().or(of_profile) {
-        module.data_layout = layout.into();
-    } else if cx.source != cx.target {
-        module.data_layout = spelling::translate(&module.data_layout, &module.triple, cx.source, cx.target);
-    }
-    let new = spelling::imposed(&module.data_layout, &module.triple, cx.target);
-    let mut change = Change { old: Layouts::new(&old, cx.source), new: Layouts::new(&new, cx.target) };
-    let (before, after) = (&change.old.data_layout, &change.new.data_layout);
-    let resized = |ty: &Type| matches!(*ty, Type::Pointer { space, .. } if before.pointer_bits(space) != after.pointer_bits(space));
-    let is_odd = |ty: &Type| matches!(*ty, Type::Pointer { space, .. } if after.pointer_bits(space) % 8 != 0);
-    if cx.target < Release::V14 && cx.has_type(is_odd) {
-        return Err(Refusal::new("pointers that are no whole number of bytes", releases_in!([V14..])));
-    }
-    if cx.has_type(resized) || before.big_endian != after.big_endian {
-        cx.log.warn("a data layout with other pointer sizes or another byte order");
-        change.old = change.new.clone();
-    }
+    let layouts = |specs: &Specs, release| Layouts::new(&specs.to_bytes(), release);
+    let mut change = Change { old: layouts(&old, route.source), new: layouts(&new, route.target) };
+    check_pointers(cx, &mut change)?;
     if !cx.source.has(Feature::AlignedAtomics) {
-        alignment::state_on_instructions(cx, &mut change);
+        // A reader gives instructions the alignments of the stated layout, even if that is none.
+        let unstated = || Change { old: layouts(&stated, route.source), new: layouts(&spelled, route.target) };
+        let mut of_instructions = if stated.0.is_empty() { unstated() } else { change.clone() };
+        if alignment::state_on_instructions(cx, &mut of_instructions) {
+            cx.log.applied(&ALIGNED);
+        }
     }
     alignment::state_on_variables(cx.module, &mut change);
-    padding::keep_offsets(cx, change)
+    // Padded types are made for the new layout, though a reader would not add all of it.
+    if padding::keep_offsets(cx, change)? && chosen.is_none() && !stated.0.is_empty() {
+        spelled = new_history.moved_in_memory(&spelled, route);
+    }
+    if let Some(chosen) = chosen {
+        cx.module.data_layout = chosen.into();
+    } else if spelled != stated || route.source < route.target {
+        cx.module.data_layout = spelled.to_bytes();
+        cx.log.applied(&RESPELLED);
+    }
+    Ok(())
+}
+
+fn check_pointers(cx: &mut Context<'_>, change: &mut Change) -> Result<(), Refusal> {
+    let (before, after) = (&change.old.data_layout, &change.new.data_layout);
+    let has_pointer =
+        |wanted: &dyn Fn(u32) -> bool| cx.has_type(|ty| matches!(*ty, Type::Pointer { space, .. } if wanted(space)));
+    if ODD_POINTERS.covers(cx.target) && has_pointer(&|space| after.pointer_bits(space) % 8 != 0) {
+        return Err(ODD_POINTERS.refuse_here("pointers that are no whole number of bytes"));
+    }
+    let is_resized = has_pointer(&|space| before.pointer_bits(space) != after.pointer_bits(space));
+    if is_resized || before.big_endian != after.big_endian {
+        // Those that were renumbered have a warning of their own.
+        if !(cx.triple().is_amdgpu() && cx.route().crosses(AMDGPU_FLAT_IS_DEFAULT)) {
+            cx.log.report(&RESIZED, "a data layout with other pointer sizes or another byte order");
+        }
+        change.old = change.new.clone();
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Instructions, constants, types and globals that the target lacks are said another way.
 
 pub(super) mod aliases;
+pub(super) mod asm_constraints;
 pub(super) mod atomics;
 pub(super) mod bit_vectors;
 pub(super) mod callbr;

@@ -5,3 +5,4 @@ pub(super) mod debug_intrinsics;
 pub(super) mod flags;
 pub(super) mod metadata;
 pub(super) mod nvptx_annotations;
+pub(super) mod processors;

@@ -5,7 +5,6 @@ mod keywords;
 mod memory;
 mod processors;
 mod strings;
-mod x86_names;
 
 use llconv_ir::{
     Attribute, AttributeKind, AttributeListId, AttributeSetId, GlobalId, IdMap, Module, Payload, Place, Release, TypeId,
@@ -27,7 +26,7 @@ pub(crate) const PASS: Pass = Pass {
         "other attributes that the target lacks, or does not allow in that place" [..] Dropped "",
         "`dereferenceable` from LLVM 23" [..=V22] Dropped "Earlier releases take it to hold for the whole function.",
         "`nonnull` without `noundef`, from LLVM 12 on" [..=V11] Dropped "Null would be undefined behaviour.",
-        "x86 processors and features, and `\"probe-stack\"=\"inline-asm\"`, that the target lacks" [..=V21] Dropped "",
+        "`\"probe-stack\"=\"inline-asm\"` that the target lacks" [..=V21] Dropped "",
         "`inalloca`, `preallocated`, `byref` and Swift's attributes, before the release that has them" [..=V12] Refused "",
     },
 };

@@ -1,0 +1,2 @@
+; from 14 to 15
+target triple = "i686-pc-mingw32"

@@ -1,0 +1,2 @@
+; from 23 to 22
+target triple = "amdgpu-amd-amdhsa"
