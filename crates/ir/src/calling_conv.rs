@@ -91,6 +91,10 @@ impl CallingConv {
     pub const C: CallingConv = CallingConv(0);
     pub const FAST: CallingConv = CallingConv(8);
     pub const COLD: CallingConv = CallingConv(9);
+    pub const PRESERVE_MOST: CallingConv = CallingConv(14);
+    pub const PRESERVE_ALL: CallingConv = CallingConv(15);
+    pub const TAIL: CallingConv = CallingConv(18);
+    pub const SWIFT_TAIL: CallingConv = CallingConv(20);
     pub const X86_INTERRUPT: CallingConv = CallingConv(83);
     pub const PTX_KERNEL: CallingConv = CallingConv(71);
 

@@ -78,10 +78,14 @@ pub enum GlobalKind {
     IFunc(Value),
 }
 
+/// Only [`Globals`] gives one, because it keeps the symbol table.
+#[derive(Clone, Debug)]
+pub struct GlobalName(SmallVec<[u8; 16]>);
+
 /// A global value. Empty strings stand for none.
 #[derive(Clone, Debug)]
 pub struct Global {
-    name: SmallVec<[u8; 16]>,
+    pub name: GlobalName,
     pub kind: GlobalKind,
     /// The type of its address.
     pub ty: TypeId,
@@ -105,7 +109,7 @@ impl Global {
     /// With external linkage and no name.
     pub fn new(kind: GlobalKind, ty: TypeId, value_type: TypeId) -> Global {
         Global {
-            name: SmallVec::new(),
+            name: GlobalName(SmallVec::new()),
             kind,
             ty,
             value_type,
@@ -125,7 +129,7 @@ impl Global {
 
     #[inline]
     pub fn name(&self) -> &[u8] {
-        &self.name
+        &self.name.0
     }
 
     #[inline]
@@ -250,7 +254,7 @@ impl Globals {
 
     /// Appends a global, without a name until [`Globals::rename`] gives it one.
     pub fn push(&mut self, mut global: Global) -> GlobalId {
-        global.name.clear();
+        global.name.0.clear();
         let id = self.arena.push(global);
         self.order_mut().push(id);
         id
@@ -258,7 +262,7 @@ impl Globals {
 
     /// Replaces everything about a global but its name.
     pub fn replace(&mut self, id: GlobalId, mut global: Global) {
-        global.name = std::mem::take(&mut self.arena[id].name);
+        global.name.0 = std::mem::take(&mut self.arena[id].name.0);
         self[id] = global;
     }
 
@@ -269,7 +273,7 @@ impl Globals {
             Ok(owner) => return owner == id,
             Err(vacancy) => vacancy,
         };
-        let old = std::mem::replace(&mut self.arena[id].name, name.into());
+        let old = std::mem::replace(&mut self.arena[id].name.0, name.into());
         if !old.is_empty() {
             self.by_name.remove(&old[..], |other| other == id);
         }
@@ -332,7 +336,7 @@ impl Globals {
         if let Some(owner) = self.find(name).filter(|&owner| self.arena.is_own(owner)) {
             (0u64..).find(|serial| self.rename(owner, &[name, format!(".{serial}").as_bytes()].concat()));
         }
-        self.arena[id].name = name.into();
+        self.arena[id].name.0 = name.into();
         self.by_name.find(name, |_| false).err().into_iter().for_each(|vacancy| self.by_name.insert(vacancy, id));
     }
 

@@ -29,6 +29,12 @@ impl Align {
         u64::from(self.0.get() - 1)
     }
 
+    /// Whether it is above the 2^29 bytes that older releases allow.
+    #[inline]
+    pub fn is_huge(self) -> bool {
+        self.log2() > 29
+    }
+
     #[inline]
     pub fn bytes(self) -> u64 {
         1 << self.log2()

@@ -10,6 +10,11 @@ macro_rules! features {
             $($(#[$row_doc])* $variant,)*
         }
 
+        impl $name {
+            #[allow(dead_code, reason = "only some tables are gone through")]
+            pub const ALL: &[$name] = &[$($name::$variant,)*];
+        }
+
         impl From<$name> for $crate::Releases {
             #[inline]
             fn from(feature: $name) -> Self {

@@ -5,8 +5,10 @@ use std::io;
 use llconv_container::{Archive, Limits};
 use rayon::prelude::*;
 
-use crate::{Container, Error, ErrorKind, Format, Loss, LossKind, Module, Options, Release, Report, symbols};
+use crate::error::Code;
+use crate::{Container, Error, Format, Loss, LossKind, Module, Options, Release, Report, symbols};
 
+const HIDDEN_CODE: &str = "embedded-bitcode";
 const HIDDEN: &str = "bitcode embedded in native members";
 
 /// Translates each member of an `ar` archive that is bitcode, and writes the archive with a new symbol table.
@@ -26,7 +28,7 @@ pub fn translate_archive(
         return translate_member(bytes, from, options).map(|member| (member.bitcode, Report::merged(member.losses)));
     }
     Error::check_size(bytes)?;
-    let mut archive = Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::input)?;
+    let mut archive = Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::container)?;
     let translate = |member: &mut llconv_container::Member<'_>| {
         let translated =
             translate_member(member.bytes(), from, options).map_err(|error| error.within(member.name()))?;
@@ -36,15 +38,16 @@ pub fn translate_archive(
     let outcomes: Vec<Result<Vec<Loss>, Error>> =
         archive.members.par_iter_mut().filter(|member| member.is_bitcode()).map(translate).collect();
     let mut losses = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-    let rewritten = archive.write().map_err(Error::input)?;
+    let rewritten = archive.write().map_err(Error::container)?;
     if let Some(first) = rewritten.hidden.first() {
         if options.strict {
             return Err(
-                Error::new(ErrorKind::Refused, format_args!("a strict translation cannot keep {HIDDEN}")).within(first)
+                Error::refused(HIDDEN_CODE, format_args!("a strict translation cannot keep {HIDDEN}")).within(first)
             );
         }
         losses.push(Loss {
             kind: LossKind::Dropped,
+            code: HIDDEN_CODE,
             construct: HIDDEN.to_owned(),
             count: rewritten.hidden.len() as u64,
             function: None,
@@ -72,7 +75,7 @@ fn translate_member(bytes: &[u8], from: Option<Release>, options: &Options) -> R
     translated.bitcode = match &modules[..] {
         [only] => only.to_bitcode()?,
         _ if options.target.release().0 < llconv_ir::Release::V4 => {
-            return Err(Error::new(ErrorKind::Refused, "several modules in one file need LLVM 4 or later"));
+            return Err(Error::new(Code::Unwritable, "several modules in one file need LLVM 4 or later"));
         }
         several => {
             let raw = several

@@ -79,7 +79,8 @@ impl<'a> Container<'a> {
         mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Container<'a>, Error> {
         Error::check_size(bytes)?;
-        let found = llconv_container::find_modules(bytes, name, Limits::default(), &mut load).map_err(Error::input)?;
+        let found =
+            llconv_container::find_modules(bytes, name, Limits::default(), &mut load).map_err(Error::container)?;
         let file_names = llconv_container::file_names(found.modules.iter().map(|module| &*module.name));
         let member = |(module, file_name): (llconv_container::Module<'a>, String)| Member {
             name: module.name,
@@ -88,6 +89,6 @@ impl<'a> Container<'a> {
             is_companion: module.is_companion,
         };
         let members = found.modules.into_iter().zip(file_names).map(member).collect();
-        Ok(Container { members, unreadable: found.unreadable.into_iter().map(Error::input).collect() })
+        Ok(Container { members, unreadable: found.unreadable.into_iter().map(Error::container).collect() })
     }
 }

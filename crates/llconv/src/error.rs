@@ -17,6 +17,38 @@ pub enum ErrorKind {
     Refused,
 }
 
+/// The failures that are not a translation's refusal. `docs/command-line.md` lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Code {
+    Bitcode,
+    Syntax,
+    Module,
+    Container,
+    Script,
+    InputSize,
+    NotOneModule,
+    Usage,
+    Translation,
+    Unwritable,
+}
+
+impl Code {
+    fn name_and_kind(self) -> (&'static str, ErrorKind) {
+        match self {
+            Code::Bitcode => ("invalid-bitcode", ErrorKind::Input),
+            Code::Syntax => ("invalid-syntax", ErrorKind::Input),
+            Code::Module => ("invalid-module", ErrorKind::Input),
+            Code::Container => ("invalid-container", ErrorKind::Input),
+            Code::Script => ("invalid-script", ErrorKind::Input),
+            Code::InputSize => ("input-too-large", ErrorKind::Input),
+            Code::NotOneModule => ("not-one-module", ErrorKind::Input),
+            Code::Usage => ("usage", ErrorKind::Usage),
+            Code::Translation => ("invalid-translation", ErrorKind::Refused),
+            Code::Unwritable => ("unwritable", ErrorKind::Refused),
+        }
+    }
+}
+
 /// Where in the input an error lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,6 +71,7 @@ pub enum Position {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
+    code: &'static str,
     message: String,
     position: Option<Position>,
     nearest: Option<Release>,
@@ -46,19 +79,25 @@ pub struct Error {
 
 impl Error {
     /// Control characters, which names from the input may hold, are escaped.
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
-        Error { kind, message: printable(&message.to_string()), position: None, nearest: None }
+    pub(crate) fn new(code: Code, message: impl fmt::Display) -> Error {
+        let (code, kind) = code.name_and_kind();
+        Error { kind, code, message: printable(&message.to_string()), position: None, nearest: None }
     }
 
-    pub(crate) fn input(message: impl fmt::Display) -> Error {
-        Error::new(ErrorKind::Input, message)
+    pub(crate) fn container(message: impl fmt::Display) -> Error {
+        Error::new(Code::Container, message)
+    }
+
+    /// A refusal that has the code of a rule.
+    pub(crate) fn refused(code: &'static str, message: impl fmt::Display) -> Error {
+        Error { code, ..Error::new(Code::Translation, message) }
     }
 
     /// An error if the input is too large for any reader.
     pub(crate) fn check_size(input: &[u8]) -> Result<(), Error> {
         match input.len() as u64 {
             ..=llconv_ir::limits::INPUT_BYTES => Ok(()),
-            _ => Err(Error::input("the input is larger than the limit of 4 GiB")),
+            _ => Err(Error::new(Code::InputSize, "the input is larger than the limit of 4 GiB")),
         }
     }
 
@@ -72,11 +111,12 @@ impl Error {
     }
 
     pub(crate) fn bitcode(error: llconv_bitcode::Error) -> Error {
-        Error::input(format_args!("the bitcode has {}", error.message())).at(error.bit().map(Position::Bit))
+        Error::new(Code::Bitcode, format_args!("the bitcode has {}", error.message()))
+            .at(error.bit().map(Position::Bit))
     }
 
-    pub(crate) fn syntax(error: llconv_text::ParseError) -> Error {
-        Error::input(&error.message).at(Some(Position::Text {
+    pub(crate) fn in_text(code: Code, error: llconv_text::ParseError) -> Error {
+        Error::new(code, &error.message).at(Some(Position::Text {
             offset: error.offset,
             line: error.line,
             column: error.column,
@@ -84,12 +124,18 @@ impl Error {
     }
 
     pub(crate) fn refusal(refusal: llconv_translate::Refusal) -> Error {
-        Error { nearest: refusal.nearest.map(Release), ..Error::new(ErrorKind::Refused, refusal) }
+        Error { nearest: refusal.nearest.map(Release), ..Error::refused(refusal.rule.code, refusal) }
     }
 
     /// Which kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Names the kind of failure, and never changes. `docs/command-line.md` lists the codes.
+    /// A refusal has that of its rule in `docs/translation.md`, also where the options forbid a loss.
+    pub fn code(&self) -> &'static str {
+        self.code
     }
 
     /// The sentence without the position.

@@ -5,8 +5,9 @@ use std::fmt;
 use llconv_bitcode::{RawModule, Reader};
 use llconv_ir::GlobalId;
 
+use crate::error::Code;
 use crate::module::Origin;
-use crate::{Contents, Error, ErrorKind, Format, Module, Release, Wrapper};
+use crate::{Contents, Error, Format, Module, Release, Wrapper};
 
 /// A bitcode module whose function bodies are decoded one at a time, on request.
 ///
@@ -29,11 +30,14 @@ pub struct LazyModule<'a> {
 /// The wrapper and the only module of bitcode.
 fn only_module(bytes: &[u8]) -> Result<(Option<Wrapper>, RawModule<'_>), Error> {
     if let Format::Container(kind) = Format::of(bytes) {
-        return Err(Error::input(format_args!("the input is no module but a container of them: {kind}")));
+        return Err(Error::new(
+            Code::NotOneModule,
+            format_args!("the input is no module but a container of them: {kind}"),
+        ));
     }
     let (wrapper, raw) = Wrapper::split(bytes)?;
     let mut modules = llconv_bitcode::split(raw).map_err(Error::bitcode)?;
-    let several = Error::input(format_args!("the bitcode holds {} modules, not one", modules.len()));
+    let several = Error::new(Code::NotOneModule, format_args!("the bitcode holds {} modules, not one", modules.len()));
     Ok((wrapper, modules.pop().filter(|_| modules.is_empty()).ok_or(several)?))
 }
 
@@ -65,7 +69,7 @@ impl<'a> LazyModule<'a> {
 
     /// Decodes the function at this position of [`Contents::functions`].
     pub fn decode_function(&mut self, index: usize) -> Result<crate::Function<'_>, Error> {
-        let missing = || Error::new(ErrorKind::Usage, format_args!("the module has no function {index}"));
+        let missing = || Error::new(Code::Usage, format_args!("the module has no function {index}"));
         let &id = self.functions.get(index).ok_or_else(missing)?;
         self.reader.decode_function(id).map_err(Error::bitcode)?;
         Ok(crate::Function { ir: self.reader.module(), id })

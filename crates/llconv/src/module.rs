@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 
 use llconv_container::AndroidHeader;
 use llconv_ir::limits::NESTING;
-use llconv_text::ParseError;
+use llconv_text::{ParseError, Parsed};
 use llconv_translate::Profile;
 
-use crate::{Contents, Error, ErrorKind, Format, LazyModule, Options, Release, Report, Wrapper};
+use crate::error::Code;
+use crate::{Contents, Error, Format, LazyModule, Options, Release, Report, Wrapper};
 
 /// What the input said of a module, beside its IR.
 #[derive(Clone, Default)]
@@ -53,13 +54,17 @@ impl Module {
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
         Error::check_size(text)?;
-        let parsed = llconv_text::parse(text, release.map(|release| release.0)).map_err(Error::syntax)?;
-        llconv_ir::verify(&parsed.module).map_err(|fault| {
-            match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
-                Some(offset) => Error::syntax(ParseError::new(text, offset, fault.message)),
-                None => Error::input(fault),
-            }
-        })?;
+        let parsed = llconv_text::parse(text, release.map(|release| release.0))
+            .map_err(|error| Error::in_text(Code::Syntax, error))?;
+        let parsed = match llconv_ir::verify(&parsed.module) {
+            Ok(()) => parsed,
+            Err(fault) => valid_in_another_release(text, &parsed).ok_or_else(|| {
+                match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
+                    Some(offset) => Error::in_text(Code::Module, ParseError::new(text, offset, fault.message)),
+                    None => Error::new(Code::Module, fault),
+                }
+            })?,
+        };
         let origin = Origin { release_is_guessed: parsed.guessed, fits: parsed.fits, ..Origin::default() };
         Ok(Module { ir: parsed.module, origin, is_verified: true })
     }
@@ -86,7 +91,11 @@ impl Module {
 
     /// Checks the module as LLVM's verifier would. Translating it and writing it as bitcode do this too.
     pub fn verify(&self) -> Result<(), Error> {
-        if self.is_verified { Ok(()) } else { llconv_ir::verify(&self.ir).map_err(Error::input) }
+        if self.is_verified {
+            Ok(())
+        } else {
+            llconv_ir::verify(&self.ir).map_err(|fault| Error::new(Code::Module, fault))
+        }
     }
 
     /// Translates the module, and says what that lost.
@@ -132,11 +141,11 @@ impl Module {
     fn check_translation(&self) -> Result<(), Error> {
         let (types, constants) = (&self.ir.types, &self.ir.constants);
         if !types.within_nesting_limit() || constants.ids().any(|id| constants.depth(id.into()) > NESTING) {
-            return Err(Error::new(ErrorKind::Refused, "translated, a type or constant nests deeper than the limit"));
+            return Err(Error::new(Code::Translation, "translated, a type or constant nests deeper than the limit"));
         }
         llconv_ir::verify(&self.ir).map_err(|fault| {
             Error::new(
-                ErrorKind::Refused,
+                Code::Translation,
                 format_args!("llconv found no valid translation for LLVM {}: {fault}", self.release()),
             )
         })
@@ -167,7 +176,7 @@ impl Module {
         let written =
             if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };
         written.map_err(|error| {
-            Error::new(ErrorKind::Refused, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
+            Error::new(Code::Unwritable, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
         })
     }
 
@@ -178,6 +187,14 @@ impl Module {
     pub fn write_text(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
         llconv_text::print(&self.ir, name.as_bytes(), out)
     }
+}
+
+/// A guess must not be why text is rejected. The verifier's rules only come or go, so the ends of the range will do.
+fn valid_in_another_release(text: &[u8], guess: &Parsed) -> Option<Parsed> {
+    let fits = guess.fits.filter(|_| guess.guessed)?;
+    let others = [fits.first, fits.last].into_iter().filter(|&release| release != guess.module.release);
+    let mut readings = others.filter_map(|release| llconv_text::parse(text, Some(release)).ok());
+    readings.find(|parsed| llconv_ir::verify(&parsed.module).is_ok()).map(|parsed| Parsed { guessed: true, ..parsed })
 }
 
 impl fmt::Debug for Module {

@@ -2,7 +2,8 @@
 
 use llconv_ir::{Feature, Release};
 
-use crate::{Error, ErrorKind, Module, Target};
+use crate::error::Code;
+use crate::{Error, Module, Target};
 
 /// The two kinds of pointer type. Releases 14 to 16 have both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ impl Options {
             _ => return Ok(()),
         };
         Err(Error::new(
-            ErrorKind::Usage,
+            Code::Usage,
             format_args!("LLVM {release} has no {lacking} pointers; only 14 to 16 have both kinds"),
         ))
     }
@@ -80,8 +81,16 @@ impl Options {
             expand: self.expand.clone(),
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),
-            declarations: self.declarations.as_ref().map(|module| module.ir.clone()),
+            declarations: self.declarations.as_ref().map(with_named_structs),
             ..llconv_translate::Options::new(self.target.release().0)
         }
     }
+}
+
+/// Declarations give their structs by name, and in 2.x only a table beside the types has the names.
+fn with_named_structs(declarations: &Module) -> llconv_ir::Module {
+    let mut named = declarations.ir.clone();
+    let is_named = named.release.has(Feature::StructuralTypes)
+        && llconv_translate::translate(&mut named, &llconv_translate::Options::new(Release::V3_0)).is_ok();
+    if is_named { named } else { declarations.ir.clone() }
 }

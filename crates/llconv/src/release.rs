@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, ErrorKind};
+use crate::Error;
+use crate::error::Code;
 
 /// An LLVM release: `2.7` to `3.9`, then `4` and up.
 ///
@@ -37,7 +38,7 @@ impl FromStr for Release {
         };
         let known =
             || format!("{name:?} is no LLVM release; those are {} to 3.9, 4 to {}", Release::OLDEST, Release::LATEST);
-        release.ok_or_else(|| Error::new(ErrorKind::Usage, known()))
+        release.ok_or_else(|| Error::new(Code::Usage, known()))
     }
 }
 

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use llconv_ir::Release as IrRelease;
 use llconv_translate::Profile;
 
-use crate::{Error, ErrorKind, Release};
+use crate::error::Code;
+use crate::{Error, Release};
 
 /// The Android API levels that load bitcode.
 pub(crate) const ANDROID_APIS: RangeInclusive<u32> = 11..=24;
@@ -56,7 +57,7 @@ impl FromStr for Target {
         target.or(name.parse::<Release>().ok().map(Target::from)).ok_or_else(|| {
             let (oldest, latest, (first, last)) = (Release::OLDEST, Release::LATEST, ANDROID_APIS.into_inner());
             let known = format!("{oldest} to 3.9, 4 to {latest}, latest, nvvm, android-{first} to android-{last}");
-            Error::new(ErrorKind::Usage, format!("{name:?} is no target; those are {known}"))
+            Error::new(Code::Usage, format!("{name:?} is no target; those are {known}"))
         })
     }
 }

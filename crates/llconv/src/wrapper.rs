@@ -42,12 +42,12 @@ impl Wrapper {
     /// The wrapper, if there is one, and the raw bitcode. An error for anything but bitcode.
     pub fn split(bytes: &[u8]) -> Result<(Option<Wrapper>, &[u8]), Error> {
         Error::check_size(bytes)?;
-        llconv_container::unwrap(bytes).map(|(header, raw)| (header.map(Wrapper), raw)).map_err(Error::input)
+        llconv_container::unwrap(bytes).map(|(header, raw)| (header.map(Wrapper), raw)).map_err(Error::container)
     }
 
     /// This header followed by raw bitcode. A header that was read keeps all its fields, unknown ones too.
     pub fn wrap(&self, raw: &[u8]) -> Result<Vec<u8>, Error> {
-        self.0.wrap(raw).map_err(Error::input)
+        self.0.wrap(raw).map_err(Error::container)
     }
 
     fn android_header(&self) -> Option<&AndroidHeader> {

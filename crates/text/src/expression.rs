@@ -1,27 +1,23 @@
 //! The names of the operations of a `DIExpression`.
 
-use llconv_ir::expression::{
-    self, ARG, BIT_PIECE, BREG0, ENTRY_VALUE, FRAGMENT, OLD_ENTRY_VALUE, REG0, REGX, STACK_VALUE, SWAP, argument_count,
-};
-pub(crate) use llconv_ir::expression::{CONSTS, CONVERT};
+use llconv_ir::dwarf::{OPERATIONS, op};
+use llconv_ir::expression::{self, argument_count};
 use llconv_ir::{Release, Releases};
-
-use crate::dwarf::OPERATIONS;
 
 /// An operation's name, and the register number that ends it.
 pub(crate) fn name(operation: u64, release: Release) -> Option<(&'static str, Option<u64>)> {
-    let register = (REG0..REGX).contains(&operation).then(|| (operation - REG0) % 32);
+    let register = (op::reg..op::regx).contains(&operation).then(|| (operation - op::reg) % 32);
     Some((OPERATIONS.name(operation - register.unwrap_or(0), release)?, register))
 }
 
 /// The operation of that name, and the releases that understand it.
 pub(crate) fn from_name(word: &[u8]) -> Option<(u64, Releases)> {
-    OPERATIONS.number(word).filter(|found| !matches!(found.0, REG0 | BREG0)).or_else(|| {
+    OPERATIONS.number(word).filter(|found| !matches!(found.0, op::reg | op::breg)).or_else(|| {
         let (stem, digits) = word.split_at(word.iter().position(u8::is_ascii_digit)?);
         let register = str::from_utf8(digits).ok()?.parse::<u64>().ok().filter(|&register| register < 32)?;
         OPERATIONS
             .number(stem)
-            .filter(|found| matches!(found.0, REG0 | BREG0))
+            .filter(|found| matches!(found.0, op::reg | op::breg))
             .map(|found| (found.0 + register, found.1))
     })
 }
@@ -38,10 +34,10 @@ pub(crate) fn is_valid(elements: &[u64], release: Release) -> bool {
         let before = &elements[..end];
         end += 1 + arguments.len();
         let in_place = match operation {
-            FRAGMENT | BIT_PIECE => end == elements.len(),
-            STACK_VALUE => elements.get(end).is_none_or(|&next| next == FRAGMENT),
-            SWAP => elements.len() > 1,
-            ENTRY_VALUE | OLD_ENTRY_VALUE => matches!(before, [] | [ARG, 0]) && arguments == [1],
+            op::LLVM_fragment | op::bit_piece => end == elements.len(),
+            op::stack_value => elements.get(end).is_none_or(|&next| next == op::LLVM_fragment),
+            op::swap => elements.len() > 1,
+            op::LLVM_entry_value | op::entry_value => matches!(before, [] | [op::LLVM_arg, 0]) && arguments == [1],
             _ => true,
         };
         in_place && arguments.len() == argument_count(operation, release) && name(operation, release).is_some()

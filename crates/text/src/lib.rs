@@ -2,7 +2,6 @@
 
 mod attribute_words;
 mod dialect;
-mod dwarf;
 mod expression;
 mod float;
 mod parse;

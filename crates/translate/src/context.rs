@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llconv_ir::limits::Allowance;
 use llconv_ir::{
-    Body, Builder, Constant, Edit, Feature, GlobalId, InstId, Layouts, Lent, Module, Release, Releases, Triple, Type,
+    Body, Builder, Constant, Edit, Fault, Feature, GlobalId, InstId, Layouts, Lent, Module, Release, Releases, Triple,
+    Type,
 };
 
 use crate::survey::Survey;
@@ -23,6 +24,16 @@ pub(crate) fn check_growth(module: &Module) -> Result<(), Refusal> {
         true => Err(too_large()),
         false => Ok(()),
     }
+}
+
+/// It changes with almost any edit, so a pass that leaves it alone need not be verified.
+fn extent(module: &Module) -> [u64; 4] {
+    [
+        module.globals.version(),
+        module.types.count() as u64,
+        module.constants.count() as u64,
+        module.metadata.count() as u64,
+    ]
 }
 
 fn too_large() -> Refusal {
@@ -67,10 +78,26 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Builds with debug assertions verify the module after each pass.
     pub fn run(&mut self, passes: &[Pass]) -> Result<(), Refusal> {
         passes.iter().try_for_each(|pass| {
+            let before = extent(self.module);
             (pass.run)(self)?;
-            check_growth(self.module)
+            check_growth(self.module)?;
+            match cfg!(debug_assertions) && extent(self.module) != before {
+                true => self.verify().map_err(|fault| Refusal::for_fault(pass, &fault)),
+                false => Ok(()),
+            }
+        })
+    }
+
+    /// On its way a module has forms of both releases, so the rules of either will do.
+    fn verify(&mut self) -> Result<(), Fault> {
+        llconv_ir::verify(self.module).or_else(|_| {
+            self.module.release = self.target;
+            let verified = llconv_ir::verify(self.module);
+            self.module.release = self.source;
+            verified
         })
     }
 
@@ -289,4 +316,20 @@ fn rewrite_counted(rewrite: &mut Rewriter<'_>, b: &mut Builder<'_>, log: &mut Lo
 /// Which function crosses the limit on growth depends on the threads, so none is named.
 fn within(refusal: Refusal, module: &Module, function: GlobalId) -> Refusal {
     if refusal.rule == &TOO_LARGE.0 { refusal } else { refusal.within(module, function) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(debug_assertions)]
+    fn a_pass_that_breaks_the_module_is_named() {
+        let mut module = llconv_text::parse(b"define void @f() {\nret void\n}", None).unwrap().module;
+        let run = |cx: &mut Context<'_>| cx.rewrite(Ops::RET, |_, _, _| Ok(Edit::Done));
+        let passes = [Pass { name: "careless", run, rules: &[], old_rules: &[] }];
+        let refusal = Context::new(&mut module, &Options::new(Release::LATEST)).run(&passes).unwrap_err();
+        assert_eq!(refusal.rule.code, "invalid-translation");
+        assert!(refusal.construct.contains("pass careless made of the module (a block cannot be empty"), "{refusal}");
+    }
 }

@@ -3,12 +3,13 @@
 use llconv_ir::{Attribute, AttributeKind, MemoryEffects, MemoryLocation, Module, Payload, Place, Release, intrinsics};
 
 use crate::build::{attribute_types, layout_strings};
+use crate::facts::readers::Reader;
 use crate::{Context, Options};
 
 /// Makes a module that was just read from bitcode what its own release would hold. The release stays.
 pub fn finish_loading(module: &mut Module) {
     module.data_layout = layout_strings::as_loaded(&module.data_layout, module.triple(), module.release);
-    if module.release >= Release::V13 {
+    if module.release.has(Reader::ResetsIntrinsicAttributes) {
         forget_inferred_attributes(module);
     }
     let options = Options::new(module.release);
@@ -38,10 +39,10 @@ fn forget(set: &mut Vec<Attribute>, release: Release) {
         }
         _ => None,
     });
-    // Intrinsics get `nofree` and `nosync` of their own only in a package with these.
-    let has_package = has(WillReturn) && (has(NoCallback) || release < Release::V15);
-    let infers_no_free = !has_package && matches!(access, Some(0 | MemoryEffects::READ));
-    let infers_no_sync = !has_package && access == Some(0) && !has(Convergent);
+    // Intrinsics get `nofree` and `nosync` of their own only among their default attributes.
+    let has_defaults = has(WillReturn) && (has(NoCallback) || !release.has(Reader::DefaultsToNoCallback));
+    let infers_no_free = !has_defaults && matches!(access, Some(0 | MemoryEffects::READ));
+    let infers_no_sync = !has_defaults && access == Some(0) && !has(Convergent);
     set.retain(|attribute| match attribute.kind() {
         Some(MustProgress) => false,
         Some(NoFree) => !infers_no_free,

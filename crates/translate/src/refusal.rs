@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use llconv_ir::{GlobalId, Module, Release, Releases};
+use llconv_ir::{Fault, GlobalId, Module, Release, Releases};
 
 use crate::report::name_of;
-use crate::{End, Entry, Options, Row};
+use crate::{End, Entry, Options, Pass, Row};
 
 /// The target cannot express the module, or the options forbid a loss.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,16 @@ pub struct Refusal {
 
 static OLD: Row = Row { code: "", end: End::Refused, targets: Releases::ALL, case: "", construct: "", detail: "" };
 
+/// No rule, since no input should meet it.
+static FAULT: Row = Row {
+    code: "invalid-translation",
+    end: End::Refused,
+    targets: Releases::ALL,
+    case: "",
+    construct: "a fault in a pass",
+    detail: "",
+};
+
 impl Refusal {
     pub(crate) fn by(rule: &'static Row, construct: String, releases: Option<Releases>) -> Refusal {
         Refusal { rule, construct, function: None, nearest: None, releases, lead: String::new() }
@@ -42,6 +52,10 @@ impl Refusal {
     pub(crate) fn within(mut self, module: &Module, global: GlobalId) -> Refusal {
         self.function = self.function.or_else(|| name_of(module, global));
         self
+    }
+
+    pub(crate) fn for_fault(pass: &Pass, fault: &Fault) -> Refusal {
+        Refusal::by(&FAULT, format!("what llconv's pass {} made of the module ({fault})", pass.name), None)
     }
 
     pub(crate) fn for_loss(entry: &Entry) -> Refusal {

@@ -92,7 +92,7 @@ impl Ops {
         let is_odd = match *op {
             Op::Alloca { align, .. } => align.is_none(),
             Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
-                access.align.is_none_or(|align| align.log2() > 29)
+                access.align.is_none_or(|align| align.is_huge())
             }
             _ => false,
         };

@@ -2,6 +2,7 @@
 //!
 //! A case starts with a line such as `; from 14 to 15, 15 typed, 7 strict`. With `declared`, signatures come from
 //! `cases/NAME.declared`. A word that starts with `llvm.` is a pattern to expand.
+//! A line `;* COUNT TEXT` stands for the text that many times, with the numbers for `$n` and `$next`.
 //! With `cramped`, last, the module may hardly grow.
 //!
 //! The lines after it say what real LLVM must make of each section: see `llconv/tests/real_llvm/cases.rs`.
@@ -10,16 +11,24 @@
 mod expected;
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, panic};
 
 use llconv_ir::limits::Allowance;
 use llconv_ir::{Module, Release};
 use llconv_translate::{End, Options, Pointers, Row, all_rules, translate};
 
 fn parse(path: &Path, release: Release) -> Module {
-    let text = fs::read(path).unwrap();
-    llconv_text::parse(&text, Some(release)).unwrap_or_else(|error| panic!("{}: {error:?}", path.display())).module
+    let repeated = |line: &str| match line.strip_prefix(";* ").and_then(|rest| rest.split_once(' ')) {
+        Some((count, line)) => (0..count.parse().unwrap())
+            .map(|n: u32| line.replace("$next", &(n + 1).to_string()).replace("$n", &n.to_string()))
+            .collect(),
+        None => line.to_owned(),
+    };
+    let text: String = fs::read_to_string(path).unwrap().split_inclusive('\n').map(repeated).collect();
+    llconv_text::parse(text.as_bytes(), Some(release))
+        .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
+        .module
 }
 
 fn options(path: &Path, request: &str) -> Options {
@@ -89,6 +98,7 @@ fn outcomes(path: &Path) -> (Vec<String>, Vec<Vec<&'static str>>) {
     let header = text.lines().next().and_then(|line| line.strip_prefix("; from ")?.split_once(" to "));
     let (source, requests) = header.unwrap_or_else(|| panic!("{}: no header", path.display()));
     let module = parse(path, Release::from_version(source).unwrap());
+    assert_eq!(llconv_ir::verify(&module), Ok(()), "{}", path.display());
     requests.split(", ").map(|request| outcome(module.clone(), path, request)).unzip()
 }
 
@@ -101,18 +111,11 @@ fn each_case_gives_what_is_expected() {
     let mut cases: Vec<PathBuf> = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
     cases.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
     assert!(!cases.is_empty());
-    let differences: Vec<String> = cases
-        .iter()
-        .filter_map(|path| {
-            expected::difference(
-                &path.with_extension("expected"),
-                &outcomes(path).0.join(
-                    "
-",
-                ),
-            )
-        })
-        .collect();
+    let difference = |path: &PathBuf| match panic::catch_unwind(|| outcomes(path).0.join("\n")) {
+        Ok(actual) => expected::difference(&path.with_extension("expected"), &actual),
+        Err(_) => Some(format!("{} panicked", path.display())),
+    };
+    let differences: Vec<String> = cases.iter().filter_map(difference).collect();
     assert!(
         differences.is_empty(),
         "{}",

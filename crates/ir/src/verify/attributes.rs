@@ -95,7 +95,17 @@ impl Verifier<'_> {
             ty.map_or(self.sets[set].1, |_| self.attribute_set(set, place, ty))?;
         }
         let mut held = Kinds(0);
-        for &set in &list.params {
+        for (position, (&set, &ty)) in list.params.iter().zip(params).enumerate() {
+            let kinds = self.sets[set].0;
+            require(
+                !kinds.contains(Returned) || self.is_castable(ty, result),
+                "a `returned` parameter must have the result's type",
+            )?;
+            require(!kinds.contains(StructRet) || position < 2, "only the first or second parameter can be `sret`")?;
+            require(
+                !kinds.contains(InAlloca) || position + 1 == params.len(),
+                "only the last parameter can be `inalloca`",
+            )?;
             let unique = Kinds(self.sets[set].0.0 & ON_ONE_PARAMETER.0);
             require(
                 unique.0 & held.0 == 0,
@@ -104,6 +114,14 @@ impl Verifier<'_> {
             held.0 |= unique.0;
         }
         Ok(())
+    }
+
+    /// Whether a `bitcast` between the two keeps the value in its register.
+    fn is_castable(&self, from: TypeId, to: TypeId) -> bool {
+        let types = &self.module.types;
+        let is_vector = |ty: TypeId| matches!(types[ty], Type::Vector { .. } | Type::X86Mmx | Type::X86Amx);
+        let is_pointer = |ty: TypeId| types.address_space(ty).is_some();
+        from == to || (is_vector(from) && is_vector(to)) || (is_pointer(from) && is_pointer(to))
     }
 
     fn attribute_set(&self, set: AttributeSetId, place: Place, ty: Option<TypeId>) -> Check {

@@ -1,14 +1,30 @@
 //! Calls, of functions, of intrinsics and of inline assembly.
 
 use super::function::{FunctionVerifier, Position};
-use super::{Check, require};
+use super::{Check, Verifier, require};
 use crate::{
-    Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CastOp, ConstantKind, GlobalId, InlineAsm, InstId,
-    Module, Op, Place, Release, TailKind, TypeId, ValueKind, intrinsics,
+    Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CallingConv, CastOp, ConstantKind, GlobalId, InlineAsm,
+    InstId, Module, Op, Place, Release, TailKind, TypeId, Value, ValueKind, intrinsics,
 };
 
-/// For each intrinsic, whether it may be called. LLVM checks its type only where it is called.
-pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Check>> {
+/// The attributes that decide where an argument is.
+const PASSING: [AttributeKind; 9] = {
+    use AttributeKind::*;
+    [ByRef, ByVal, InAlloca, InReg, Preallocated, StructRet, SwiftAsync, SwiftError, SwiftSelf]
+};
+
+/// What is known of a global whose name starts with `llvm.`.
+#[derive(Clone, Copy)]
+pub(super) struct Intrinsic {
+    /// LLVM checks its type only where it is called.
+    callable: Check,
+    /// Whether it is a function that the module's release defines.
+    is_known: bool,
+    /// A bit for each of the first parameters that the release marks `immarg`.
+    immediates: u64,
+}
+
+pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
     let mut callees = Arena::filled(module.globals.count(), None);
     for (id, global) in module.globals.iter().filter(|(_, global)| global.name().starts_with(b"llvm.")) {
         let fits_in = |release: Release| {
@@ -21,10 +37,16 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Check>> {
             || Release::ALL.iter().any(|&release| fits_in(release) == Some(true));
         // The table lacks the forms from before 2.7, and debug calls in those are only ever removed.
         let is_early_debug = module.release <= Release::V3_0 && global.name().starts_with(b"llvm.dbg.");
-        callees[id] = Some(require(
+        let callable = require(
             fits || is_early_debug || intrinsics::target(global.name()).is_some(),
             "an intrinsic must be declared with its own signature",
-        ));
+        );
+        let known = intrinsics::lookup(global.name(), module.release).filter(|_| global.function().is_some());
+        // A declaration in an older form has its parameters elsewhere.
+        let signature = known.filter(|_| fits_in(module.release) == Some(true)).map(|known| known.signature());
+        let params = signature.iter().flat_map(|signature| &signature.params).zip(0..u64::BITS);
+        let immediates = params.map(|(param, index)| u64::from(param.immarg) << index).sum();
+        callees[id] = Some(Intrinsic { callable, is_known: known.is_some(), immediates });
     }
     callees
 }
@@ -58,7 +80,11 @@ impl FunctionVerifier<'_> {
         }
         for bundle in parts.bundles {
             let ValueKind::Bundle(group) = bundle.kind() else { continue };
-            let mut values = self.body.group_operands(group).iter().filter(|operand| operand.as_metadata().is_none());
+            let mut values = self
+                .body
+                .group_operands(group)
+                .iter()
+                .filter(|operand| operand.as_metadata().is_none() && operand.as_global().is_none());
             values.try_for_each(|&operand| self.plain_use(operand, position).map(drop))?;
         }
         require(parts.targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")?;
@@ -72,7 +98,7 @@ impl FunctionVerifier<'_> {
         self.callee(info, &parts, position)?;
         match inst.op {
             Op::Invoke(_) => self.invoke_targets(parts.targets),
-            Op::Call(_) if info.tail == Some(TailKind::MustTail) => self.must_tail(id, position),
+            Op::Call(_) if info.tail == Some(TailKind::MustTail) => self.must_tail(id, info, position),
             _ => Ok(()),
         }
     }
@@ -88,29 +114,72 @@ impl FunctionVerifier<'_> {
             return inline_asm(module, asm);
         }
         let Some(id) = parts.callee.as_global() else { return self.plain_use(parts.callee, position).map(drop) };
-        let Some(callable) = self.verifier.intrinsics[id] else { return Ok(()) };
+        let Some(intrinsic) = self.verifier.intrinsics[id] else { return Ok(()) };
         let Some(function) = module.globals[id].function() else { return Ok(()) };
-        callable?;
-        let is_known = || intrinsics::lookup(module.globals[id].name(), module.release).is_some();
+        intrinsic.callable?;
         require(
-            module.globals[id].value_type == info.function_type || !is_known(),
+            module.globals[id].value_type == info.function_type || !intrinsic.is_known,
             "an intrinsic must be called with its own type",
         )?;
-        let immediate =
-            |index: usize| module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg);
-        let described = parts.arguments.iter().take(module.attributes[function.attributes].params.len());
-        let all_constant =
-            described.enumerate().all(|(index, argument)| argument.as_const().is_some() || !immediate(index));
+        let is_immediate = |index: usize| {
+            intrinsic.immediates.unbounded_shr(index as u32) & 1 == 1
+                || module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg)
+        };
+        let mut arguments = parts.arguments.iter().enumerate();
+        let all_constant = arguments.all(|(index, argument)| argument.as_const().is_some() || !is_immediate(index));
         require(all_constant, "an `immarg` argument must be a constant")
     }
 
     /// Only a cast of its result may stand between a `musttail` call and the return.
-    fn must_tail(&self, id: InstId, position: Position) -> Check {
+    fn must_tail(&self, id: InstId, info: &CallInfo, position: Position) -> Check {
         let after = self.body.blocks[position.block].insts.iter().rev().take_while(|&&other| other != id);
-        let mut ops = after
-            .map(|&other| self.body[other].op)
-            .filter(|op| !matches!(op, Op::Debug(_) | Op::Cast(CastOp::BitCast)));
-        require(ops.next() == Some(Op::Ret) && ops.next().is_none(), "a `musttail` call must precede a `ret`")
+        let mut after =
+            after.filter(|&&other| !matches!(self.body[other].op, Op::Debug(_) | Op::Cast(CastOp::BitCast)));
+        let ret = after.next().filter(|&&ret| self.body[ret].op == Op::Ret && after.next().is_none());
+        let &ret = ret.ok_or("a `musttail` call must precede a `ret`")?;
+        let is_result = |&value: &Value| {
+            let cast = value.as_inst().filter(|&cast| self.body[cast].op == Op::Cast(CastOp::BitCast));
+            value.is_constant() || cast.map_or(value, |cast| self.body.operands(cast)[0]) == id.into()
+        };
+        require(self.body.operands(ret).iter().all(is_result), "the result of a `musttail` call must be returned")?;
+        self.matches_caller(info, self.body.operands(id)[0])
+    }
+
+    /// The callee of a `musttail` call takes over its caller's frame, arguments and return address.
+    fn matches_caller(&self, info: &CallInfo, callee: Value) -> Check {
+        let (module, types) = (self.verifier.module, &self.verifier.module.types);
+        let (Some(caller), Some(own), Some(called)) =
+            (self.global.function(), types.signature(self.global.value_type), types.signature(info.function_type))
+        else {
+            return Ok(());
+        };
+        let agree =
+            |a: TypeId, b: TypeId| a == b || types.address_space(a).is_some_and(|s| types.address_space(b) == Some(s));
+        require(caller.convention == info.convention, "a `musttail` call must have its caller's convention")?;
+        require(
+            agree(own.0, called.0) && own.2 == called.2,
+            "a `musttail` call must have its caller's result and `...`",
+        )?;
+        let is_intrinsic = callee.as_global().is_some_and(|id| self.verifier.intrinsics[id].is_some());
+        if is_intrinsic || [CallingConv::TAIL, CallingConv::SWIFT_TAIL].contains(&info.convention) {
+            return Ok(());
+        }
+        let same_params = own.1.len() == called.1.len() && own.1.iter().zip(called.1).all(|(&a, &b)| agree(a, b));
+        require(same_params, "a `musttail` call must have its caller's parameters")?;
+        let is_passed_alike = |index: usize| {
+            let has = |list, kind| module.attributes.has(list, Place::Param(index), kind);
+            PASSING.iter().all(|&kind| has(caller.attributes, kind) == has(info.attributes, kind))
+        };
+        require((0..own.1.len()).all(is_passed_alike), "a `musttail` call must pass arguments as its caller gets them")
+    }
+}
+
+impl Verifier<'_> {
+    /// An intrinsic can be called, and named in metadata or a bundle, but it has no address.
+    #[inline]
+    pub(super) fn has_address(&self, value: Value) -> Check {
+        let intrinsic = value.as_global().and_then(|id| self.intrinsics[id]);
+        require(!intrinsic.is_some_and(|intrinsic| intrinsic.is_known), "an intrinsic has no address")
     }
 }
 

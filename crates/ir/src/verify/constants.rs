@@ -12,7 +12,7 @@ impl Verifier<'_> {
         let (module, ty) = (self.module, constant.ty);
         let types = &module.types;
         self.ty(ty)?;
-        constant.operands.iter().try_for_each(|&operand| self.value(operand))?;
+        constant.operands.iter().try_for_each(|&operand| self.value(operand).and(self.has_address(operand)))?;
         let is_asm = |&operand: &Value| {
             module.constants.get(operand).is_some_and(|c| matches!(c.kind, ConstantKind::InlineAsm(_)))
         };

@@ -155,7 +155,7 @@ impl FunctionVerifier<'_> {
             ValueKind::Metadata(_) | ValueKind::List(_) | ValueKind::Bundle(_) | ValueKind::Absent => {
                 Err("only a call can take metadata")
             }
-            _ => Ok(module.type_in(self.body, value)),
+            _ => self.verifier.has_address(value).map(|()| module.type_in(self.body, value)),
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::types::is_data;
 use super::{Check, Verifier, require};
+use crate::AttributeKind::{self, Builtin, JumpTable, MinSize, NoInline, OptNone, OptSize, StructRet};
 use crate::{
-    Arena, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Release, Type, TypeId, Value, Variable,
+    Arena, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Place, Release, Type, TypeId, Value, Variable,
 };
 
 /// How far the search for cycles among aliases has got with one.
@@ -19,7 +20,7 @@ impl Verifier<'_> {
         let module = self.module;
         self.ty(global.ty).and(self.ty(global.value_type))?;
         for operand in global.operands() {
-            self.value(operand)?;
+            self.value(operand).and(self.has_address(operand))?;
             let is_asm = module.constants.get(operand).is_some_and(|c| matches!(c.kind, ConstantKind::InlineAsm(_)));
             require(operand.is_constant() && !is_asm, "a global can only hold constants")?;
         }
@@ -82,6 +83,13 @@ impl Verifier<'_> {
                 "only an intrinsic can take or return a token",
             )?;
         }
+        let has = |kind: AttributeKind| self.module.attributes.has(function.attributes, Place::Function, kind);
+        require(!has(OptNone) || has(NoInline), "`optnone` needs `noinline`")?;
+        require(!has(OptNone) || !(has(OptSize) || has(MinSize)), "`optnone` contradicts `optsize` and `minsize`")?;
+        require(!has(Builtin), "only a call can be `builtin`")?;
+        require(!has(JumpTable) || global.unnamed_addr.is_some(), "`jumptable` needs `unnamed_addr`")?;
+        let returns_in_memory = self.module.attributes.has(function.attributes, Place::Param(0), StructRet);
+        require(!returns_in_memory || result == TypeId::VOID, "a function with `sret` must return void")?;
         self.attribute_list(function.attributes, result, params)
     }
 

@@ -55,8 +55,7 @@ struct Verifier<'m> {
     types: Arena<TypeId, types::TypeFacts>,
     constants: Arena<ConstId, Check>,
     sets: Arena<AttributeSetId, (attributes::Kinds, Check)>,
-    /// For each global that is an intrinsic, what is wrong with calling it.
-    intrinsics: Arena<GlobalId, Option<Check>>,
+    intrinsics: Arena<GlobalId, Option<calls::Intrinsic>>,
 }
 
 /// Checks a module. Functions whose bodies are not decoded count as valid.

@@ -4,6 +4,7 @@ use llconv_ir::limits::Allowance;
 use llconv_ir::{MdId, Module, TypeId};
 
 use crate::Error;
+use crate::error::Code;
 
 /// The bits of a kernel's signature. Each says that the function takes that argument.
 mod signature {
@@ -106,12 +107,14 @@ impl<'m> Entry<'m> {
     }
 
     fn string(self, index: usize, what: &str) -> Result<String, Error> {
-        self.optional(index).ok_or_else(|| Error::input(format_args!("the script's metadata lacks {what}")))
+        self.optional(index).ok_or_else(|| Error::new(Code::Script, format_args!("the script's metadata lacks {what}")))
     }
 
     fn number(self, index: usize, what: &str) -> Result<u32, Error> {
         let text = self.string(index, what)?;
-        text.parse().map_err(|_| Error::input(format_args!("the script has {text:?} for {what}, which is no integer")))
+        text.parse().map_err(|_| {
+            Error::new(Code::Script, format_args!("the script has {text:?} for {what}, which is no integer"))
+        })
     }
 }
 
@@ -134,7 +137,7 @@ fn check_size(module: &Module) -> Result<(), Error> {
         fields.chain(inner).filter_map(|&id| metadata.string(id)).for_each(|string| allowance.spend(string.len()));
     }
     match allowance.is_exceeded() {
-        true => Err(Error::input(format_args!("the script {}", Allowance::EXCEEDED))),
+        true => Err(Error::new(Code::Script, format_args!("the script {}", Allowance::EXCEEDED))),
         false => Ok(()),
     }
 }
@@ -163,7 +166,9 @@ impl Script {
 fn precision(pragmas: &[(String, String)]) -> Result<Precision, Error> {
     let has = |key: &str| pragmas.iter().any(|pragma| pragma.0 == key);
     match (has("rs_fp_relaxed") || has("rs_fp_imprecise"), has("rs_fp_full")) {
-        (true, true) => Err(Error::input("the script's pragmas ask for both full and relaxed float precision")),
+        (true, true) => {
+            Err(Error::new(Code::Script, "the script's pragmas ask for both full and relaxed float precision"))
+        }
         (true, false) => Ok(Precision::Relaxed),
         (false, _) => Ok(Precision::Full),
     }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::error::Code;
 use crate::target::ANDROID_APIS;
-use crate::{Error, ErrorKind, Module, Options, Target, Wrapper};
+use crate::{Error, Module, Options, Target, Wrapper};
 
 /// The first API level whose bitcode every later release reads as it is.
 const FIRST_STABLE_API: u32 = 16;
@@ -25,12 +26,12 @@ pub struct Translation<'a> {
 ///
 /// Bitcode for API 11 to 15 becomes wrapped bitcode in the format of API 16, which its wrapper then names;
 /// the wrapper's other fields are kept. Bitcode for 16 to 24, or for a development build, passes through.
-/// Any other API level is an error of the kind [`ErrorKind::Usage`].
+/// Any other API level is an error of the kind [`Code::Usage`].
 pub fn translate(bitcode: &[u8], api: u32) -> Result<Translation<'_>, Error> {
     let wrapped_api = Wrapper::split(bitcode)?.0.and_then(|wrapper| wrapper.target_api());
     if !ANDROID_APIS.contains(&api) && !DEVELOPMENT_APIS.contains(&api) {
         let (first, last) = ANDROID_APIS.into_inner();
-        return Err(Error::new(ErrorKind::Usage, format_args!("API level {api} is outside {first} to {last}")));
+        return Err(Error::new(Code::Usage, format_args!("API level {api} is outside {first} to {last}")));
     }
     let warning = wrapped_api
         .filter(|&other| other != api)

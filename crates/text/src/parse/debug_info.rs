@@ -1,5 +1,6 @@
 //! Parses the fields of debug info nodes.
 
+use llconv_ir::dwarf::{self, Names, op};
 use llconv_ir::{Draft, Field, FieldSpec, FieldType, Md, MdId, NodeKind, Release, Releases, TypeId, releases_in};
 use num_bigint::{BigInt, Sign};
 
@@ -7,7 +8,6 @@ use super::constants::to_words;
 use super::error::{Parse, invalid};
 use super::parser::Parser;
 use crate::dialect::references_in;
-use crate::dwarf::{self, Names};
 use crate::expression;
 
 /// What a node's fields have said that only counts once all are read.
@@ -71,7 +71,7 @@ impl Parser<'_> {
 
     /// `DW_OP_plus` and `DW_OP_minus` lost their argument in 5, so an expression with one tells on which side it is.
     fn note_arithmetic(&mut self, elements: &[u64], at: usize) -> Parse<()> {
-        if self.dialect.strict || !elements.iter().any(|element| matches!(element, 0x1c | 0x22)) {
+        if self.dialect.strict || !elements.iter().any(|element| matches!(*element, op::minus | op::plus)) {
             return Ok(());
         }
         let is_valid = |release: Release| expression::is_valid(elements, release);
@@ -178,9 +178,9 @@ impl Parser<'_> {
             (FieldType::Text, _) => Some(self.metadata_string()?),
             (FieldType::BigInt, _) => Some(self.big_integer().map(|number| self.wrap_integer(&number, false))?),
             (FieldType::Size, true) => Some(self.unsigned()?).filter(|&size| size != 0).map(|size| self.wrap_i64(size)),
-            (_, true) if kind == NodeKind::GenericSubrange => Some(
-                self.signed().map(|bound| self.module.metadata.add_expression(&[expression::CONSTS, bound as u64]))?,
-            ),
+            (_, true) if kind == NodeKind::GenericSubrange => {
+                Some(self.signed().map(|bound| self.module.metadata.add_expression(&[op::consts, bound as u64]))?)
+            }
             (_, true) if spec.ty == FieldType::Bound || kind == NodeKind::SubrangeType => {
                 Some(self.signed().map(|bound| self.wrap_i64(bound as u64))?)
             }

@@ -90,7 +90,8 @@ fn candidates(evidence: Evidence) -> Releases {
     Releases { first, last: fits.last.max(first) }
 }
 
-/// Of the candidates that have the most of the module's intrinsics, the producer or else the oldest.
+/// Of the candidates that have the most of the module's intrinsics, the producer, or else the oldest in which
+/// its structs keep their names.
 fn best_fit(pass: &Pass, producer: Option<Release>) -> Release {
     let (module, mut candidates) = (&pass.module, candidates(pass.evidence));
     if module.release.has(Feature::StructuralTypes) && candidates.first <= Release::V2_9 && producer.is_none() {
@@ -99,9 +100,12 @@ fn best_fit(pass: &Pass, producer: Option<Release>) -> Release {
         candidates.first = candidates.nearest(Release::V3_0);
     }
     let scores = intrinsic_scores(module);
+    let has_names = module.types.ids().any(|ty| matches!(module.types[ty], Type::Named { .. }));
+    let keeps_names = |release: Release| has_names && !release.has(Feature::StructuralTypes);
     let releases = Release::ALL.iter().copied().filter(|&release| candidates.contains(release));
-    let best = releases
-        .max_by_key(|&release| (scores[release as usize], Some(release) == producer, std::cmp::Reverse(release)));
+    let best = releases.max_by_key(|&release| {
+        (scores[release as usize], Some(release) == producer, keeps_names(release), std::cmp::Reverse(release))
+    });
     best.unwrap_or(candidates.first)
 }
 

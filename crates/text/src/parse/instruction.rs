@@ -1,6 +1,8 @@
 //! Parses instructions, other than calls and those that access memory. Operands go onto the stack.
 
-use llconv_ir::{BinaryOp, CastOp, Feature, Flags, Op, Predicate, Release, Releases, TypeId, Value};
+use llconv_ir::{
+    BinaryOp, CastOp, ConstantKind, Feature, Flags, Folder, Layouts, Op, Predicate, Release, Releases, TypeId, Value,
+};
 
 use super::error::{Parse, invalid};
 use super::function::Operation;
@@ -212,7 +214,20 @@ impl Parser<'_> {
         ty.ok_or_else(|| invalid(at, format!("`{}` cannot take these operands", op.keyword())))
     }
 
+    /// LLVM's parser folds arithmetic on numbers, so an expression can stand where only a number may.
+    fn as_number(&mut self, value: Value) -> Value {
+        if !self.module.constants.get(value).is_some_and(|constant| matches!(constant.kind, ConstantKind::Expr { .. }))
+        {
+            return value;
+        }
+        let layouts = Layouts::new(&self.module.data_layout, self.module.release);
+        Folder::new(&mut self.module, layouts).number(value).unwrap_or(value)
+    }
+
     fn element_pointer_type(&mut self, source: TypeId, start: usize, at: usize) -> Parse<TypeId> {
+        if self.module.indexed_type(source, &self.stack[start + 1..]).is_none() {
+            (start + 2..self.stack.len()).for_each(|index| self.stack[index] = self.as_number(self.stack[index]));
+        }
         let operands = &self.stack[start..];
         let pointer = self.type_of(operands[0]);
         let vector =
@@ -305,7 +320,8 @@ impl Parser<'_> {
         self.push_block()?;
         self.expect(b'[')?;
         while !self.eat(b']') {
-            self.typed_constant().map(|case| self.stack.push(case))?;
+            let case = self.typed_constant().map(|case| self.as_number(case))?;
+            self.stack.push(case);
             self.expect(b',')?;
             self.push_block()?;
         }

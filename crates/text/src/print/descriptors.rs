@@ -3,11 +3,11 @@
 //! LLVM 3.3 to 3.6 leave the comment off a descriptor that they find malformed.
 //! Here only its length counts, and a unit's file.
 
+use llconv_ir::dwarf::{ENCODINGS, LANGUAGES, TAGS, tag};
 use llconv_ir::{Field, MdId, Module, Node, NodeKind, Release};
 
 use super::writer::Writer;
 use crate::dialect::Syntax;
-use crate::dwarf::{ENCODINGS, LANGUAGES, TAGS};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -27,33 +27,56 @@ enum Class {
     Other,
 }
 
+// Tags that only descriptors had. In 3.6 the first is that of an expression.
+const RETURN_VARIABLE: u64 = 0x102;
+const VECTOR_TYPE: u64 = 0x103;
+const USER_BASE: u64 = 0x1000;
+
 /// A tag's class, and the numbers of operands that its descriptors may have in 3.3, 3.4, 3.5 and 3.6.
 fn classify(tag: u64) -> (Class, [&'static [usize]; 4]) {
     const DERIVED: &[usize] = &[10, 11, 12, 13, 14];
     match tag {
-        0x24 | 0x3b => (Class::BasicType, [&[10], &[10], &[10], &[3]]),
-        0x0d | 0x0f | 0x10 | 0x16 | 0x1c | 0x1f | 0x26 | 0x2a | 0x35 | 0x37 | 0x42 => {
-            (Class::DerivedType, [DERIVED, DERIVED, DERIVED, &[4, 5, 6, 7, 8]])
-        }
-        0x01 | 0x02 | 0x04 | 0x13 | 0x15 | 0x17 | 0x103 => {
+        tag::base_type | tag::unspecified_type => (Class::BasicType, [&[10], &[10], &[10], &[3]]),
+        tag::member
+        | tag::pointer_type
+        | tag::reference_type
+        | tag::typedef
+        | tag::inheritance
+        | tag::ptr_to_member_type
+        | tag::const_type
+        | tag::friend
+        | tag::volatile_type
+        | tag::restrict_type
+        | tag::rvalue_reference_type => (Class::DerivedType, [DERIVED, DERIVED, DERIVED, &[4, 5, 6, 7, 8]]),
+        tag::array_type
+        | tag::class_type
+        | tag::enumeration_type
+        | tag::structure_type
+        | tag::subroutine_type
+        | tag::union_type
+        | VECTOR_TYPE => {
             const EITHER: &[usize] = &[10, 11, 12, 13, 14, 15];
             (Class::CompositeType, [DERIVED, EITHER, EITHER, &[4, 5, 6, 7, 8]])
         }
-        0x2e => (Class::Subprogram, [&[20], &[20], &[20], &[9]]),
-        0x27 | 0x34 => (Class::Global, [&[13], &[13], &[13], &[6]]),
-        0x100 | 0x101 => (Class::Local, [&[8, 9, 10, 11, 12, 13, 14], &[8, 9, 10, 11, 12, 13, 14], &[8, 9], &[4, 5]]),
-        0x11 => (Class::Unit, [&[13], &[13], &[14], &[7]]),
-        0x29 => (Class::File, [&[2]; 4]),
-        0x0b => (Class::Block, [&[3, 6], &[3, 6], &[3, 7], &[3]]),
-        0x39 => (Class::Namespace, [&[5], &[5], &[5], &[3]]),
-        0x21 => (Class::Subrange, [&[3], &[3], &[3], &[1]]),
-        0x28 => (Class::Enumerator, [&[3], &[3], &[3], &[1]]),
-        0x4200 => (Class::Property, [&[8], &[8], &[8], &[3]]),
-        0x2f => (Class::Other, [&[7], &[7], &[7], &[4]]),
-        0x30 | 0x4106 | 0x4107 => (Class::Other, [&[8], &[8], &[8], &[5]]),
-        0x08 | 0x3a => (Class::Other, [&[4], &[4, 5], &[4, 5], &[3]]),
-        0x18 => (Class::Other, [&[], &[], &[1], &[]]),
-        0x102 => (Class::Other, [&[], &[], &[], &[1]]),
+        tag::subprogram => (Class::Subprogram, [&[20], &[20], &[20], &[9]]),
+        tag::constant | tag::variable => (Class::Global, [&[13], &[13], &[13], &[6]]),
+        tag::auto_variable | tag::arg_variable => {
+            (Class::Local, [&[8, 9, 10, 11, 12, 13, 14], &[8, 9, 10, 11, 12, 13, 14], &[8, 9], &[4, 5]])
+        }
+        tag::compile_unit => (Class::Unit, [&[13], &[13], &[14], &[7]]),
+        tag::file_type => (Class::File, [&[2]; 4]),
+        tag::lexical_block => (Class::Block, [&[3, 6], &[3, 6], &[3, 7], &[3]]),
+        tag::namespace => (Class::Namespace, [&[5], &[5], &[5], &[3]]),
+        tag::subrange_type => (Class::Subrange, [&[3], &[3], &[3], &[1]]),
+        tag::enumerator => (Class::Enumerator, [&[3], &[3], &[3], &[1]]),
+        tag::APPLE_property => (Class::Property, [&[8], &[8], &[8], &[3]]),
+        tag::template_type_parameter => (Class::Other, [&[7], &[7], &[7], &[4]]),
+        tag::template_value_parameter | tag::GNU_template_template_param | tag::GNU_template_parameter_pack => {
+            (Class::Other, [&[8], &[8], &[8], &[5]])
+        }
+        tag::imported_declaration | tag::imported_module => (Class::Other, [&[4], &[4, 5], &[4, 5], &[3]]),
+        tag::unspecified_parameters => (Class::Other, [&[], &[], &[1], &[]]),
+        RETURN_VARIABLE => (Class::Other, [&[], &[], &[], &[1]]),
         _ => (Class::Other, [&[]; 4]),
     }
 }
@@ -143,10 +166,10 @@ impl Writer<'_> {
             return;
         }
         let name = match tag {
-            0x102 if self.release == Release::V3_6 => Some("expression"),
-            0x102 => Some("return_variable"),
-            0x103 => Some("vector_type"),
-            0x1000 => Some("user_base"),
+            RETURN_VARIABLE if self.release == Release::V3_6 => Some("expression"),
+            RETURN_VARIABLE => Some("return_variable"),
+            VECTOR_TYPE => Some("vector_type"),
+            USER_BASE => Some("user_base"),
             tag => TAGS.name(tag, self.release),
         };
         self.start_comment();
@@ -230,13 +253,18 @@ impl Writer<'_> {
         let definition = match (flags & 4 != 0, self.release >= Release::V3_4) {
             (true, true) => Some(" [decl]"),
             (true, false) => Some(" [fwd]"),
-            (false, is_late) => (is_late && matches!(descriptor.tag(), 0x02 | 0x04 | 0x13 | 0x17)).then_some(" [def]"),
+            (false, is_late) => (is_late
+                && matches!(
+                    descriptor.tag(),
+                    tag::class_type | tag::enumeration_type | tag::structure_type | tag::union_type
+                ))
+            .then_some(" [def]"),
         };
         let labels = [
-            label(0x40, Release::V3_3, " [artificial]"),
+            label(tag::shared_type, Release::V3_3, " [artificial]"),
             definition,
             label(0x800, Release::V3_3, " [vector]"),
-            label(0x1000, Release::V3_3, " [static]"),
+            label(USER_BASE, Release::V3_3, " [static]"),
             self.reference_label(flags),
         ];
         labels.into_iter().for_each(|label| put!(self, label));

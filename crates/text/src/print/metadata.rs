@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use llconv_ir::dwarf::{self, Names, op};
 use llconv_ir::{
     Attachment, Feature, Field, FieldSpec, FieldType, Location, Md, MdId, Node, NodeKind, Presence, Release, Slot,
     Value, ValueKind,
@@ -11,7 +12,6 @@ use super::constants::{Signed, Typed, big_unsigned, number_words};
 use super::numbering::UNNUMBERED;
 use super::writer::{Padded, Piece, Quoted, Unprintable, Writer, escape_byte};
 use crate::dialect::{Syntax, references_in};
-use crate::dwarf::{self, Names};
 use crate::expression;
 
 /// The fields that may be shown though they are null or zero, depending on others.
@@ -233,7 +233,7 @@ impl Writer<'_> {
                 for (position, &argument) in arguments.iter().enumerate() {
                     put!(writer, ", ");
                     match (operation, position) {
-                        (expression::CONVERT, 1) => writer.named_number(&dwarf::ENCODINGS, argument),
+                        (op::LLVM_convert, 1) => writer.named_number(&dwarf::ENCODINGS, argument),
                         _ => put!(writer, argument),
                     }
                 }
@@ -279,11 +279,11 @@ impl Writer<'_> {
     #[inline]
     fn shows_zero(&self, node: &Node<'_>, field: Field) -> bool {
         match field {
-            Field::Arg => node.number(Field::Tag) == dwarf::ARG_VARIABLE,
+            Field::Arg => node.number(Field::Tag) == dwarf::tag::arg_variable,
             Field::Language => node.number(Field::LanguageName) == 0,
             Field::VirtualIndex => node.number(Field::Virtuality) != 0 && self.has(Syntax::ZeroVirtualIndex),
             Field::PtrAuthAddress | Field::PtrAuthIsa | Field::PtrAuthNull => {
-                node.number(Field::Tag) == dwarf::PTRAUTH_TYPE
+                node.number(Field::Tag) == dwarf::tag::LLVM_ptrauth_type
             }
             _ => false,
         }
@@ -314,7 +314,7 @@ impl Writer<'_> {
         }
         let Some(id) = target else { return put!(self, if spec.ty == FieldType::Text { "\"\"" } else { "0" }) };
         let is_unsigned =
-            || node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::UNSIGNED_FIXED;
+            || node.number(Field::IsUnsigned) != 0 || node.number(Field::Encoding) == dwarf::encoding::unsigned_fixed;
         match module.metadata.get(id) {
             Md::String(string) if spec.ty == FieldType::Text => put!(self, Quoted(string)),
             _ if spec.ty == FieldType::Text => self.context.refuse(Unprintable::Misfit),
@@ -328,7 +328,7 @@ impl Writer<'_> {
                 }
                 None => self.reference_for_number(spec, id),
             },
-            Md::Node(Node { kind: NodeKind::Expression, numbers: &[expression::CONSTS, bound], .. })
+            Md::Node(Node { kind: NodeKind::Expression, numbers: &[op::consts, bound], .. })
                 if node.kind == NodeKind::GenericSubrange =>
             {
                 put!(self, bound as i64)
@@ -371,8 +371,8 @@ impl Writer<'_> {
 
     /// `groups` are the masks of bits that together hold one choice.
     fn debug_flags(&mut self, names: &Names, groups: &[u64], flags: u64) {
-        const INDIRECT_VIRTUAL_BASE: u64 = 0x24;
-        let pair = (flags & INDIRECT_VIRTUAL_BASE == INDIRECT_VIRTUAL_BASE).then_some(INDIRECT_VIRTUAL_BASE);
+        let pair = (flags & dwarf::flag::IndirectVirtualBase == dwarf::flag::IndirectVirtualBase)
+            .then_some(dwarf::flag::IndirectVirtualBase);
         let bits = std::iter::successors(Some(flags), |&bits| Some(bits & bits.wrapping_sub(1)));
         let bits = bits.take_while(|&bits| bits != 0).map(|bits| bits & bits.wrapping_neg());
         let mut rest = flags;

@@ -13,6 +13,8 @@ fn guess(text: &str) -> (Release, bool) {
 fn the_oldest_release_that_fits_is_taken() {
     let cases = [
         ("@g = global i8 0", V2_7),
+        ("%Qubit = type opaque\ndeclare void @h(%Qubit*)", V3_0),
+        ("%a = type { i8 }\ndeclare void @llvm.memory.barrier(i1, i1, i1, i1, i1)", V2_7),
         ("%a = type { i8 }\n%b = type { i8 }", V3_0),
         ("target datalayout = \"e-m:e\"", V3_5),
         ("@g = global i8* getelementptr (i8, i8* null, i32 1)", V3_7),

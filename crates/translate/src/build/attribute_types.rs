@@ -7,29 +7,17 @@ use llconv_ir::{
 
 use super::inline_asm::asm_operands;
 use crate::build::walk::edit_each;
+use crate::facts::verifiers::{Accepts, ELEMENT_TYPED};
 use crate::{Context, Ops};
 
 const TYPED_LATER: [AttributeKind; 3] = [AttributeKind::ByVal, AttributeKind::StructRet, AttributeKind::InAlloca];
 
-/// The intrinsics that need `elementtype`: on which argument, and from when.
-const ELEMENT_TYPED: &[(&str, usize, Release)] = &[
-    ("llvm.preserve.array.access.index", 0, Release::V13),
-    ("llvm.preserve.struct.access.index", 0, Release::V13),
-    ("llvm.aarch64.ldaxr", 0, Release::V15),
-    ("llvm.aarch64.ldxr", 0, Release::V15),
-    ("llvm.aarch64.stlxr", 1, Release::V15),
-    ("llvm.aarch64.stxr", 1, Release::V15),
-    ("llvm.arm.ldaex", 0, Release::V15),
-    ("llvm.arm.ldrex", 0, Release::V15),
-    ("llvm.arm.stlex", 1, Release::V15),
-    ("llvm.arm.strex", 1, Release::V15),
-    ("llvm.experimental.gc.statepoint", 2, Release::V15),
-];
-
 /// The arguments on which `release` wants `elementtype`.
 fn element_typed(module: &Module, callee: Value, release: Release) -> Vec<usize> {
     if let Some(ConstantKind::InlineAsm(asm)) = module.constants.get(callee).map(|constant| &constant.kind) {
-        let is_memory = |constraint: &[u8]| release >= Release::V14 && matches!(constraint, [b'*', ..] | [_, b'*', ..]);
+        let is_memory = |constraint: &[u8]| {
+            release.has(Accepts::AsmElementTypes) && matches!(constraint, [b'*', ..] | [_, b'*', ..])
+        };
         return asm_operands(&asm.constraints).zip(0..).filter(|(c, _)| is_memory(c)).map(|(_, index)| index).collect();
     }
     let name = callee.as_global().map_or(&[][..], |id| module.globals[id].name());
@@ -64,16 +52,20 @@ fn completed(
     list
 }
 
-/// Copies pointees into the attributes that `release` wants them in.
-pub(crate) fn add(cx: &mut Context<'_>, release: Release) {
-    if !cx.module.typed_pointers || release < Release::V9 {
-        return;
+/// Copies pointees into the attributes that `release` wants them in, and says whether there were any.
+pub(crate) fn add(cx: &mut Context<'_>, release: Release) -> bool {
+    if !cx.module.typed_pointers || AttributeKind::ByVal.argument(release) != Argument::Type {
+        return false;
     }
+    let list_count = cx.module.attributes.list_ids().len();
     let Module { globals, attributes, types, .. } = &mut *cx.module;
     for global in globals.all_mut() {
         let params = types.signature(global.value_type).map_or(&[][..], |signature| signature.1);
         let Some(function) = global.function_mut() else { continue };
-        if function.convention == CallingConv::X86_INTERRUPT && release >= Release::V12 && !params.is_empty() {
+        if function.convention == CallingConv::X86_INTERRUPT
+            && release.has(Accepts::InterruptFrameByVal)
+            && !params.is_empty()
+        {
             function.attributes = with_attribute(attributes, function.attributes, 0, AttributeKind::ByVal.into());
         }
         function.attributes =
@@ -100,6 +92,7 @@ pub(crate) fn add(cx: &mut Context<'_>, release: Release) {
             completed(&mut module.attributes, list, release, pointee)
         },
     );
+    cx.module.attributes.list_ids().len() > list_count
 }
 
 pub(crate) fn edit_calls(

@@ -11,9 +11,20 @@ use llconv_ir::{
 };
 
 use crate::build::edges::route_through;
-use crate::build::fold::Folder;
 use crate::context::{INSTRUCTION_BYTES, check_growth};
 use crate::{Context, Refusal};
+use llconv_ir::Folder;
+
+use crate::rules;
+
+rules! {
+    EXPANDED: Rewritten "constant-expression" [..] case "constant_expressions",
+        "constant expressions that the target lacks", "Instructions, or in an initializer their value.";
+    IN_METADATA: Dropped "constant-expression-in-metadata" [..] case "constant_expressions_in_metadata",
+        "such an expression in metadata, if only the linker knows its value", "`undef`.";
+    UNKNOWN_VALUE: Refused "constant-expression-for-linker" [..] case "constant_expression_for_the_linker",
+        "such an expression in an initializer, if only the linker knows its value", "";
+}
 
 /// For each constant, the first unwanted operation within it.
 type Marks = Arena<ConstId, Option<Op>>;
@@ -27,6 +38,7 @@ pub(crate) fn expand(cx: &mut Context<'_>, unwanted: impl Fn(&Module, Op, &Const
     if !cx.has_constant(|constant| own_mark(cx.module, constant).is_some()) {
         return Ok(());
     }
+    cx.log.applied(&EXPANDED);
     let layouts = cx.layouts();
     let mut folder = Folder::new(cx.module, layouts);
     let (mut marks, mut folded): (Marks, HashMap<ConstId, Value>) = Default::default();
@@ -68,7 +80,7 @@ fn needed_value(marks: &Marks, folded: &HashMap<ConstId, Value>, value: Value) -
     value_of(marks, folded, value).ok_or_else(|| {
         let op = mark(marks, value).unwrap_or(Op::Select);
         let construct = format!("`{}` as a constant expression", op.keyword());
-        Refusal::new(construct, op.constant_releases().unwrap_or(Releases::ALL))
+        UNKNOWN_VALUE.refuse(construct, op.constant_releases().unwrap_or(Releases::ALL))
     })
 }
 
@@ -96,7 +108,7 @@ fn replace_in_metadata(cx: &mut Context<'_>, marks: &Marks, folded: &HashMap<Con
     let mut replacements = HashMap::new();
     for value in wrapped.into_iter().filter(|&value| mark(marks, value).is_some()) {
         let known = value_of(marks, folded, value).unwrap_or_else(|| {
-            cx.log.dropped("constant expression in metadata");
+            cx.log.report(&IN_METADATA, "constant expression in metadata");
             cx.module.undef(cx.module.type_of(value))
         });
         replacements.insert(value, known);

@@ -1,5 +1,6 @@
 //! Which constants are in use, and what form each has.
 
+use crate::facts::verifiers::Accepts;
 use llconv_ir::{
     Arena, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Module, Op, Release, Type, TypeId, Value,
 };
@@ -47,7 +48,7 @@ pub(crate) fn is_packed_in(module: &Module, ty: TypeId, release: Release) -> boo
     match module.types[ty] {
         Type::Array { element: TypeId::I8, .. } => true,
         Type::Array { element, .. } | Type::Vector { element, .. } => match module.types.float_kind(element) {
-            Some(FloatKind::Half) => release >= Release::V3_8,
+            Some(FloatKind::Half) => release.has(Accepts::PackedHalves),
             _ => release.has(Feature::PackedData),
         },
         _ => false,

@@ -1,13 +1,13 @@
 //! The last check, for function bodies.
 
 use llconv_ir::{
-    Access, Body, Feature, Flags, InstId, Op, Ordering, Release, Releases, SyncScope, TypeId, Value, ValueKind,
-    intrinsics, releases_in,
+    Access, Body, CallInfo, Feature, Flags, GroupId, InstId, Op, Ordering, Release, Releases, SyncScope, TypeId, Value,
+    ValueKind, intrinsics,
 };
 
-use super::{Checked, Checker};
-use crate::Refusal;
+use super::{BUNDLE, Checked, Checker, INSTRUCTION, INTRINSIC, LEFTOVER};
 use crate::facts::bundles::releases_of_tag;
+use crate::facts::verifiers::Accepts;
 
 impl Checker<'_> {
     pub(super) fn body(&mut self, body: &Body) -> Checked {
@@ -26,20 +26,10 @@ impl Checker<'_> {
         for &operand in body.operands(id).iter().filter(|operand| !operand.is_local()) {
             let group = match operand.kind() {
                 ValueKind::List(group) => {
-                    let is_tuple = !self.target.has(Feature::MetadataApartFromValues);
-                    self.need(!is_tuple, "`DIArgList`", Feature::ArgLists)?;
+                    self.allow(&LEFTOVER, self.route.lacks(Accepts::LocalTuples), "`DIArgList`", Feature::ArgLists)?;
                     group
                 }
-                ValueKind::Bundle(group) => {
-                    let tag = &self.module.bundle_tags[body.groups[group].tag as usize];
-                    if self.source > self.target {
-                        let construct = format!("the operand bundle `{}`", String::from_utf8_lossy(tag));
-                        self.need(true, &construct, releases_of_tag(tag))?;
-                    }
-                    let has_metadata = body.group_operands(group).iter().any(|member| member.as_metadata().is_some());
-                    self.need(has_metadata, "metadata in an operand bundle", releases_in!([V20..]))?;
-                    group
-                }
+                ValueKind::Bundle(group) => self.bundle(body, group).map(|()| group)?,
                 _ => {
                     self.value(operand)?;
                     continue;
@@ -60,102 +50,132 @@ impl Checker<'_> {
     }
 
     fn set_flags(&self, flags: Flags, op: &Op) -> Checked {
-        if flags.allowed(op, self.target) == flags {
+        if flags.allowed(op, self.route.target) == flags {
             return Ok(());
         }
         let first = Release::ALL.iter().copied().find(|&release| flags.allowed(op, release) == flags);
-        let releases = Releases { first: first.unwrap_or(self.target), last: Release::LATEST };
-        Err(Refusal::new(format!("the flags of `{}`", op.keyword()), releases))
+        let releases = Releases { first: first.unwrap_or(self.route.target), last: Release::LATEST };
+        Err(LEFTOVER.refuse(format!("the flags of `{}`", op.keyword()), releases))
+    }
+
+    fn bundle(&self, body: &Body, group: GroupId) -> Checked {
+        let tag = &self.module.bundle_tags[body.groups[group].tag as usize];
+        let construct = format!("the operand bundle `{}`", String::from_utf8_lossy(tag));
+        self.allow(&BUNDLE, true, &construct, Feature::OperandBundles)?;
+        self.allow(&BUNDLE, !self.route.is_assembly, &construct, releases_of_tag(tag))?;
+        let has_metadata = body.group_operands(group).iter().any(|member| member.as_metadata().is_some());
+        self.allow(&BUNDLE, has_metadata, "metadata in an operand bundle", Accepts::MetadataInBundles)
     }
 
     #[inline]
     fn operation(&mut self, body: &Body, id: InstId) -> Checked {
-        let (op, types) = (&body[id].op, &self.module.types);
+        let (op, ty) = (&body[id].op, body[id].ty);
         let releases: Releases = match *op {
+            Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Unreachable | Op::Phi | Op::Select => return Ok(()),
+            Op::ExtractElement | Op::InsertElement | Op::ExtractValue | Op::InsertValue | Op::VaArg => return Ok(()),
+            Op::Binary(op) => op.into(),
+            Op::Cmp(predicate) => predicate.into(),
+            Op::Cast(cast) => cast.into(),
+            Op::Debug(record) => record.into(),
             Op::Unwind => Feature::Unwind.into(),
-            Op::Malloc { .. } | Op::Free => Feature::MallocAndFree.into(),
-            Op::Resume | Op::LandingPad { .. } => Feature::LandingPads.into(),
-            Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CleanupPad | Op::CatchPad => {
+            Op::Free => Feature::MallocAndFree.into(),
+            Op::Malloc { allocated } => self.ty(allocated).map(|()| Feature::MallocAndFree.into())?,
+            Op::Resume => Feature::LandingPads.into(),
+            Op::LandingPad { cleanup: _, personality } => {
+                self.allow_keyword(&INSTRUCTION, op.keyword(), Feature::LandingPads)?;
+                if personality { Accepts::PadPersonalities.into() } else { Feature::FunctionPersonality.into() }
+            }
+            Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { unwinds: _ } | Op::CleanupPad | Op::CatchPad => {
                 Feature::Funclets.into()
             }
             Op::FNeg => Feature::FNeg.into(),
             Op::Freeze => Feature::Freeze.into(),
-            Op::Cast(cast) => cast.into(),
-            Op::Debug(record) => record.into(),
-            Op::Fence { .. } => Feature::Atomics.into(),
-            Op::Load(access) => return self.in_memory(body[id].ty).and(self.access(access)),
-            Op::Store(access) => {
-                return self.in_memory(self.module.type_in(body, body.operands(id)[0])).and(self.access(access));
-            }
-            Op::CmpXchg { access, .. } => return self.access(access),
-            Op::AtomicRmw { op, access, elementwise } => {
-                self.need(elementwise, "`elementwise`", Feature::ElementwiseAtomics)?;
-                self.keyword(op.keyword(), op)?;
-                return self.access(access);
-            }
             Op::ShuffleVector => {
-                return self.need(
-                    self.is_scalable(body[id].ty),
-                    "`shufflevector` on scalable vectors",
-                    releases_in!([V10..]),
-                );
+                let construct = "`shufflevector` on scalable vectors";
+                return self.allow(&INSTRUCTION, self.is_scalable(ty), construct, Accepts::ScalableShuffles);
             }
             Op::Gep { source } => return self.ty(source),
-            Op::Alloca { allocated, inalloca, swifterror, align } => {
-                let has_space = types.address_space(body[id].ty) != Some(0);
-                self.need(has_space, "`alloca` in another address space", Feature::AllocaAddressSpaces)?;
-                let is_off_stack =
-                    types.address_space(body[id].ty) != Some(self.stack_space) && self.source != self.target;
-                self.need(is_off_stack, "`alloca` outside the data layout's address space", releases_in!([V15..]))?;
-                self.in_memory(allocated)?;
-                self.need(inalloca, "`inalloca`", Feature::InAlloca)?;
-                self.need(swifterror, "`swifterror`", Feature::SwiftError)?;
-                let is_huge = align.is_some_and(|align| align.log2() > 29);
-                self.need(is_huge, "so large an alignment", releases_in!([V14..]))?;
-                return self.ty(allocated);
+            Op::Alloca { allocated, align, inalloca, swifterror } => {
+                self.allow(&INSTRUCTION, inalloca, "`inalloca`", Feature::InAlloca)?;
+                self.allow(&INSTRUCTION, swifterror, "`swifterror`", Feature::SwiftError)?;
+                self.stack_slot(ty)?;
+                return self.load_or_store(allocated, Access::plain(align)).and_then(|()| self.ty(allocated));
             }
-            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                self.need(matches!(op, Op::CallBr(_)), "`callbr`", Feature::CallBr)?;
-                if matches!(op, Op::Invoke(_)) {
-                    self.invoked(body.operands(id)[0])?;
-                }
-                call.tail.map_or(Ok(()), |tail| self.keyword(tail.keyword(), tail))?;
-                self.convention(call.convention)?;
-                self.ty(call.function_type)?;
-                return self.attributes(call.attributes);
+            Op::Load(access) => return self.load_or_store(ty, access),
+            Op::Store(access) => return self.load_or_store(self.module.type_in(body, body.operands(id)[0]), access),
+            Op::Fence { ordering, scope } => return self.access(Access { ordering, scope, ..Access::plain(None) }),
+            Op::CmpXchg { access, failure: _, weak: _ } => {
+                self.read_modify_write(access)?;
+                let is_pair = self.module.types.struct_body(ty).is_some();
+                if is_pair { Feature::CmpXchgPair.into() } else { Accepts::PlainCmpXchg.into() }
             }
-            _ => return Ok(()),
+            Op::AtomicRmw { op, access, elementwise } => {
+                self.allow(&INSTRUCTION, elementwise, "`elementwise`", Feature::ElementwiseAtomics)?;
+                self.allow_keyword(&INSTRUCTION, op.keyword(), op)?;
+                return self.read_modify_write(access);
+            }
+            Op::Call(call) => return self.call(call),
+            Op::Invoke(call) => return self.invoked(body.operands(id)[0]).and_then(|()| self.call(call)),
+            Op::CallBr(call) => self.call(call).map(|()| Feature::CallBr.into())?,
         };
-        self.keyword(op.keyword(), releases)
+        if self.route.lacks(releases) { self.allow_keyword(&INSTRUCTION, op.keyword(), releases) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn call(&mut self, CallInfo { function_type, attributes, convention, tail }: CallInfo) -> Checked {
+        tail.map_or(Ok(()), |tail| self.allow_keyword(&INSTRUCTION, tail.keyword(), tail))?;
+        self.convention(convention)?;
+        self.ty(function_type)?;
+        self.attributes(attributes)
     }
 
     /// A target intrinsic that the release lacks can be passed on in a call, but no verifier lets it be invoked.
-    /// Verifiers before 9 let none be invoked.
     fn invoked(&self, callee: Value) -> Checked {
-        let name = callee.as_global().map_or(&[][..], |id| self.module.globals[id].name());
-        let goes_down = self.target < self.source && intrinsics::target(name).is_some();
-        self.need(goes_down, "an `invoke` of a target intrinsic", releases_in!([V9..]))?;
-        if intrinsics::target(name).is_none() || intrinsics::lookup(name, self.target).is_some() {
+        let (name, target) =
+            (callee.as_global().map_or(&[][..], |id| self.module.globals[id].name()), self.route.target);
+        if intrinsics::target(name).is_none() || self.route.is_assembly {
             return Ok(());
         }
-        let Some(nearest) = intrinsics::nearest_release(name, self.target) else { return Ok(()) };
-        let construct = format!("an `invoke` of `{}`", String::from_utf8_lossy(name));
-        Err(Refusal::new(construct, Releases { first: nearest, last: nearest }))
+        self.allow(&INTRINSIC, true, "an `invoke` of a target intrinsic", Accepts::InvokedTargetIntrinsics)?;
+        let nearest = intrinsics::nearest_release(name, target).filter(|_| intrinsics::lookup(name, target).is_none());
+        nearest.map_or(Ok(()), |nearest| {
+            let construct = format!("an `invoke` of `{}`", String::from_utf8_lossy(name));
+            Err(INTRINSIC.refuse(construct, Releases { first: nearest, last: nearest }))
+        })
     }
 
-    pub(super) fn is_scalable(&self, ty: TypeId) -> bool {
-        self.module.types.lanes(ty).is_some_and(|lanes| lanes.scalable)
+    fn stack_slot(&self, pointer: TypeId) -> Checked {
+        let space = self.module.types.address_space(pointer);
+        self.allow(&INSTRUCTION, space != Some(0), "`alloca` in another address space", Feature::AllocaAddressSpaces)?;
+        let is_off_stack = space != Some(self.stack_space) && !self.route.is_assembly;
+        let construct = "`alloca` outside the data layout's address space";
+        self.allow(&INSTRUCTION, is_off_stack, construct, Accepts::AllocasOffTheStack)
     }
 
     #[inline]
-    fn in_memory(&self, ty: TypeId) -> Checked {
+    fn load_or_store(&self, ty: TypeId, access: Access) -> Checked {
         let is_scalable = self.module.types.member(ty, 0).is_some_and(|member| self.is_scalable(member));
-        self.need(is_scalable, "an aggregate of scalable vectors in memory", releases_in!([V17..]))
+        let construct = "an aggregate of scalable vectors in memory";
+        self.allow(&INSTRUCTION, is_scalable, construct, Accepts::ScalableAggregatesInMemory)?;
+        self.allow(&LEFTOVER, access.align.is_none(), "an access with no alignment", Accepts::UnalignedAccesses)?;
+        self.access(access)
+    }
+
+    fn read_modify_write(&self, access: Access) -> Checked {
+        self.access(access)?;
+        self.allow(&LEFTOVER, access.align.is_some(), "the alignment of an atomic operation", Feature::AlignedAtomics)
     }
 
     #[inline]
-    fn access(&self, access: Access) -> Checked {
-        self.need(access.ordering != Ordering::NotAtomic, "atomic instructions", Feature::Atomics)?;
-        self.need(access.scope.0 > SyncScope::SYSTEM.0, "named synchronisation scopes", Feature::NamedSyncScopes)
+    fn access(&self, Access { align, volatile: _, ordering, scope }: Access) -> Checked {
+        let is_huge = align.is_some_and(|align| align.is_huge());
+        self.allow(&INSTRUCTION, is_huge, "so large an alignment", Accepts::HugeAlignments)?;
+        self.allow(&INSTRUCTION, ordering != Ordering::NotAtomic, "atomic instructions", Feature::Atomics)?;
+        self.allow(
+            &INSTRUCTION,
+            scope.0 > SyncScope::SYSTEM.0,
+            "named synchronisation scopes",
+            Feature::NamedSyncScopes,
+        )
     }
 }

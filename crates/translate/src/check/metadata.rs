@@ -1,9 +1,8 @@
 //! The last check, for metadata.
 
-use llconv_ir::{FieldSpec, Md, MdId, Presence, Slot};
+use llconv_ir::{Feature, FieldSpec, Md, MdId, Presence, Slot};
 
-use super::{Checked, Checker};
-use crate::Refusal;
+use super::{Checked, Checker, LEFTOVER};
 
 impl Checker<'_> {
     #[inline]
@@ -27,12 +26,15 @@ impl Checker<'_> {
             Md::Value(value) => return self.value(value),
             Md::Node(node) => node,
         };
-        if !self.target.has(node.kind.releases()) {
-            return self.keyword(node.kind.name(), node.kind.releases());
+        if !self.route.target.has(node.kind.releases()) {
+            return self.allow_keyword(&LEFTOVER, node.kind.name(), node.kind.releases());
         }
+        self.allow(&LEFTOVER, node.distinct, "`distinct`", Feature::MetadataApartFromValues)?;
         let is_set = |(spec, slot): &&(FieldSpec, Slot)| node.is_set(*slot) && spec.presence != Presence::False;
         match self.missing_fields[node.kind as usize].iter().find(is_set) {
-            Some((spec, _)) => Err(Refusal::new(format!("`{}` in `{}`", spec.label, node.kind.name()), spec.releases)),
+            Some((spec, _)) => {
+                Err(LEFTOVER.refuse(format!("`{}` in `{}`", spec.label, node.kind.name()), spec.releases))
+            }
             None => Ok(()),
         }
     }

@@ -8,4 +8,6 @@ pub(crate) mod consumers;
 pub(crate) mod debug_info;
 pub(crate) mod layouts;
 pub(crate) mod processors;
+pub(crate) mod readers;
 pub(crate) mod triples;
+pub(crate) mod verifiers;

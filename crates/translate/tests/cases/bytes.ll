@@ -1,6 +1,13 @@
 ; from 23 to 23, 22
-define ptr @copy(ptr %from) {
-  %raw = load b64, ptr %from, align 8
+; returns: 6
+@cell = global i32 6
+@slot = global ptr @cell
+@address = global b64 bitcast (ptr @cell to b64)
+
+define i32 @main() {
+  %raw = load b64, ptr @slot, align 8
   %pointer = bitcast b64 %raw to ptr
-  ret ptr %pointer
+  %word = load b32, ptr %pointer, align 4
+  %status = bitcast b32 %word to i32
+  ret i32 %status
 }

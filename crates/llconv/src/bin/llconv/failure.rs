@@ -47,7 +47,7 @@ impl Failure {
             Some(Position::Text { offset, line, .. }) => {
                 Failure { status, message: excerpt(name, bytes, offset, line, error) }
             }
-            _ => Failure::new(status, format_args!("{name}: {error}")),
+            _ => Failure::new(status, format_args!("{name}: {error} [{}]", error.code())),
         }
     }
 }
@@ -64,5 +64,6 @@ fn excerpt(name: &str, text: &[u8], offset: usize, line: usize, error: &llconv::
     let source = format!("{before}{}", shown(after));
     let mark = AnnotationKind::Primary.span(before.len()..before.len());
     let snippet = Snippet::source(&source).line_start(line).path(name).annotation(mark);
-    Renderer::plain().render(&[Level::ERROR.primary_title(error.message()).element(snippet)])
+    let title = format!("{} [{}]", error.message(), error.code());
+    Renderer::plain().render(&[Level::ERROR.primary_title(title).element(snippet)])
 }

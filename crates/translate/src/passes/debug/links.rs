@@ -1,37 +1,37 @@
 //! The links between units, subprograms, functions, globals and types, most of which turned around between 3.7 and 4.
 
 use hashbrown::{HashMap, HashSet};
-use llconv_ir::{Attachment, Draft, Field, KindId, Md, MdId, Metadata, Module, NodeKind, Release, TypeId, Value};
+use llconv_ir::dwarf::{flag, op};
+use llconv_ir::{Attachment, Draft, Field, KindId, Md, MdId, Metadata, Module, NodeKind, TypeId, Value};
 
-use super::expressions::{CONSTU, STACK_VALUE};
-use super::{Fields, Index};
+use super::{ENTITY, Fields, Index, LINKS};
 use crate::Context;
+use crate::facts::debug_info::DebugInfo;
 
 type Step = fn(&mut Module, &Index);
 
-/// Each change with its release, the way up to it and the way down from it.
-const CHANGES: [(Release, Step, Step); 4] = [
-    (Release::V3_8, attach_subprograms, name_functions),
-    (Release::V3_9, point_to_units, list_subprograms),
-    (Release::V3_9, resolve_identifiers, drop_identifiers),
-    (Release::V4, attach_globals, name_globals),
+/// Each change, the way up to it and the way down from it.
+const CHANGES: [(DebugInfo, Step, Step); 4] = [
+    (DebugInfo::AttachedSubprograms, attach_subprograms, name_functions),
+    (DebugInfo::SubprogramUnits, point_to_units, list_subprograms),
+    (DebugInfo::DirectTypeReferences, resolve_identifiers, drop_identifiers),
+    (DebugInfo::GlobalExpressions, attach_globals, name_globals),
 ];
 
 pub(super) fn convert(cx: &mut Context<'_>, index: &Index) {
     if cx.target < cx.source {
         drop_inexpressible(cx, index);
     }
-    if cx.target > cx.source {
-        drop_old_lists(cx);
-    }
-    for (release, up, down) in CHANGES {
-        match (cx.source >= release, cx.target >= release) {
+    drop_old_lists(cx);
+    for (change, up, down) in CHANGES {
+        match (cx.source.has(change), cx.target.has(change)) {
             (false, true) => up(cx.module, index),
             (true, false) => down(cx.module, index),
-            _ => {}
+            _ => continue,
         }
+        cx.log.applied(&LINKS);
     }
-    if cx.source < Release::V3_9 && cx.target >= Release::V3_9 {
+    if cx.gains(DebugInfo::SubprogramUnits) {
         report_codeless_subprograms(cx, index);
     }
 }
@@ -47,7 +47,7 @@ fn report_codeless_subprograms(cx: &mut Context<'_>, index: &Index) {
     let kept: HashSet<MdId> = attached.chain(scopes).collect();
     let lost =
         index.subprograms.iter().filter(|&id| metadata.number(*id, Field::IsDefinition) != 0 && !kept.contains(id));
-    cx.log.add(crate::EntryKind::Dropped, "debug info of a function with no code", lost.count() as u64, None);
+    cx.log.report_many(&ENTITY, "debug info of a function with no code", lost.count() as u64, None);
 }
 
 /// Lists such as `!llvm.dbg.sp` mean nothing since units hold them, and later verifiers strip debug info over them.
@@ -55,7 +55,7 @@ fn drop_old_lists(cx: &mut Context<'_>) {
     let is_old =
         |named: &mut llconv_ir::NamedMetadata| named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.dbg.cu";
     for list in cx.module.metadata.named.extract_if(.., is_old) {
-        cx.log.dropped(&format!("`!{}`", String::from_utf8_lossy(&list.name)));
+        cx.log.report(&ENTITY, &format!("`!{}`", String::from_utf8_lossy(&list.name)));
     }
 }
 
@@ -65,7 +65,7 @@ fn drop_inexpressible(cx: &mut Context<'_>, index: &Index) {
     let is_lost = |metadata: &Metadata, id: MdId| {
         let is_nameless = |variable: MdId| metadata.field(variable, Field::Name).is_none();
         metadata.field(id, Field::Expression).is_some_and(|expression| !metadata.is(expression, NodeKind::Expression))
-            || (target < Release::V15
+            || (!target.has(DebugInfo::NamelessGlobals)
                 && metadata.is(id, NodeKind::GlobalExpression)
                 && metadata.field(id, Field::Variable).is_some_and(is_nameless))
     };
@@ -73,15 +73,19 @@ fn drop_inexpressible(cx: &mut Context<'_>, index: &Index) {
         let (lost, kept): (Vec<MdId>, Vec<MdId>) =
             metadata.list(unit, Field::Globals).iter().partition(|&&id| is_lost(metadata, id));
         if !lost.is_empty() {
-            cx.log.add(crate::EntryKind::Dropped, "debug info of a global", lost.len() as u64, None);
+            cx.log.report_many(&ENTITY, "debug info of a global", lost.len() as u64, None);
             metadata.set_list(unit, Field::Globals, &kept);
         }
     }
-    for global in globals.all_mut() {
-        let has_place = target >= Release::V10 || global.function().is_none() || !global.is_declaration();
-        global
-            .attachments
-            .retain(|&Attachment { kind, node }| kind != KindId::DBG || (has_place && !is_lost(metadata, node)));
+    for id in globals.order().to_vec() {
+        let global = &mut globals[id];
+        let has_place =
+            target.has(DebugInfo::AttachedDeclarations) || global.function().is_none() || !global.is_declaration();
+        let is_dropped =
+            |each: &mut Attachment| each.kind == KindId::DBG && (!has_place || is_lost(metadata, each.node));
+        if global.attachments.extract_if(.., is_dropped).count() > 0 && !has_place {
+            cx.log.report_in(&ENTITY, "`!dbg` on the declaration of a function", id);
+        }
     }
 }
 
@@ -172,7 +176,6 @@ fn list_subprograms(module: &mut Module, index: &Index) {
 
 /// Up to 3.8, a string may stand for the composite type that has it as its identifier.
 fn resolve_identifiers(module: &mut Module, index: &Index) {
-    const FORWARD_DECLARATION: u64 = 4;
     const FIELDS: [Field; 7] = [
         Field::Scope,
         Field::BaseType,
@@ -184,7 +187,7 @@ fn resolve_identifiers(module: &mut Module, index: &Index) {
     ];
     let metadata = &mut module.metadata;
     let mut composites = index.composites.clone();
-    composites.sort_by_key(|&id| metadata.number(id, Field::Flags) & FORWARD_DECLARATION);
+    composites.sort_by_key(|&id| metadata.number(id, Field::Flags) & flag::FwdDecl);
     let identified = |&id: &MdId| Some((metadata.string(metadata.field(id, Field::Identifier)?)?.to_vec(), id));
     let types: HashMap<Vec<u8>, MdId> = composites.iter().rev().filter_map(identified).collect();
     let resolve = |metadata: &Metadata, id: Option<MdId>| types.get(metadata.string(id?)?).copied();
@@ -228,7 +231,9 @@ fn attach_globals(module: &mut Module, index: &Index) {
             module.globals[global].attachments.insert(0, Attachment { kind: KindId::DBG, node });
         }
         constants.extend(
-            value.and_then(|value| module.as_u64(value)).map(|number| (variable, [CONSTU, number, STACK_VALUE])),
+            value
+                .and_then(|value| module.as_u64(value))
+                .map(|number| (variable, [op::constu, number, op::stack_value])),
         );
     }
     for &unit in &index.units {
@@ -270,7 +275,7 @@ fn name_globals(module: &mut Module, index: &Index) {
 pub(super) fn inline_constants(module: &mut Module, index: &Index) {
     for pair in index.units.iter().flat_map(|&unit| module.metadata.list(unit, Field::Globals)).collect::<Vec<_>>() {
         let expression = module.metadata.field(pair, Field::Expression).and_then(|id| module.metadata.node(id));
-        if let (Some(&[CONSTU, number, STACK_VALUE]), Some(variable)) =
+        if let (Some(&[op::constu, number, op::stack_value]), Some(variable)) =
             (expression.map(|node| node.numbers), module.metadata.field(pair, Field::Variable))
         {
             let value = crate::build::module_flags::wrap_integer(module, TypeId::I64, number);

@@ -5,15 +5,12 @@ use llconv_ir::{Field, MdId, Metadata, NodeKind, Release, limits};
 
 use super::{Fields, Index};
 use crate::Context;
-
-const ENUMERATION: u64 = 4;
-
-/// Each list of a unit, and the release from which subprograms retain its local members.
-const MOVED: [(Field, Release); 3] =
-    [(Field::Globals, Release::V23), (Field::Imports, Release::V17), (Field::Enums, Release::V23)];
+use crate::facts::debug_info::{DebugInfo, RETAINED_LISTS};
 
 pub(super) fn move_to_functions(cx: &mut Context<'_>, index: &Index) {
-    for (list, _) in MOVED.into_iter().filter(|&(_, release)| cx.source < cx.target && release <= cx.target) {
+    for (list, _) in
+        RETAINED_LISTS.into_iter().filter(|&(_, retained)| cx.source < cx.target && cx.target.has(retained))
+    {
         index.units.iter().for_each(|&unit| move_to_subprograms(&mut cx.module.metadata, unit, list));
     }
 }
@@ -53,9 +50,9 @@ fn move_to_subprograms(metadata: &mut Metadata, unit: MdId, list: Field) {
 pub(super) fn move_to_units(metadata: &mut Metadata, index: &Index, target: Release) {
     let retains = |kind: Option<NodeKind>| match kind {
         Some(NodeKind::LocalVariable) => true,
-        Some(NodeKind::Label) => target >= Release::V7,
-        Some(NodeKind::ImportedEntity) => target >= Release::V17,
-        _ => target >= Release::V23,
+        Some(NodeKind::Label) => target.has(DebugInfo::RetainedLabels),
+        Some(NodeKind::ImportedEntity) => target.has(DebugInfo::RetainedImports),
+        _ => target.has(DebugInfo::RetainedTypes),
     };
     let mut moved: HashMap<(MdId, Field), Vec<MdId>> = HashMap::new();
     for &subprogram in &index.subprograms {
@@ -69,7 +66,7 @@ pub(super) fn move_to_units(metadata: &mut Metadata, index: &Index, target: Rele
                 Some(NodeKind::Label) => continue,
                 Some(NodeKind::ImportedEntity) => Field::Imports,
                 Some(NodeKind::GlobalExpression) => Field::Globals,
-                _ if metadata.number(member, Field::Tag) == ENUMERATION => Field::Enums,
+                _ if metadata.number(member, Field::Tag) == llconv_ir::dwarf::tag::enumeration_type => Field::Enums,
                 _ => Field::RetainedTypes,
             };
             if let Some(unit) = metadata.field(subprogram, Field::Unit) {

@@ -9,30 +9,38 @@ mod nodes;
 mod records;
 mod strip;
 
-use llconv_ir::{Feature, Field, MdId, Metadata, NodeKind, Release};
+use llconv_ir::{Feature, Field, MdId, Metadata, NodeKind};
 
 use crate::build::module_flags;
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::facts::debug_info::DebugInfo;
+use crate::{Context, Pass, Refusal, rules};
+
+rules! {
+    RECORDS: Rewritten "debug-records" [V3_7..] case "debug_calls",
+        "`llvm.dbg.*` calls", "Debug records from 19, and before that the target's form of the calls.";
+    LINKS: Rewritten "debug-links" [V3_7..] case "debug_links",
+        "links between units, subprograms, globals and types", "They point the way that the target expects.";
+    ASSIGNMENT: Rewritten "debug-assignment" [V3_7..=V15] case "debug_records",
+        "`#dbg_assign`", "`llvm.dbg.value`.";
+    DWARF_VERSION: Rewritten "dwarf-version" [V3_7..=V21] case "debug_nodes",
+        "DWARF 5 up to 6, and DWARF 6", "The newest version that the target writes.";
+    STRIPPED: Dropped "debug-info" [..] case "debug_records",
+        "debug info to or from a release before 3.7, or without a `Debug Info Version` of 3",
+        "Unless the module stays in its release.";
+    ENTITY: Dropped "debug-entity" [V3_7..] case "debug_nodes",
+        "debug info that the target has no place for: of declarations, of nameless globals, and from 3.7 and 3.8 of functions that were optimised away",
+        "";
+    DETAIL: Dropped "debug-detail" [V3_7..] case "debug_nodes",
+        "fields, flags and kinds of `DI*` node that the target lacks", "A kind of type becomes the nearest one.";
+    LOCATION: Dropped "debug-location" [V3_7..] case "debug_records",
+        "variable locations with operations or argument lists that the target lacks, and labels",
+        "The variable is unavailable there.";
+}
 
 /// The schema of `DI*` nodes.
 const VERSION: u64 = 3;
 
-pub(crate) const PASS: Pass = Pass {
-    name: "debug",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`llvm.dbg.*` calls" [V19..] Rewritten "Debug records.",
-        "links between units, subprograms, globals and types" [V3_7..] Rewritten "They point the way that the target expects.",
-        "`#dbg_assign`" [V3_7..=V15] Rewritten "`llvm.dbg.value`.",
-        "DWARF 5" [V3_7..=V6] Rewritten "DWARF 4.",
-        "debug info" [..=V3_6] Dropped "Unless the module stays in its release.",
-        "debug info from before 3.7, or without a `Debug Info Version` of 3" [..] Dropped "",
-        "from 3.7 and 3.8: debug info of functions that were optimised away" [V3_9..] Dropped "Only the unit's list held it.",
-        "fields, flags and kinds of `DI*` node that the target lacks" [V3_7..=V22] Dropped "A kind of type becomes the nearest one.",
-        "variable locations with operations or argument lists that the target lacks" [V3_7..=V21] Dropped "The variable is unavailable there.",
-    },
-};
+pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let has_nodes = cx.source.has(Feature::DebugNodes) && cx.target.has(Feature::DebugNodes);
@@ -44,9 +52,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !has_nodes {
         return Ok(());
     }
-    let lacks_unit = cx.source < Release::V3_9
-        && cx.target >= Release::V3_9
-        && cx.module.metadata.find_named(b"llvm.dbg.cu").is_none();
+    let lacks_unit = cx.gains(DebugInfo::SubprogramUnits) && cx.module.metadata.find_named(b"llvm.dbg.cu").is_none();
     if lacks_unit || module_flags::number(cx.module, "Debug Info Version") != Some(VERSION) {
         strip::strip(cx);
     }
@@ -56,21 +62,25 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         if cx.target < cx.source {
             locals::move_to_units(&mut cx.module.metadata, &index, cx.target);
         }
-        if cx.target < Release::V4 {
+        if cx.lacks(DebugInfo::GlobalExpressions) {
             links::inline_constants(cx.module, &index);
         }
         records::convert(cx);
         links::convert(cx, &index);
         locals::move_to_functions(cx, &index);
-        nodes::convert(cx);
         limit_dwarf_version(cx);
+    }
+    if !cx.options.assemble {
+        nodes::convert(cx);
     }
     Ok(())
 }
 
 fn limit_dwarf_version(cx: &mut Context<'_>) {
-    let newest = if cx.target < Release::V7 { 4 } else { 5 };
-    if cx.target < cx.source.min(Release::V22) && module_flags::number(cx.module, "Dwarf Version") > Some(newest) {
+    let newest = if cx.lacks(DebugInfo::Dwarf5) { 4 } else { 5 };
+    let is_limited = cx.loses(DebugInfo::Dwarf5) || cx.loses(DebugInfo::Dwarf6);
+    if is_limited && module_flags::number(cx.module, "Dwarf Version") > Some(newest) {
+        cx.log.applied(&DWARF_VERSION);
         module_flags::set_number(cx.module, "Dwarf Version", newest);
     }
 }

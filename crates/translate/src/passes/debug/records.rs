@@ -1,16 +1,17 @@
 //! The locations of variables: `llvm.dbg.*` calls up to LLVM 18, then records.
 
 use hashbrown::HashMap;
+use llconv_ir::dwarf::op;
 use llconv_ir::{
     Arena, Attachment, Body, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module, Node,
     NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
 };
 
-use super::expressions::{self, ARG, DEREF};
+use super::{ASSIGNMENT, LOCATION, RECORDS, expressions};
 use crate::build::module_flags;
 use crate::build::walk::retain_among;
-use crate::facts::debug_info::{ADDRESS, INTRINSICS};
-use crate::{Context, EntryKind, Ops};
+use crate::facts::debug_info::{ADDRESS, DebugInfo, INTRINSICS};
+use crate::{Context, Ops};
 
 fn elements(metadata: &Metadata, expression: Value) -> &[u64] {
     expression.as_metadata().and_then(|id| metadata.node(id)).map_or(&[], |node| node.numbers)
@@ -22,7 +23,7 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
         |&(name, record): &(&'static str, DebugRecord)| Some((module.globals.find(name.as_bytes())?, name, record));
     let declared: Vec<(GlobalId, &str, DebugRecord)> = INTRINSICS.iter().filter_map(find).collect();
     let is_current = |&(id, name, _): &(GlobalId, &str, DebugRecord)| {
-        intrinsics::by_base_name(name, cx.target).map_or(cx.target < Release::V17, |intrinsic| {
+        intrinsics::by_base_name(name, cx.target).map_or(cx.target.has(DebugInfo::AddressIntrinsic), |intrinsic| {
             intrinsic.overloads(&module.types, module.globals[id].value_type).is_some()
         })
     };
@@ -30,6 +31,7 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
     if declared.is_empty() || stays {
         return;
     }
+    cx.log.applied(&RECORDS);
     let called = |body: &Body, id: InstId| {
         declared.iter().find(|row| matches!(body[id].op, Op::Call(_)) && body.operands(id)[0] == row.0.into())
     };
@@ -40,7 +42,7 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
             made = made | Ops::of(&Op::Debug(record));
             let is_kept = to_record(module, body, id, record, name == ADDRESS).is_some();
             if !is_kept {
-                cx.log.add(EntryKind::Dropped, "variable location", 1, Some(function));
+                cx.log.report_in(&LOCATION, "variable location", function);
             }
             is_kept
         });
@@ -67,7 +69,7 @@ fn to_record(module: &mut Module, body: &mut Body, id: InstId, record: DebugReco
     body[id].location?;
     if is_address {
         let (computation, fragment) = expressions::split_fragment(elements(&module.metadata, operands[2]));
-        let dereferenced = [computation, &[DEREF], fragment].concat();
+        let dereferenced = [computation, &[op::deref], fragment].concat();
         operands[2] = module.metadata.add_expression(&dereferenced).into();
     }
     body[id].op = Op::Debug(record);
@@ -82,15 +84,17 @@ pub(super) fn convert(cx: &mut Context<'_>) {
     let ids: Vec<MdId> =
         cx.module.metadata.ids().filter(|&id| cx.module.metadata.node_kind(id) == Some(NodeKind::Expression)).collect();
     let metadata = &mut cx.module.metadata;
-    if source < Release::V5 || source == Release::V9 {
+    if !source.has(DebugInfo::StackExpressions) || llconv_ir::dwarf::OPERATIONS.name(op::entry_value, source).is_some()
+    {
         for &id in &ids {
             redefine(metadata, id, &expressions::modernized(elements(metadata, id.into()), source));
         }
     }
+    let may_lack_operations = target < source || !target.has(DebugInfo::StackExpressions);
     let first_new = metadata.count();
     let mut rewriter =
         Rewriter { source, target, inexpressible: Arena::filled(first_new, false), derived: HashMap::new() };
-    if target < source.max(Release::V5) {
+    if may_lack_operations {
         for &id in &ids {
             rewriter.inexpressible[id] = expressions::for_target(elements(metadata, id.into()), target).is_none();
         }
@@ -99,13 +103,14 @@ pub(super) fn convert(cx: &mut Context<'_>) {
         let mut losses = 0;
         retain_among(cx.module, function, &records, |module, body, id| rewriter.record(module, body, id, &mut losses));
         cx.note_new_ops(function, Ops::DEBUG_VALUE);
-        cx.log.add(EntryKind::Dropped, "variable location or label", losses, Some(function));
+        cx.log.report_many(&LOCATION, "variable location or label", losses, Some(function));
     }
-    if target < Release::V16 && source >= Release::V16 {
+    if cx.loses(DebugInfo::Assignments) {
+        cx.log.applied(&ASSIGNMENT);
         cx.note_absence(Ops::DEBUG_ASSIGN);
         drop_assignment_ids(cx);
     }
-    if target < source.max(Release::V5) {
+    if may_lack_operations {
         let metadata = &mut cx.module.metadata;
         for id in ids.into_iter().chain(metadata.ids().skip(first_new)) {
             match expressions::for_target(elements(metadata, id.into()), target) {
@@ -170,8 +175,8 @@ impl Rewriter {
     fn record(&mut self, module: &mut Module, body: &mut Body, id: InstId, losses: &mut u64) -> bool {
         match body[id].op {
             Op::Debug(DebugRecord::Label) => {
-                *losses += u64::from(self.target < Release::V7);
-                return self.target >= Release::V7;
+                *losses += u64::from(!self.target.has(DebugInfo::Labels));
+                return self.target.has(DebugInfo::Labels);
             }
             Op::Debug(DebugRecord::Assign) => self.assignment(module, body, id),
             Op::Debug(record @ DebugRecord::DeclareValue) if !self.target.has(record) => {
@@ -182,7 +187,9 @@ impl Rewriter {
             {
                 body[id].op = Op::Debug(DebugRecord::Value);
             }
-            Op::Debug(DebugRecord::Declare) if self.source < Release::V5 => self.old_declaration(module, body, id),
+            Op::Debug(DebugRecord::Declare) if !self.source.has(DebugInfo::StackExpressions) => {
+                self.old_declaration(module, body, id)
+            }
             _ => {}
         }
         let is_list = |body: &Body| matches!(body.operands(id)[0].kind(), ValueKind::List(_));
@@ -203,7 +210,7 @@ impl Rewriter {
     /// An assignment whose value is not known still says where in memory the variable is.
     fn assignment(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         let &[mut location, variable, mut expression, _, address, offset] = body.operands(id) else { return };
-        if self.target >= Release::V16 && self.can_express(module, offset) {
+        if self.target.has(DebugInfo::Assignments) && self.can_express(module, offset) {
             return;
         }
         let is_known = |value: Value| match value.kind() {
@@ -214,7 +221,7 @@ impl Rewriter {
         };
         if !is_known(location) && is_known(address) {
             let fragment = expressions::split_fragment(elements(&module.metadata, expression)).1;
-            let in_memory = [elements(&module.metadata, offset), &[DEREF], fragment].concat();
+            let in_memory = [elements(&module.metadata, offset), &[op::deref], fragment].concat();
             (location, expression) = (address, self.expression(module, in_memory));
         }
         body[id].op = Op::Debug(DebugRecord::Value);
@@ -224,8 +231,9 @@ impl Rewriter {
     /// Up to 4, the declaration of an argument that is passed by address started with a `DW_OP_deref` of no effect.
     fn old_declaration(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         if let &[location, _, expression] = body.operands(id)
-            && let (ValueKind::Param(_), [DEREF, rest @ ..]) = (location.kind(), elements(&module.metadata, expression))
-            && self.target >= Release::V5
+            && let (ValueKind::Param(_), [op::deref, rest @ ..]) =
+                (location.kind(), elements(&module.metadata, expression))
+            && self.target.has(DebugInfo::StackExpressions)
         {
             body.operands_mut(id)[2] = self.expression(module, rest.to_vec());
         }
@@ -235,7 +243,8 @@ impl Rewriter {
     fn unwrap_list(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         if let &[location, _, expression] = body.operands(id)
             && let ValueKind::List(group) = location.kind()
-            && let (&[only], [ARG, 0, rest @ ..]) = (body.group_operands(group), elements(&module.metadata, expression))
+            && let (&[only], [op::LLVM_arg, 0, rest @ ..]) =
+                (body.group_operands(group), elements(&module.metadata, expression))
         {
             let rest = rest.to_vec();
             body.operands_mut(id)[0] = only;

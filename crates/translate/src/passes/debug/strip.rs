@@ -1,18 +1,18 @@
 //! Removes debug info of any schema.
 
 use hashbrown::HashSet;
-use llconv_ir::{Attachment, GlobalId, KindId, Md, MdId, Metadata, Module, Node, NodeKind, Op, Release, TypeId, Value};
+use llconv_ir::{Attachment, GlobalId, KindId, Md, MdId, Metadata, Module, Node, NodeKind, Op, TypeId, Value};
 
 use super::Fields;
 use crate::Context;
 use crate::build::module_flags;
 use crate::build::walk::retain_instructions;
+use crate::facts::debug_info::DebugInfo;
 use crate::facts::debug_info::INTRINSICS;
 
 pub(super) fn strip(cx: &mut Context<'_>) {
     let module = &mut *cx.module;
-    // Up to 2.9 LLVM knew `llvm.dbg.stoppoint`, its kin and the globals that they refer to.
-    let is_ours = |name: &[u8]| match cx.source <= Release::V2_9 {
+    let is_ours = |name: &[u8]| match cx.source.has(DebugInfo::DescriptorGlobals) {
         true => name.starts_with(b"llvm.dbg."),
         false => INTRINSICS.iter().any(|row| row.0.as_bytes() == name),
     };
@@ -28,15 +28,15 @@ pub(super) fn strip(cx: &mut Context<'_>) {
         found |= global.attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).count() > 0;
     }
     remove_globals(module, &globals);
-    let is_current =
-        module_flags::number(module, "Debug Info Version") == Some(super::VERSION) && cx.target >= Release::V3_7;
+    let is_current = module_flags::number(module, "Debug Info Version") == Some(super::VERSION)
+        && cx.target.has(llconv_ir::Feature::DebugNodes);
     if found && (cx.options.strip_debug || !is_current) {
         for key in ["Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking"] {
             module_flags::remove(module, key);
         }
     }
     if found && !cx.options.strip_debug {
-        cx.log.dropped("debug info");
+        cx.log.report(&super::STRIPPED, "debug info");
     }
 }
 
@@ -78,7 +78,7 @@ fn strip_loop(metadata: &mut Metadata, id: MdId) {
 fn remove_globals(module: &mut Module, globals: &HashSet<GlobalId>) {
     let mut removed: Vec<GlobalId> = globals.iter().copied().collect();
     removed.sort_unstable();
-    if module.release <= Release::V2_9 && !removed.is_empty() {
+    if module.release.has(DebugInfo::DescriptorGlobals) && !removed.is_empty() {
         let undefined: Vec<Value> = removed.iter().map(|&id| module.undef(module.globals[id].ty)).collect();
         let stand_in = |id: GlobalId| removed.binary_search(&id).map_or(id.into(), |position| undefined[position]);
         module.rebuild_constants(stand_in, |module, _, constant| module.constants.intern(constant));

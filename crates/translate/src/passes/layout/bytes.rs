@@ -5,16 +5,14 @@ use llconv_ir::{CastOp, Edit, Feature, Flags, Module, Op, Type, TypeId};
 use crate::build::constants::rewrite_casts;
 use crate::build::integers::{from_integer, integer_like, to_integer};
 use crate::build::retype::replace_types;
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "layout/bytes",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "byte types" [..=V22] Rewritten "Integers of the same width.",
-    },
-};
+rules! {
+    BYTES: Rewritten "byte-types" [..=V22] case "bytes",
+        "byte types", "Integers of the same width.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "layout/bytes", run, rules: RULES, old_rules: &[] };
 
 fn is_pointer(module: &Module, ty: TypeId) -> bool {
     module.types.address_space(module.types.scalar(ty)).is_some()
@@ -24,6 +22,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::ByteType) || !cx.has_type(|ty| matches!(ty, Type::Byte(_))) {
         return Ok(());
     }
+    cx.log.applied(&BYTES);
     replace_types(cx.module, |types, id| if let Type::Byte(bits) = types[id] { Some(types.int(bits)) } else { None });
     let crosses = |module: &Module, from, to| is_pointer(module, from) != is_pointer(module, to);
     rewrite_casts(

@@ -2,25 +2,24 @@
 
 use llconv_ir::{Access, Builder, Edit, Feature, InstId, Op, Ordering, RmwOp, TypeId, Value};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    ATOMICS: Rewritten "atomics-to-intrinsics" [..=V2_9] case "compare_exchange",
+        "atomic instructions", "`llvm.atomic.*` or volatile accesses, between barriers.";
+}
 
 const BARRIER: &[u8] = b"llvm.memory.barrier";
 
-pub(crate) const PASS: Pass = Pass {
-    name: "legacy/atomics",
-    run: from_instructions,
-    rules: &[],
-    old_rules: old_rules! {
-        "atomic instructions" [..=V2_9] Rewritten "`llvm.atomic.*` or volatile accesses, between barriers.",
-    },
-};
+pub(crate) const PASS: Pass = Pass { name: "legacy/atomics", run: from_instructions, rules: RULES, old_rules: &[] };
 
 fn from_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::Atomics) {
         return Ok(());
     }
     let word_bits = cx.layouts().data_layout.pointer_bits(0);
-    cx.rewrite(Ops::ANY_ATOMIC, |b, _, id| {
+    cx.rewrite(Ops::ANY_ATOMIC, |b, log, id| {
+        log.applied(&ATOMICS);
         let Some(access) = b.body[id].op.access_mut().copied() else {
             barrier(b);
             return Ok(Edit::Done);

@@ -5,25 +5,24 @@ use llconv_ir::{
 };
 
 use crate::build::attribute_types::{edit_calls, stated_pointee};
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "legacy/attribute-types",
-    run: remove,
-    rules: &[],
-    old_rules: old_rules! {
-        "`elementtype`, and the types on `byval`, `sret` and `inalloca`" [..=V14] Rewritten "The pointee says it.",
-    },
-};
+rules! {
+    TYPES: Rewritten "attribute-types-removed" [..=V13] case "typed_pointers",
+        "`elementtype`, and the types on `byval`, `sret` and `inalloca`", "The pointee says it.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "legacy/attribute-types", run: remove, rules: RULES, old_rules: &[] };
 
 fn remove(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (target, attributes) = (cx.target, &mut cx.module.attributes);
     let has_type = |set: llconv_ir::AttributeSetId| {
         attributes[set].iter().any(|a| matches!(a, Attribute::Known(_, Payload::Type(_))))
     };
-    if target >= Release::V14 || !attributes.set_ids().any(has_type) {
+    if !TYPES.covers(target) || !attributes.set_ids().any(has_type) {
         return Ok(());
     }
+    cx.log.applied(&TYPES);
     for function in cx.module.globals.all_mut().iter_mut().filter_map(|global| global.function_mut()) {
         function.attributes = without_types(attributes, function.attributes, target, false);
     }

@@ -4,21 +4,24 @@ use llconv_ir::{Constant, ConstantKind, Flags, Module, Op, Release, TypeId, Valu
 
 use crate::build::constants::{feature_of, is_packed_in, used_constants};
 use crate::build::retype::normalized;
-use crate::{Context, Log, Pass, Refusal, old_rules};
+use crate::{Context, Log, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "legacy/constant-forms",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`poison`" [..=V11] Rewritten "`undef`.",
-        "`splat`" [..=V18] Rewritten "The elements, or for a scalable vector a `shufflevector`.",
-        "`dso_local_equivalent`" [..=V11] PassedOn "The function itself, with a warning unless that is local.",
-        "`no_cfi`" [..=V13] Dropped "The function itself.",
-        "`inrange`, across LLVM 4 and 19" [..] Dropped "",
-        "`ptrauth`" [..=V18] Refused "",
-    },
-};
+rules! {
+    POISON: Rewritten "poison" [..=V11] case "constant_forms",
+        "`poison`", "`undef`.";
+    SPLAT: Rewritten "splat" [..=V18] case "fneg",
+        "`splat`", "The elements, or for a scalable vector a `shufflevector`.";
+    PACKED: Rewritten "packed-data" [..=V3_7] case "packed_data",
+        "packed arrays and vectors of numbers, up to 3.0, and of `half`", "Their elements.";
+    LOCAL_EQUIVALENT: PassedOn "dso-local-equivalent" [..=V11] case "constant_forms",
+        "`dso_local_equivalent` of a function that may be in another object", "The function itself.";
+    NO_CFI: Dropped "no-cfi" [..=V13] case "constant_forms",
+        "`no_cfi`", "The function itself.";
+    IN_RANGE: Dropped "inrange" [..] case "constant_forms",
+        "`inrange`, across LLVM 4 and 19", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "legacy/constant-forms", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
@@ -36,8 +39,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             }
         });
     }
-    if target < Release::V3_8 {
-        unpack_data(cx.module, target);
+    if PACKED.covers(target) {
+        unpack_data(cx.module, target, &mut cx.log);
     }
     Ok(())
 }
@@ -48,24 +51,30 @@ fn is_foreign(module: &Module, constant: &Constant, target: Release) -> bool {
 
 fn rewrite(module: &mut Module, mut constant: Constant, log: &mut Log) -> Value {
     match &mut constant.kind {
-        ConstantKind::Poison => module.undef(constant.ty),
+        ConstantKind::Poison => {
+            log.applied(&POISON);
+            module.undef(constant.ty)
+        }
         ConstantKind::NoCfi => {
-            log.dropped("`no_cfi`");
+            log.report(&NO_CFI, "`no_cfi`");
             module.cast_pointer(constant.operands[0], constant.ty)
         }
         ConstantKind::DsoLocalEquivalent => {
             let global = constant.operands[0].as_global().map(|id| &module.globals[id]);
             if !global.is_some_and(|global| global.dso_local || global.is_implicitly_dso_local()) {
-                log.warn("`dso_local_equivalent` of a function that may be in another object");
+                log.report(&LOCAL_EQUIVALENT, "`dso_local_equivalent` of a function that may be in another object");
             }
             module.cast_pointer(constant.operands[0], constant.ty)
         }
         ConstantKind::Expr { in_range, .. } => {
-            log.dropped("`inrange`");
+            log.report(&IN_RANGE, "`inrange`");
             *in_range = None;
             module.constants.intern(constant)
         }
-        _ => splat(module, constant),
+        _ => {
+            log.applied(&SPLAT);
+            splat(module, constant)
+        }
     }
 }
 
@@ -89,13 +98,14 @@ fn splat(module: &mut Module, constant: Constant) -> Value {
     module.constants.expr(Op::ShuffleVector, Flags::NONE, ty, &[first, empty, mask])
 }
 
-fn unpack_data(module: &mut Module, target: Release) {
+fn unpack_data(module: &mut Module, target: Release, log: &mut Log) {
     let is_foreign = |module: &Module, constant: &Constant| {
         matches!(constant.kind, ConstantKind::Data(_)) && !is_packed_in(module, constant.ty, target)
     };
     if !module.constants.ids().any(|id| is_foreign(module, &module.constants[id])) {
         return;
     }
+    log.applied(&PACKED);
     module.rebuild_constants(Value::from, |module, _, mut constant| {
         if let (true, ConstantKind::Data(data)) = (is_foreign(module, &constant), &constant.kind) {
             let element = module.types.member(constant.ty, 0).unwrap_or_default();
@@ -105,4 +115,38 @@ fn unpack_data(module: &mut Module, target: Release) {
         }
         module.constants.intern(constant)
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use llconv_ir::Release;
+
+    use crate::{Options, translate};
+
+    /// Only bitcode holds a splat as one number, so no case can.
+    fn translated_splat(ty: &str, number: u64) -> String {
+        let text = format!("define {ty} @f() {{\nret {ty} undef\n}}");
+        let mut module = llconv_text::parse(text.as_bytes(), Some(Release::LATEST)).unwrap().module;
+        let function = module.globals.defined()[0];
+        module.edit_body(function, |module, body| {
+            let returned = &mut body.all_operands_mut()[0];
+            *returned = module.number(module.type_of(*returned), &[number], false);
+        });
+        let mut printed = Vec::new();
+        match translate(&mut module, &Options::new(Release::from_version("18").unwrap())) {
+            Ok(_) => llconv_text::print(&module, b"", &mut printed).unwrap(),
+            Err(refusal) => return refusal.to_string(),
+        }
+        String::from_utf8(printed).unwrap()
+    }
+
+    #[test]
+    fn a_splat_is_spelled_out() {
+        assert!(translated_splat("<2 x i8>", 7).contains("ret <2 x i8> <i8 7, i8 7>"));
+        assert!(translated_splat("<vscale x 2 x i8>", 0).contains("ret <vscale x 2 x i8> zeroinitializer"));
+        assert!(
+            translated_splat("<vscale x 2 x i8>", 7).contains("insertelement (<vscale x 2 x i8> undef, i8 7, i32 0)")
+        );
+        assert!(translated_splat("<2000000 x i8>", 7).contains("so long a `splat`"));
+    }
 }

@@ -2,7 +2,16 @@
 
 use llconv_ir::{Builder, Edit, Feature, InstId, Op, Type, TypeId, Value, limits};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    PERSONALITY: Rewritten "pad-personality" [..=V3_6] case "landing_pads",
+        "a function's personality", "That of each `landingpad`.";
+    INTRINSICS: Rewritten "exception-intrinsics" [..=V2_9] case "landing_pads",
+        "`landingpad` and `resume`", "`llvm.eh.*` and a call to `_Unwind_Resume`.";
+    TYPE: Refused "exception-type" [..=V2_9] case "exception_types",
+        "an exception that is not a pointer and a selector", "";
+}
 
 pub(crate) const PASS: Pass = Pass {
     name: "legacy/exceptions",
@@ -10,18 +19,16 @@ pub(crate) const PASS: Pass = Pass {
         sink_personalities(cx)?;
         restore(cx)
     },
-    rules: &[],
-    old_rules: old_rules! {
-        "`landingpad` and `resume`" [..=V2_9] Rewritten "`llvm.eh.*` and a call to `_Unwind_Resume`.",
-        "Windows funclets" [..=V3_7] Refused "",
-    },
+    rules: RULES,
+    old_rules: &[],
 };
 
 fn sink_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::FunctionPersonality) {
         return Ok(());
     }
-    cx.rewrite(Ops::LANDING_PAD, |b, _, id| {
+    cx.rewrite(Ops::LANDING_PAD, |b, log, id| {
+        log.applied(&PERSONALITY);
         let personality: Option<Value> = b.module.globals[b.function].function().and_then(|f| f.personality);
         if let (Op::LandingPad { cleanup, personality: false }, Some(personality)) = (b.body[id].op, personality) {
             b.body[id].op = Op::LandingPad { cleanup, personality: true };
@@ -38,15 +45,15 @@ fn restore(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::LandingPads) {
         return Ok(());
     }
-    let triple = String::from_utf8_lossy(&cx.module.triple);
-    let jumps = triple.contains("apple") && ["armv", "thumb", "arm-"].iter().any(|arm| triple.starts_with(arm));
-    let resume: &[u8] = if jumps { b"_Unwind_SjLj_Resume" } else { b"_Unwind_Resume" };
-    cx.rewrite(Ops::LANDING_PAD | Ops::RESUME, |b, _, id| {
+    let is_setjmp_based = cx.triple().is_darwin() && cx.triple().is_arm();
+    let resume: &[u8] = if is_setjmp_based { b"_Unwind_SjLj_Resume" } else { b"_Unwind_Resume" };
+    cx.rewrite(Ops::LANDING_PAD | Ops::RESUME, |b, log, id| {
+        log.applied(&INTRINSICS);
         let rewritten = match b.body[id].op {
             Op::LandingPad { cleanup, .. } => select(b, id, cleanup).map(|pair| b.replace(id, pair)),
             _ => rethrow(b, id, resume),
         };
-        rewritten.ok_or_else(|| Refusal::new("an exception that is not a pointer and a selector", Feature::LandingPads))
+        rewritten.ok_or_else(|| TYPE.refuse_here("an exception that is not a pointer and a selector"))
     })
 }
 

@@ -1,41 +1,42 @@
 //! From LLVM 3.5 an alias may have any constant address in a definition. Before, it named a whole global of any kind.
 
-use llconv_ir::{GlobalId, GlobalKind, Linkage, Module, Release, Value, releases_in};
+use llconv_ir::{GlobalId, GlobalKind, Linkage, Module, Value};
 
 use crate::build::globals::whole_global;
-use crate::{Context, EntryKind, Pass, Refusal, old_rules};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/aliases",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "an alias of a declaration" [V3_5..] PassedOn "Its uses get the declaration, and its symbol is gone.",
-        "an `available_externally` alias" [..=V15] PassedOn "Its uses get its aliasee.",
-        "an alias into the middle of a global" [..=V3_4] Refused "",
-    },
-};
+rules! {
+    OF_DECLARATION: PassedOn "alias-of-declaration" [..] case "aliases",
+        "an alias of a declaration, from before 3.5, or of an `available_externally` global, from 16 on",
+        "Its uses get its aliasee, and its symbol is gone.";
+    WHOLE: Rewritten "alias-of-whole-global" [..] case "aliases",
+        "an alias of an alias or of a first member, across LLVM 3.5", "An alias of the global itself.";
+    OFFSET: Refused "alias-with-offset" [..=V3_4] case "alias_offset",
+        "an alias into the middle of a global", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/aliases", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let is_old = |release: Release| release < Release::V3_5;
-    if is_old(cx.source) == is_old(cx.target) && !(cx.source >= Release::V16 && cx.target < Release::V16) {
+    let is_old = cx.lacks(Accepts::AliasOffsets);
+    if !cx.route().crosses(Accepts::AliasOffsets) && !cx.loses(Accepts::AvailableExternallyAliases) {
         return Ok(());
     }
     let module = &mut *cx.module;
     let mut dissolved = hashbrown::HashMap::new();
     for id in module.globals.order().to_vec() {
         let GlobalKind::Alias(aliasee) = module.globals[id].kind else { continue };
-        match (whole_global(module, aliasee), is_old(cx.target)) {
+        match (whole_global(module, aliasee), is_old) {
             (None, true) => {
-                return Err(
-                    Refusal::new("an alias into the middle of a global", releases_in!([V3_5..])).within(module, id)
-                );
+                return Err(OFFSET.refuse_here("an alias into the middle of a global").within(module, id));
             }
             (Some(global), _) if is_external(module, global) => {
-                cx.log.add(EntryKind::Warning, "an alias of a declaration, replaced by it", 1, Some(id));
+                cx.log.report_in(&OF_DECLARATION, "an alias of a declaration, whose symbol is gone", id);
                 dissolved.insert(id, module.cast_pointer(global.into(), module.globals[id].ty));
             }
             (Some(global), is_old) if is_old || is_replaceable(module, aliasee) => {
+                cx.log.applied(&WHOLE);
                 module.globals[id].kind = GlobalKind::Alias(module.cast_pointer(global.into(), module.globals[id].ty));
             }
             _ => {}

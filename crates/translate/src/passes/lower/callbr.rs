@@ -1,65 +1,61 @@
 //! `callbr`, from LLVM 9. Up to 14 each indirect target is also an argument; from 15 a `!i` constraint stands for it.
 
 use llconv_ir::{
-    BlockId, Builder, CallInfo, Constant, ConstantKind, Edit, Feature, InlineAsm, InstId, Op, Release, TypeId, Value,
-    releases_in,
+    BlockId, Builder, CallInfo, Constant, ConstantKind, Edit, Feature, InlineAsm, InstId, Op, TypeId, Value,
 };
 
 use crate::build::inline_asm::asm_operands;
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Ops, Pass, Refusal, Route, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/callbr",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`callbr`, across LLVM 15" [V9..] Rewritten "Label constraints for `blockaddress` arguments, or the reverse.",
-        "`callbr` whose result an indirect target may use" [..=V15] Refused "Up to 10, any with a result.",
-        "`callbr`" [..=V8] Refused "",
-    },
-};
+rules! {
+    LABELS: Rewritten "callbr-labels" [V9..] case "callbr_labels",
+        "`callbr`, across LLVM 15", "Label constraints for `blockaddress` arguments, or the reverse.";
+    RESULT: Refused "callbr-result" [V9..=V15] case "callbr_results",
+        "`callbr` whose result an indirect target may use", "Up to 10, any with a result.";
+    INTRINSIC: Refused "callbr-intrinsic" [V9..=V21] case "callbr_intrinsic",
+        "`callbr` of an intrinsic", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/callbr", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let (source, target) = (cx.source, cx.target);
+    let route = cx.route();
     if cx.lacks(Feature::CallBr) {
         return Ok(());
     }
-    if target < Release::V16 && source > target {
-        for function in cx.functions_with(Ops::CALL_BR) {
-            let body = cx.module.globals[function].body();
-            body.map_or(Ok(()), |body| check_results(body, source, target))
-                .map_err(|r| r.within(cx.module, function))?;
-        }
+    for function in cx.functions_with(Ops::CALL_BR).into_iter().filter(|_| RESULT.covers(route.target)) {
+        let body = cx.module.globals[function].body();
+        body.map_or(Ok(()), |body| check_results(body, route)).map_err(|r| r.within(cx.module, function))?;
     }
-    cx.rewrite(Ops::CALL_BR, |b, _, id| {
-        let mut site = Site::of(b, id).filter(|_| target < Release::V22 || is_asm(b, id));
-        match &mut site {
-            Some(site) if target >= Release::V15 => site.drop_label_arguments(b),
-            Some(site) => site.add_label_arguments(b),
-            None if target < Release::V22 => {
-                return Err(Refusal::new("`callbr` of an intrinsic", releases_in!([V22..])));
-            }
-            None => {}
+    cx.rewrite(Ops::CALL_BR, |b, log, id| {
+        let Some(mut site) = Site::of(b, id) else {
+            let refusal = || INTRINSIC.refuse_here("`callbr` of an intrinsic");
+            return if route.lacks(Accepts::CallBrIntrinsics) { Err(refusal()) } else { Ok(Edit::Keep) };
+        };
+        log.applied(&LABELS);
+        match route.lacks(Accepts::LabelConstraints) {
+            true => site.add_label_arguments(b),
+            false => site.drop_label_arguments(b),
         }
-        site.into_iter().for_each(|site| site.store(b, id));
+        site.store(b, id);
         Ok(Edit::Keep)
     })
 }
 
-fn is_asm(b: &Builder<'_>, id: InstId) -> bool {
-    b.operand(id, 0).as_const().is_some()
-}
-
 /// Before 16 a result exists only on the default edge, and before 11 there is none.
-fn check_results(body: &llconv_ir::Body, source: Release, target: Release) -> Result<(), Refusal> {
+fn check_results(body: &llconv_ir::Body, route: Route) -> Result<(), Refusal> {
     for &block in &body.layout {
         let Some(id) = body.terminator(block).filter(|&id| matches!(body[id].op, Op::CallBr(_))) else { continue };
-        if body[id].ty != TypeId::VOID && target < Release::V11 {
-            return Err(Refusal::new("`callbr` with a result", releases_in!([V11..])));
+        if body[id].ty != TypeId::VOID && route.lacks(Accepts::CallBrResults) {
+            return Err(RESULT.refuse("`callbr` with a result", Accepts::CallBrResults));
         }
         let mut seen = hashbrown::HashSet::<_>::from([block]);
         let mut pending: Vec<BlockId> = body.successors(block).skip(1).collect();
-        while let Some(reached) = pending.pop().filter(|_| source >= Release::V16 && body[id].ty != TypeId::VOID) {
+        while let Some(reached) = pending
+            .pop()
+            .filter(|_| route.source.has(Accepts::CallBrResultsAtIndirectTargets) && body[id].ty != TypeId::VOID)
+        {
             if !seen.insert(reached) {
                 continue;
             }
@@ -71,7 +67,7 @@ fn check_results(body: &llconv_ir::Body, source: Release, target: Release) -> Re
                 _ => body.operands(user).contains(&id.into()),
             };
             if body.blocks[reached].insts.iter().any(uses) {
-                return Err(Refusal::new("the result of `callbr` at an indirect target", releases_in!([V16..])));
+                return Err(RESULT.refuse_here("the result of `callbr` at an indirect target"));
             }
             pending.extend(body.successors(reached));
         }

@@ -1,23 +1,22 @@
 //! `llvm.global_ctors` and `llvm.global_dtors` may have a third field from LLVM 3.5, and must from 9.
 
-use llconv_ir::{GlobalId, Module, Release, Type, TypeId, Value, limits};
+use llconv_ir::{GlobalId, Module, Type, TypeId, Value, limits};
 
-use crate::{Context, Log, Pass, Refusal, old_rules};
+use crate::{Context, Log, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/constructors",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "constructor tables with two fields" [V9..] Rewritten "A null third field.",
-        "the data that a constructor belongs to" [..=V3_4] Dropped "The constructor always runs.",
-    },
-};
+rules! {
+    THIRD_FIELD: Rewritten "constructor-fields" [V9..] case "constructors_up",
+        "constructor tables with two fields", "A null third field.";
+    DATA: Dropped "constructor-data" [..=V3_4] case "global_properties",
+        "the data that a constructor belongs to", "The constructor always runs.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/constructors", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let width = match cx.target {
-        target if target >= Release::V9 => 3,
-        target if target < Release::V3_5 => 2,
+        target if THIRD_FIELD.covers(target) => 3,
+        target if DATA.covers(target) => 2,
         _ => return Ok(()),
     };
     let is_table = |&id: &GlobalId| matches!(cx.module.globals[id].name(), b"llvm.global_ctors" | b"llvm.global_dtors");
@@ -25,6 +24,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for table in tables {
         // LLVM's reader makes a new variable, which comes last.
         if reshape(cx.module, table, width, &mut cx.log).is_some() && width == 3 {
+            cx.log.applied(&THIRD_FIELD);
             cx.module.globals.order_mut().retain(|&id| id != table);
             cx.module.globals.order_mut().push(table);
         }
@@ -48,7 +48,7 @@ fn reshape(module: &mut Module, table: GlobalId, width: usize, log: &mut Log) ->
         for index in 0..len {
             let entry = module.member(old, index)?;
             if module.member(entry, 2).is_some_and(|data| !module.is_zero(data)) {
-                log.dropped("the data that a constructor belongs to");
+                log.report(&DATA, "the data that a constructor belongs to");
             }
             let members: [Value; 3] = [module.member(entry, 0)?, module.member(entry, 1)?, null];
             entries.push(module.aggregate(entry_type, &members[..width]));

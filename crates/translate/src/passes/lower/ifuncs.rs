@@ -1,21 +1,21 @@
 //! From LLVM 14 an ifunc's resolver must be a defined function, and from 16 it must return a pointer.
 
-use llconv_ir::{CastOp, Edit, GlobalId, GlobalKind, Op, Release, TypeId, Value};
+use llconv_ir::{CastOp, Edit, GlobalId, GlobalKind, Op, TypeId, Value};
 
 use crate::build::globals::{define, whole_global};
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/ifuncs",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "a resolver that is not a defined function returning a pointer" [V14..] Rewritten "A function that calls it.",
-    },
-};
+rules! {
+    RESOLVER: Rewritten "ifunc-resolver" [V14..] case "ifuncs",
+        "a resolver that is not a defined function returning a pointer", "A function that calls it.";
+    NO_ADDRESS: Refused "ifunc-resolver-result" [V14..] case "ifunc_without_address",
+        "a resolver that returns no address", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/ifuncs", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.target < Release::V14 || cx.source == cx.target {
+    if !RESOLVER.covers(cx.target) || cx.options.assemble {
         return Ok(());
     }
     for id in cx.module.globals.order().to_vec() {
@@ -37,6 +37,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 }
 
 fn wrap(cx: &mut Context<'_>, ifunc: GlobalId, resolver: Value, result: TypeId) -> Result<GlobalId, Refusal> {
+    cx.log.applied(&RESOLVER);
     let pointer = cx.module.globals[ifunc].ty;
     let wrapper = define(cx.module, pointer, Op::Unreachable);
     let name = [cx.module.globals[ifunc].name(), b".resolver"].concat();
@@ -47,7 +48,7 @@ fn wrap(cx: &mut Context<'_>, ifunc: GlobalId, resolver: Value, result: TypeId) 
         let cast = match b.module.types.int_bits(result) {
             Some(_) => CastOp::IntToPtr,
             None if b.module.types.address_space(result) == b.module.types.address_space(pointer) => CastOp::BitCast,
-            None => return Err(Refusal::new("a resolver that returns no address", llconv_ir::releases_in!([..=V13]))),
+            None => return Err(NO_ADDRESS.refuse_here("a resolver that returns no address")),
         };
         let address = b.cast(cast, address, pointer);
         b.emit(Op::Ret, TypeId::VOID, &[address]);

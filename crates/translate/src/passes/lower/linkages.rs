@@ -2,48 +2,54 @@
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Comdat, ComdatId, DllStorage, Feature, Global, GlobalKind, Linkage, Release, Selection, UnnamedAddr, Visibility,
+    Comdat, ComdatId, DllStorage, Feature, Global, GlobalKind, Linkage, ObjectFormat, Release, Selection, UnnamedAddr,
+    Visibility,
 };
 
-use crate::{Context, Log, Pass, Refusal, old_rules};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Log, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/linkages",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`dllimport` and `dllexport`, across LLVM 3.5" [..] Rewritten "A storage class for the linkage, or the reverse.",
-        "`linker_private` and its kin" [V3_5..] Rewritten "`private`.",
-        "`linkonce_odr_auto_hide`" [V3_4..] Rewritten "`linkonce_odr` and `unnamed_addr`.",
-        "weak and `linkonce` globals from before LLVM 3.7" [V3_7..] Rewritten "They get the comdat that was implied.",
-        "comdats" [..=V3_4] Dropped "The linkage still merges the copies.",
-    },
-};
+rules! {
+    DLL_LINKAGE: Rewritten "dll-linkage" [..] case "old_linkages",
+        "`dllimport` and `dllexport`, across LLVM 3.5", "A storage class for the linkage, or the reverse.";
+    DLL_STORAGE: PassedOn "dll-storage" [..=V3_4] case "comdats",
+        "`dllimport` or `dllexport` beside another linkage", "Left out.";
+    RETIRED: Rewritten "retired-linkage" [..] case "old_linkages",
+        "`linker_private` and its kin, and `linkonce_odr_auto_hide`",
+        "`private`, or `linkonce_odr` with `unnamed_addr`.";
+    CONTRADICTED: Dropped "contradicted-visibility" [V3_5..] case "hidden_export",
+        "a visibility or storage class that the linkage or another storage class contradicts", "";
+    IMPLIED_COMDAT: Rewritten "implied-comdat" [V3_7..] case "old_linkages",
+        "weak and `linkonce` globals from before LLVM 3.7", "They get the comdat that was implied.";
+    COMDAT_KEY: Rewritten "private-comdat-key" [V3_5..=V9] case "comdats",
+        "a `private` global that a comdat is named after", "`internal`.";
+    UNMERGED_COMDAT: Dropped "nodeduplicate-comdat" [V3_5..=V12] case "comdats",
+        "`nodeduplicate` comdats for ELF", "They merge nothing, and these back ends fail on them.";
+    COMDAT: Dropped "comdat" [..=V3_4] case "comdats",
+        "comdats", "The linkage still merges the copies.";
+    NEEDED_COMDAT: PassedOn "needed-comdat" [..=V3_4] case "comdats",
+        "a comdat that the linkage does not stand in for", "Left out.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/linkages", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
-    if cx.source < Release::V3_7 && target >= Release::V3_7 {
+    if IMPLIED_COMDAT.is_entered(cx.route()) {
         add_implied_comdats(cx);
     }
+    let only_merges = UNMERGED_COMDAT.is_entered(cx.route()) && cx.triple().object_format == ObjectFormat::Elf;
     for id in cx.module.globals.order().to_vec() {
-        cx.log.function = Some(id);
-        let global = &mut cx.module.globals[id];
-        retire_linkage(global, target);
+        let (global, log) = (&mut cx.module.globals[id], &mut cx.log);
+        log.function = Some(id);
+        retire_linkage(global, target, log);
         if let Some(storage) = global.dll_storage.take_if(|storage| !target.has(*storage)) {
-            restore_linkage(global, storage, &mut cx.log);
+            restore_linkage(global, storage, log);
         }
-        if let Some(comdat) = global.comdat.take_if(|_| !target.has(Feature::Comdats)) {
-            match cx.module.comdats[comdat].selection {
-                Selection::Any if global.linkage != Linkage::External => cx.log.dropped("comdat"),
-                _ => cx.log.warn("a comdat that the linkage does not stand in for"),
-            }
+        if let Some(comdat) = global.comdat {
+            fit_comdat(global, &cx.module.comdats[comdat], target, only_merges, log);
         }
-        // Older verifiers want the global that a comdat is named after in the symbol table.
-        let names_comdat = global.comdat.is_some_and(|comdat| cx.module.comdats[comdat].name == global.name());
-        if names_comdat && global.linkage == Linkage::Private && target < Release::V10 {
-            global.linkage = Linkage::Internal;
-        }
-        reconcile_visibility(global, target);
+        reconcile_visibility(global, target, log);
     }
     cx.log.function = None;
     if cx.lacks(Feature::Comdats) {
@@ -52,25 +58,49 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
+fn fit_comdat(global: &mut Global, comdat: &Comdat, target: Release, only_merges: bool, log: &mut Log) {
+    match comdat.selection {
+        Selection::Any if COMDAT.covers(target) && global.linkage != Linkage::External => log.report(&COMDAT, "comdat"),
+        _ if COMDAT.covers(target) => log.report(&NEEDED_COMDAT, "a comdat that the linkage does not stand in for"),
+        Selection::NoDeduplicate if only_merges => log.report(&UNMERGED_COMDAT, "`nodeduplicate` comdat"),
+        // Older verifiers want the global that a comdat is named after in the symbol table.
+        _ if comdat.name == global.name() && global.linkage == Linkage::Private && COMDAT_KEY.covers(target) => {
+            global.linkage = Linkage::Internal;
+            return log.applied(&COMDAT_KEY);
+        }
+        _ => return,
+    }
+    global.comdat = None;
+}
+
 /// Newer verifiers take no visibility or storage class that the linkage contradicts.
-fn reconcile_visibility(global: &mut Global, target: Release) {
-    let is_local = global.linkage.is_local();
-    global.dll_storage.take_if(|_| is_local && target >= Release::V16);
-    let is_contradicted = match global.dll_storage {
-        _ if is_local => target >= Release::V3_5,
-        Some(DllStorage::Import) => target >= Release::V7,
-        Some(DllStorage::Export) => target >= Release::V16 && global.visibility == Visibility::Hidden,
-        None => false,
+fn reconcile_visibility(global: &mut Global, target: Release, log: &mut Log) {
+    // Neither says anything of a local symbol, so there nothing is lost.
+    if global.linkage.is_local() {
+        global.dll_storage.take_if(|_| !target.has(Accepts::LocalsWithDllStorage));
+        if !target.has(Accepts::LocalsWithVisibility) {
+            global.visibility = Visibility::Default;
+        }
+        return;
+    }
+    let accepted = match (global.dll_storage, global.visibility) {
+        (Some(DllStorage::Import), Visibility::Hidden | Visibility::Protected) => Accepts::ImportsWithVisibility,
+        (Some(DllStorage::Export), Visibility::Hidden) => Accepts::HiddenExports,
+        _ => return,
     };
-    if is_contradicted {
+    if !target.has(accepted) {
+        log.report(&CONTRADICTED, &format!("`{}` visibility beside a DLL storage class", global.visibility.keyword()));
         global.visibility = Visibility::Default;
     }
 }
 
-fn retire_linkage(global: &mut Global, target: Release) {
+fn retire_linkage(global: &mut Global, target: Release, log: &mut Log) {
     use Linkage::*;
+    if target.has(global.linkage) {
+        return;
+    }
+    log.applied(if matches!(global.linkage, DllImport | DllExport) { &DLL_LINKAGE } else { &RETIRED });
     global.linkage = match global.linkage {
-        linkage if target.has(linkage) => linkage,
         DllImport | DllExport => {
             global.dll_storage =
                 Some(if global.linkage == DllImport { DllStorage::Import } else { DllStorage::Export });
@@ -91,16 +121,13 @@ fn restore_linkage(global: &mut Global, storage: DllStorage, log: &mut Log) {
     match storage {
         DllStorage::Import if fits && global.is_declaration() => global.linkage = Linkage::DllImport,
         DllStorage::Export if fits && !global.is_declaration() => global.linkage = Linkage::DllExport,
-        _ => log.warn(&format!("`{}` left out beside another linkage", storage.keyword())),
+        _ => log.report(&DLL_STORAGE, &format!("`{}` left out beside another linkage", storage.keyword())),
     }
 }
 
 /// Back ends used to put each of these into a group of its own unasked.
 fn add_implied_comdats(cx: &mut Context<'_>) {
-    let triple = String::from_utf8_lossy(&cx.module.triple);
-    let without_comdats = ["darwin", "macos", "ios", "tvos", "watchos", "macho", "aix", "dxil"];
-    let is_overridden = triple.ends_with("elf") || (triple.ends_with("coff") && !triple.ends_with("xcoff"));
-    if !is_overridden && triple.split('-').any(|part| without_comdats.iter().any(|system| part.starts_with(system))) {
+    if matches!(cx.triple().object_format, ObjectFormat::MachO | ObjectFormat::Xcoff | ObjectFormat::DxContainer) {
         return;
     }
     let (source, module) = (cx.source, &mut *cx.module);
@@ -112,6 +139,7 @@ fn add_implied_comdats(cx: &mut Context<'_>) {
                 module.comdats.push(Comdat { name: global.name().to_vec(), selection: Selection::Any })
             });
             global.comdat = Some(*comdat);
+            cx.log.applied(&IMPLIED_COMDAT);
         }
     }
 }

@@ -3,17 +3,16 @@
 use llconv_ir::{CastOp, Edit, Flags, Op, Value};
 
 use crate::build::constants::rewrite_casts;
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/pointer-casts",
-    run: lower,
-    rules: &[],
-    old_rules: old_rules! {
-        "`ptrtoaddr`" [..=V21] Rewritten "`ptrtoint`.",
-        "`addrspacecast`" [..=V3_3] PassedOn "`bitcast`, which is right where the spaces share their addresses.",
-    },
-};
+rules! {
+    PTR_TO_ADDR: Rewritten "ptrtoaddr" [..=V21] case "pointer_casts",
+        "`ptrtoaddr`", "`ptrtoint`.";
+    SPACE_CAST: PassedOn "addrspacecast" [..=V3_3] case "pointer_casts",
+        "`addrspacecast`", "`bitcast`, which is right where the spaces share their addresses.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/pointer-casts", run: lower, rules: RULES, old_rules: &[] };
 
 fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let casts = [
@@ -21,10 +20,9 @@ fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
         (CastOp::AddrSpaceCast, Ops::ADDRSPACE_CAST, CastOp::BitCast),
     ];
     for (old, ops, new) in casts.into_iter().filter(|cast| !cx.options.target.has(cast.0)) {
-        let note = |log: &mut crate::Log| {
-            if new == CastOp::BitCast {
-                log.warn("`addrspacecast` as `bitcast`");
-            }
+        let note = |log: &mut crate::Log| match new {
+            CastOp::BitCast => log.report(&SPACE_CAST, "`addrspacecast` as `bitcast`, which changes no address"),
+            _ => log.applied(&PTR_TO_ADDR),
         };
         rewrite_casts(
             cx.module,

@@ -7,23 +7,26 @@ use llconv_ir::{
 
 use crate::build::constant_expressions;
 use crate::build::retype::{TypeMap, normalized};
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/vectors",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`getelementptr` on vectors" [..=V3_8] Rewritten "One for each lane, unless the target has its form.",
-        "lane indices that are not `i32`, and in 2.7 such `alloca` counts" [..=V3_4] Rewritten "`i32`.",
-        "vectors of pointers" [..=V3_0] Rewritten "Vectors of addresses.",
-        "scalable vectors" [..=V8] Refused "",
-    },
-};
+// LLVM 3.7 and 3.8 take vectors beside scalars, but fold them into constants that they cannot compile.
+rules! {
+    GEP: Rewritten "vector-gep" [..=V3_8] case "pointer_vectors",
+        "`getelementptr` on vectors", "One for each lane, unless the target has its form.";
+    LONG_GEP: Refused "long-vector-gep" [..=V3_8] case "long_vector_gep",
+        "such a `getelementptr` on more lanes than the [limit](limits.md)", "";
+    INDEX: Rewritten "narrow-index" [..=V3_4] case "pointer_vectors",
+        "lane indices that are not `i32`, and in 2.7 such `alloca` counts", "`i32`.";
+    ADDRESSES: Rewritten "pointer-vectors" [..=V3_0] case "pointer_vectors",
+        "vectors of pointers", "Vectors of addresses.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/vectors", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
-    if target >= Release::V3_9 || cx.source <= target {
+    if !GEP.covers(target) || cx.options.assemble {
         return Ok(());
     }
     constant_expressions::expand(cx, |module, op, constant| {
@@ -33,9 +36,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             || narrow_operand(op, target).is_some_and(|position| types[position] != TypeId::I32)
             || (has_pointers && !target.has(Feature::PointerVectors))
     })?;
-    cx.rewrite(Ops::GEP | Ops::ELEMENT | Ops::ALLOCA, |b, _, id| {
+    cx.rewrite(Ops::GEP | Ops::ELEMENT | Ops::ALLOCA, |b, log, id| {
         let op = b.body[id].op;
         if let Some(position) = narrow_operand(op, target) {
+            log.applied(&INDEX);
             let index = b.operand(id, position);
             b.body.operands_mut(id)[position] = match b.module.as_u64(index) {
                 Some(number) => b.module.int(TypeId::I32, number.min(u32::MAX.into()) as i64),
@@ -48,13 +52,15 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             return Ok(Edit::Keep);
         }
         if lanes.scalable || lanes.count > limits::EXPANDED_MEMBERS {
-            return Err(Refusal::new("`getelementptr` on so long a vector", llconv_ir::releases_in!([V3_9..])));
+            return Err(LONG_GEP.refuse_here("`getelementptr` on so long a vector"));
         }
+        log.applied(&GEP);
         let result = lane_by_lane(b, id, lanes.count);
         Ok(b.replace(id, result))
     })?;
     let types = &cx.module.types;
     if cx.lacks(Feature::PointerVectors) && types.ids().any(|id| is_pointer_vector(types, id)) {
+        cx.log.applied(&ADDRESSES);
         use_addresses(cx)?;
     }
     Ok(())
@@ -67,18 +73,17 @@ fn is_pointer_vector(types: &Types, ty: TypeId) -> bool {
 /// The operand that must be an `i32`.
 fn narrow_operand(op: Op, target: Release) -> Option<usize> {
     match op {
-        Op::ExtractElement if target < Release::V3_5 => Some(1),
-        Op::InsertElement if target < Release::V3_5 => Some(2),
-        Op::Alloca { .. } if target < Release::V2_8 => Some(0),
+        Op::ExtractElement if !target.has(Accepts::LaneIndicesOfAnyWidth) => Some(1),
+        Op::InsertElement if !target.has(Accepts::LaneIndicesOfAnyWidth) => Some(2),
+        Op::Alloca { .. } if !target.has(Accepts::AllocaCountsOfAnyWidth) => Some(0),
         _ => None,
     }
 }
 
-/// Up to 3.6 all operands are vectors or none, and 3.7 and 3.8 fold a mix into constants that they cannot compile.
-/// Up to 3.2 the back ends take no vectors at all.
+/// Whether a `getelementptr` mixes vectors with scalars, or the target takes none on vectors.
 fn needs_lanes(types: &Types, op: Op, operands: &[TypeId], target: Release) -> bool {
     let vectors = operands.iter().filter(|&&ty| types.lanes(ty).is_some()).count();
-    matches!(op, Op::Gep { .. }) && vectors > 0 && (vectors < operands.len() || target < Release::V3_3)
+    matches!(op, Op::Gep { .. }) && vectors > 0 && (vectors < operands.len() || !target.has(Accepts::VectorGeps))
 }
 
 fn lane_by_lane(b: &mut Builder<'_>, id: InstId, count: u32) -> Value {

@@ -1,62 +1,82 @@
 //! Instructions and globals that some verifiers let through and others reject.
 
-use llconv_ir::{
-    Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, Release, Releases, TailKind, Type, Value,
-    releases_in,
-};
+use llconv_ir::{Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, StructBody, TailKind, Type, Value};
 
-use crate::{Context, EntryKind, Ops, Pass, Refusal, old_rules};
+use crate::facts::verifiers::{Accepts, callable_in};
+use crate::{Context, Ops, Pass, Refusal, Route, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/verifier-rules",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`ret` of an aggregate's only member, from 2.x" [..] Rewritten "`ret` of the aggregate.",
-        "a `phi` in a block that nothing leads to" [..=V15] Rewritten "`undef`.",
-        "a `bitcast` after `musttail`" [V15..] Rewritten "Left out, as it changes nothing.",
-        "an `invoke` that returns to its own landing pad" [V3_3..] Refused "",
-        "a landing pad in the entry block" [V3_9..] Refused "",
-        "a call of a GPU kernel or shader" [V21..] Refused "",
-        "a definition of an opaque type" [V21..] PassedOn "It has no size.",
-    },
-};
+rules! {
+    EMPTY_PHI: Rewritten "empty-phi" [..=V15] case "empty_phi",
+        "a `phi` in a block that nothing leads to", "`undef`.";
+    IDLE_CAST: Rewritten "cast-after-musttail" [V13..] case "must_tail",
+        "a `bitcast` of opaque pointers after `musttail`", "Left out, as it changes nothing.";
+    ENTRY_PAD: Refused "pad-in-entry-block" [V3_9..] case "pad_in_entry_block",
+        "a landing pad in the entry block", "";
+    KERNEL_CALL: Refused "kernel-call" [V21..] case "kernel_call",
+        "a call of a GPU kernel or shader", "";
+    OPAQUE_PARAMETER: Rewritten "opaque-parameter" [V21..] case "opaque_values",
+        "a struct without a body as a parameter or result", "It gets an empty one.";
+    OPAQUE_DEFINITION: PassedOn "opaque-definition" [V21..] case "opaque_values",
+        "a definition of an opaque type", "It has no size.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/verifier-rules", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let (source, target) = (cx.source, cx.target);
-    let crosses = |release: Release| source < release && release <= target;
-    if source < Release::V3_0 && source != target {
-        cx.rewrite(Ops::RET, |b, _, id| {
-            let result = b.module.types.signature(b.module.globals[b.function].value_type).map(|signature| signature.0);
-            if let (Some(ty), &[member]) = (result, b.body.operands(id))
-                && b.module.types.member(ty, 0) == Some(b.type_of(member))
-            {
-                b.body.operands_mut(id)[0] = b.build_aggregate(ty, &[member]);
-            }
-            Ok(Edit::Keep)
-        })?;
+    let route = cx.route();
+    if route.is_assembly {
+        return Ok(());
     }
-    if target < Release::V16 && source >= Release::V16 {
+    if route.source.has(Accepts::BareMemberReturns) {
+        return_aggregates(cx)?;
+    }
+    if EMPTY_PHI.is_entered(route) {
         drop_empty_phis(cx)?;
     }
-    for function in cx.functions_with(Ops::ANY_CALL).into_iter().filter(|_| source < target) {
-        check_calls(cx.module, function, crosses).map_err(|refusal| refusal.within(cx.module, function))?;
-        if !cx.module.typed_pointers && has_must_tail(cx.module, function) {
+    // These concern what older verifiers let through.
+    for function in cx.functions_with(Ops::ANY_CALL).into_iter().filter(|_| route.source < route.target) {
+        check_calls(cx.module, function, route).map_err(|refusal| refusal.within(cx.module, function))?;
+        if !cx.module.typed_pointers && IDLE_CAST.covers(route.target) && has_must_tail(cx.module, function) {
             drop_casts_before_return(cx, function)?;
         }
     }
-    if crosses(Release::V21) {
+    if route.loses(Accepts::OpaqueValues) {
         size_opaque_definitions(cx);
+        complete_opaque_parameters(cx);
     }
-    if crosses(Release::V3_9) {
-        for (id, body) in cx.module.globals.bodies() {
-            if body.instructions().next().is_some_and(|first| body[first].op.is_exception_pad()) {
-                let refusal = Refusal::new("a landing pad in the entry block", releases_in!([..=V3_8]));
-                return Err(refusal.within(cx.module, id));
+    let starts_with_pad =
+        |(_, body): &(GlobalId, &Body)| body.instructions().take(1).any(|id| body[id].op.is_exception_pad());
+    match cx.module.globals.bodies().filter(|_| ENTRY_PAD.is_entered(route)).find(starts_with_pad) {
+        Some((id, _)) => Err(ENTRY_PAD.refuse_here("a landing pad in the entry block").within(cx.module, id)),
+        None => Ok(()),
+    }
+}
+
+/// The parser does this as it reads, so only bitcode still has such a `ret`.
+fn return_aggregates(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    cx.rewrite(Ops::RET, |b, _, id| {
+        let result = b.module.types.signature(b.module.globals[b.function].value_type).map(|signature| signature.0);
+        if let (Some(ty), &[member]) = (result, b.body.operands(id))
+            && b.module.types.member(ty, 0) == Some(b.type_of(member))
+        {
+            b.body.operands_mut(id)[0] = b.build_aggregate(ty, &[member]);
+        }
+        Ok(Edit::Keep)
+    })
+}
+
+/// Compilers declare functions with such parameters for tables of methods, where nothing calls them.
+fn complete_opaque_parameters(cx: &mut Context<'_>) {
+    let Module { globals, types, .. } = &mut *cx.module;
+    for (_, global) in globals.iter().filter(|(_, global)| global.function().is_some()) {
+        for ty in types[global.value_type].children().collect::<Vec<_>>() {
+            if let Type::Named { name, body: None } = &types[ty] {
+                let body = Some(StructBody { packed: false, fields: Box::default() });
+                types.define(ty, Type::Named { name: name.clone(), body });
+                cx.log.applied(&OPAQUE_PARAMETER);
             }
         }
     }
-    Ok(())
 }
 
 fn size_opaque_definitions(cx: &mut Context<'_>) {
@@ -68,7 +88,7 @@ fn size_opaque_definitions(cx: &mut Context<'_>) {
             let (undefined, global) = (module.undef(empty), &mut module.globals[id]);
             global.value_type = empty;
             global.operands_mut().for_each(|initializer| *initializer = undefined);
-            cx.log.add(EntryKind::Warning, "a definition of an opaque type, given no size", 1, Some(id));
+            cx.log.report_in(&OPAQUE_DEFINITION, "a definition of an opaque type, given no size", id);
         }
     }
 }
@@ -79,6 +99,7 @@ fn drop_empty_phis(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let starts_empty =
             |body: &Body| body.blocks.values().iter().any(|b| b.insts.first().is_some_and(|&id| is_empty(body, id)));
         if cx.module.globals[function].body().is_some_and(starts_empty) {
+            cx.log.applied(&EMPTY_PHI);
             cx.rewrite_function(function, |b, _, id| {
                 Ok(if is_empty(b.body, id) { Edit::Replace(b.module.undef(b.body[id].ty)) } else { Edit::Keep })
             })?;
@@ -87,28 +108,12 @@ fn drop_empty_phis(cx: &mut Context<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// The releases whose verifiers take a call with this convention, unless all do.
-fn callable_in(convention: CallingConv) -> Option<Releases> {
-    match convention.keyword(Release::LATEST).filter(|_| convention != CallingConv::C)? {
-        "ptx_kernel" => Some(releases_in!([..=V22])),
-        "spir_kernel" | "amdgpu_kernel" | "amdgpu_vs" | "amdgpu_gs" | "amdgpu_ps" | "amdgpu_cs" | "amdgpu_hs"
-        | "amdgpu_ls" | "amdgpu_es" => Some(releases_in!([..=V20])),
-        _ => None,
-    }
-}
-
-fn check_calls(module: &Module, function: GlobalId, crosses: impl Fn(Release) -> bool) -> Result<(), Refusal> {
+fn check_calls(module: &Module, function: GlobalId, route: Route) -> Result<(), Refusal> {
     let Some(body) = module.globals[function].body() else { return Ok(()) };
     for id in body.instructions() {
         let Some(call) = body[id].op.call() else { continue };
-        if let Some(releases) = callable_in(call.convention).filter(|range| range.last.next().is_some_and(&crosses)) {
-            return Err(Refusal::new("a call of a GPU kernel or shader", releases));
-        }
-        if let (Op::Invoke(_), [.., normal, unwind]) = (body[id].op, body.operands(id))
-            && normal == unwind
-            && crosses(Release::V3_3)
-        {
-            return Err(Refusal::new("an `invoke` that returns to its own landing pad", releases_in!([..=V3_2])));
+        if call.convention != CallingConv::C && route.loses(callable_in(call.convention)) {
+            return Err(KERNEL_CALL.refuse("a call of a GPU kernel or shader", callable_in(call.convention)));
         }
     }
     Ok(())
@@ -123,10 +128,29 @@ fn has_must_tail(module: &Module, function: GlobalId) -> bool {
 }
 
 fn drop_casts_before_return(cx: &mut Context<'_>, function: GlobalId) -> Result<(), Refusal> {
+    cx.log.applied(&IDLE_CAST);
     cx.rewrite_function(function, |b, _, id| {
         let operand: Value = b.operand(id, 0);
         let is_idle = b.body[id].op == Op::Cast(CastOp::BitCast) && b.type_of(operand) == b.body[id].ty;
         let follows = operand.as_inst().is_some_and(|call| is_must_tail(&b.body[call].op));
         Ok(if is_idle && follows { Edit::Replace(operand) } else { Edit::Keep })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use llconv_ir::{Op, Release, TypeId};
+
+    use crate::{Options, translate};
+
+    #[test]
+    fn a_bare_member_is_returned_as_its_aggregate() {
+        let text = b"define [1 x i32] @f() {\nret [1 x i32] undef\n}";
+        let mut module = llconv_text::parse(text, Some(Release::OLDEST)).unwrap().module;
+        let function = module.globals.defined()[0];
+        module.edit_body(function, |module, body| body.all_operands_mut()[0] = module.int(TypeId::I32, 1));
+        translate(&mut module, &Options::new(Release::LATEST)).unwrap();
+        let body = module.globals[function].body().unwrap();
+        assert_eq!(body.instructions().map(|id| body[id].op).collect::<Vec<_>>(), [Op::InsertValue, Op::Ret]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use llconv_ir::{ConstId, ConstantKind, Module, Op, TypeId, Value};
 
-use super::typed::Typer;
+use super::globals::Typer;
 
 impl Typer {
     /// A constant or global with the type that comes naturally to it. Anything else is returned as it is.

@@ -19,7 +19,7 @@ pub(super) fn import(module: &mut Module, declarations: &Module) -> Result<Vec<(
         let typed = importer.import(&mut module.types, declared.value_type, 0);
         if !declarations.typed_pointers || !is_alike(&module.types, typed, module.globals[id].value_type) {
             let construct = "a declared signature that differs from the function's in more than pointees";
-            return Err(Refusal::anywhere(construct).within(module, id));
+            return Err(super::DECLARATION.refuse_anywhere(construct).within(module, id));
         }
         signatures.push((id, typed));
     }

@@ -1,10 +1,10 @@
-//! Gathers what a module says about pointees, and weighs it: the surer the earlier.
+//! Gathers what a module says about pointees, and gives it to the solver, the surest first.
 
 use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value};
 
-use super::clues::{self, Clues, Findings, Hint, Shared};
+use super::constraints::{self, BodyConstraints, Constraints, Hint, Shared};
 use super::pointees::Pointees;
-use super::unknowns::{Guess, Shift, Var};
+use super::variables::{Binding, Shift, Variable};
 
 /// The C and C++ runtime's functions on untyped memory. Optimisers and analysers know them only with `i8*`.
 const BYTE_FUNCTIONS: &str = "malloc calloc realloc free aligned_alloc memalign valloc mmap munmap memcpy memmove \
@@ -12,42 +12,43 @@ const BYTE_FUNCTIONS: &str = "malloc calloc realloc free aligned_alloc memalign 
     _Znwm _Znam _Znwj _Znaj _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm __cxa_allocate_exception __cxa_free_exception \
     __cxa_begin_catch __cxa_throw __dynamic_cast _Unwind_Resume";
 
-/// How many calls a guess travels through.
+/// How many calls a binding travels through.
 const ROUNDS: usize = 8;
 
-pub(super) struct Unknowns {
-    pub(super) globals: Arena<GlobalId, Var>,
-    /// As [`Findings::insts`], with the shift that they still need.
-    pub(super) insts: Arena<GlobalId, (Arena<InstId, Var>, Shift)>,
+pub(super) struct Variables {
+    pub(super) globals: Arena<GlobalId, Variable>,
+    /// As [`BodyConstraints::insts`], with the shift that they still need.
+    pub(super) insts: Arena<GlobalId, (Arena<InstId, Variable>, Shift)>,
 }
 
 struct Evidence<'a> {
     module: &'a Module,
     pointees: &'a mut Pointees,
     shared: Shared,
-    clues: Clues,
+    constraints: Constraints,
 }
 
 /// `declared` gives the typed signatures that the user asked for.
-pub(super) fn gather(module: &Module, pointees: &mut Pointees, declared: &[(GlobalId, TypeId)]) -> Unknowns {
-    let bytes = Arena::filled(module.globals.count(), Var::BYTES);
+pub(super) fn gather(module: &Module, pointees: &mut Pointees, declared: &[(GlobalId, TypeId)]) -> Variables {
+    let bytes = Arena::filled(module.globals.count(), Variable::BYTES);
     let shared = Shared { globals: bytes.clone(), runs: bytes, constants: Arena::default() };
-    let mut evidence = Evidence { module, pointees, shared, clues: Clues::default() };
+    let mut evidence = Evidence { module, pointees, shared, constraints: Constraints::default() };
     evidence.declare_globals(declared);
     evidence.define_constants();
     for (id, global) in module.globals.iter() {
         evidence.read_global(id, &global.kind);
     }
-    let mut unknowns = Arena::filled(module.globals.count(), Default::default());
-    let runs = module
-        .map_bodies(module.globals.defined(), |run| clues::read(module, evidence.pointees, &evidence.shared, run));
-    for Findings { guesses, clues, insts } in runs {
-        let shift = evidence.pointees.guesses.append(guesses);
-        evidence.clues.append(clues, shift);
-        insts.into_iter().for_each(|(id, vars)| unknowns[id] = (vars, shift));
+    let mut variables = Arena::filled(module.globals.count(), Default::default());
+    let runs = module.map_bodies(module.globals.defined(), |run| {
+        constraints::read(module, evidence.pointees, &evidence.shared, run)
+    });
+    for BodyConstraints { bindings, constraints, insts } in runs {
+        let shift = evidence.pointees.bindings.append(bindings);
+        evidence.constraints.append(constraints, shift);
+        insts.into_iter().for_each(|(id, vars)| variables[id] = (vars, shift));
     }
-    evidence.weigh();
-    Unknowns { globals: evidence.shared.globals, insts: unknowns }
+    evidence.solve();
+    Variables { globals: evidence.shared.globals, insts: variables }
 }
 
 impl Evidence<'_> {
@@ -59,14 +60,14 @@ impl Evidence<'_> {
         declared.iter().for_each(|&(id, _)| fixed[id] = false);
         for (id, global) in module.globals.iter() {
             let is_fixed = fixed[id] || global.name().starts_with(b"llvm.");
-            let run = if is_fixed { Var::BYTES } else { self.pointees.fresh_run(types, global.value_type) };
-            self.shared.globals[id] = self.pointees.guesses.known(global.value_type, run);
+            let run = if is_fixed { Variable::BYTES } else { self.pointees.fresh_run(types, global.value_type) };
+            self.shared.globals[id] = self.pointees.bindings.known(global.value_type, run);
             self.shared.runs[id] = run;
         }
         for &(id, signature) in declared {
             let run = self.shared.runs[id];
             for (offset, part) in types[signature].children().enumerate() {
-                self.pointees.suggest(types, run.at(offset), types.pointee(part).unwrap_or(TypeId::I8));
+                self.pointees.bind(types, run.at(offset), types.pointee(part).unwrap_or(TypeId::I8));
             }
         }
         if let Some(main) = module.globals.find(b"main")
@@ -83,12 +84,12 @@ impl Evidence<'_> {
             let var = match constant.kind {
                 ConstantKind::Expr { op: Op::Gep { source }, .. } if constant.ty == TypeId::PTR => {
                     let run = match self.pointees.find(self.shared.of(constant.operands[0])).1 {
-                        Guess::To(ty, run) if ty == source => run,
-                        _ => Var::BYTES,
+                        Binding::To(ty, run) if ty == source => run,
+                        _ => Variable::BYTES,
                     };
-                    self.pointees.guesses.reach(&self.pointees.shapes, module, source, run, &constant.operands[1..])
+                    self.pointees.bindings.reach(&self.pointees.in_types, module, source, run, &constant.operands[1..])
                 }
-                _ => Var::BYTES,
+                _ => Variable::BYTES,
             };
             self.shared.constants.push(var);
         }
@@ -98,80 +99,82 @@ impl Evidence<'_> {
         let run = self.shared.runs[id];
         match kind {
             GlobalKind::Variable(variable) => variable.initializer.into_iter().for_each(|v| self.initialize(v, run, 4)),
-            GlobalKind::Alias(aliasee) => self.clues.joins.push((self.shared.globals[id], self.shared.of(*aliasee))),
+            GlobalKind::Alias(aliasee) => {
+                self.constraints.joins.push((self.shared.globals[id], self.shared.of(*aliasee)))
+            }
             GlobalKind::IFunc(_) => {}
             GlobalKind::Function(function) => {
                 let params = self.module.types.signature(self.module.globals[id].value_type).map_or(0, |s| s.1.len());
                 (0..params).for_each(|index| {
-                    self.clues.read_attributes(self.module, function.attributes, index, run.at(1 + index))
+                    self.constraints.read_attributes(self.module, function.attributes, index, run.at(1 + index))
                 });
             }
         }
     }
 
-    fn initialize(&mut self, value: Value, run: Var, depth: u32) {
+    fn initialize(&mut self, value: Value, run: Variable, depth: u32) {
         let module = self.module;
         match module.constants.get(value).filter(|constant| constant.kind == ConstantKind::Aggregate) {
             Some(constant) if depth > 0 => {
                 let is_struct = module.types.struct_body(constant.ty).is_some();
                 for (index, &member) in constant.operands.iter().enumerate() {
-                    let run = if is_struct { self.pointees.shapes.field(constant.ty, index) } else { run };
+                    let run = if is_struct { self.pointees.in_types.field(constant.ty, index) } else { run };
                     self.initialize(member, run, depth - 1);
                 }
             }
-            _ => self.clues.flow(self.shared.of(value), run),
+            _ => self.constraints.flow(self.shared.of(value), run),
         }
     }
 
-    fn weigh(&mut self) {
+    fn solve(&mut self) {
         let (types, pointees) = (&self.module.types, &mut *self.pointees);
-        for &(var, hint) in &self.clues.hints {
+        for &(var, hint) in &self.constraints.hints {
             match hint {
-                Hint::PointsTo(ty) => pointees.suggest(types, var, ty),
+                Hint::PointsTo(ty) => pointees.bind(types, var, ty),
                 Hint::PointsToBytePointer => pointees.point_to_byte_pointer(types, var),
             }
         }
-        self.clues.joins.iter().for_each(|&(a, b)| pointees.unify(types, a, b));
+        self.constraints.joins.iter().for_each(|&(a, b)| pointees.unify(types, a, b));
         // An access may be to the first field of a struct, so those through pointers that are known go first.
         for may_settle in [false, true] {
-            self.clues.accesses.retain(|&(pointer, ty, value)| {
+            self.constraints.accesses.retain(|&(pointer, ty, value)| {
                 if may_settle {
-                    pointees.suggest(types, pointer, ty);
+                    pointees.bind(types, pointer, ty);
                 }
                 if let Some(slot) = pointees.first_pointer(types, pointer) {
                     pointees.unify(types, slot, value);
                 }
-                pointees.find(pointer).1 == Guess::Free
+                pointees.find(pointer).1 == Binding::Free
             });
         }
         for _ in 0..ROUNDS {
-            let waiting = self.clues.flows.len();
+            let waiting = self.constraints.flows.len();
             self.follow_flows();
-            if self.clues.flows.len() == waiting {
+            if self.constraints.flows.len() == waiting {
                 break;
             }
         }
-        self.clues.comparisons.iter().for_each(|&(a, b)| self.pointees.unify(&self.module.types, a, b));
+        self.constraints.comparisons.iter().for_each(|&(a, b)| self.pointees.unify(&self.module.types, a, b));
     }
 
-    /// A place that is given pointers to different things takes bytes.
+    /// A parameter or result that is given pointers to different types becomes `i8*`.
     fn follow_flows(&mut self) {
         let (types, pointees) = (&self.module.types, &mut *self.pointees);
-        let mut offers: Vec<(Var, TypeId)> = Vec::new();
-        for &(value, place) in &self.clues.flows {
-            if let ((_, Guess::To(ty, _)), (place, Guess::Free)) = (pointees.find(value), pointees.find(place)) {
+        let mut offers: Vec<(Variable, TypeId)> = Vec::new();
+        for &(value, place) in &self.constraints.flows {
+            if let ((_, Binding::To(ty, _)), (place, Binding::Free)) = (pointees.find(value), pointees.find(place)) {
                 offers.push((place, ty));
             }
         }
         offers.sort_unstable();
         for pair in offers.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
-            pointees.suggest(types, pair[0].0, TypeId::I8);
+            pointees.bind(types, pair[0].0, TypeId::I8);
         }
-        let offered = |place: Var| offers.binary_search_by_key(&place, |offer| offer.0).is_ok();
-        self.clues.flows.retain(|&(value, place)| {
+        let offered = |place: Variable| offers.binary_search_by_key(&place, |offer| offer.0).is_ok();
+        self.constraints.flows.retain(|&(value, place)| {
             let waits = match (pointees.find(value).1, pointees.find(place)) {
-                (Guess::Free, (_, Guess::Free)) => true,
-                (_, (place, Guess::Free)) => !offered(place),
+                (Binding::Free, (_, Binding::Free)) => true,
+                (_, (place, Binding::Free)) => !offered(place),
                 _ => false,
             };
             if !waits {

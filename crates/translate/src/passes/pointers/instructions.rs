@@ -8,9 +8,9 @@ use llconv_ir::{
 };
 use smallvec::SmallVec;
 
+use super::globals::{Typer, stated_type, with_stated_pointees};
 use super::intrinsic_types;
-use super::typed::{Typer, stated_type, with_stated_pointees};
-use super::unknowns::{Shift, Var};
+use super::variables::{Shift, Variable};
 use crate::build::edges::route_through;
 
 /// A body whose operands are being cast.
@@ -33,7 +33,7 @@ impl Typer {
         &mut self,
         module: &mut Module,
         function: GlobalId,
-        (vars, shift): &(Arena<InstId, Var>, Shift),
+        (vars, shift): &(Arena<InstId, Variable>, Shift),
         has_funclets: bool,
     ) {
         module.edit_body(function, |module, body| {
@@ -48,7 +48,7 @@ impl Typer {
                     if matches!(body[id].op, Op::Debug(_)) {
                         continue;
                     }
-                    let var = if plain_phis && body[id].op == Op::Phi { Var::BYTES } else { shift.of(vars[id]) };
+                    let var = if plain_phis && body[id].op == Op::Phi { Variable::BYTES } else { shift.of(vars[id]) };
                     self.type_result(module, body, id, var);
                 }
                 body.blocks[body.layout[position]].insts = insts;
@@ -61,7 +61,7 @@ impl Typer {
     }
 
     #[inline]
-    fn type_result(&mut self, module: &mut Module, body: &mut Body, id: InstId, var: Var) {
+    fn type_result(&mut self, module: &mut Module, body: &mut Body, id: InstId, var: Variable) {
         let (mut op, ty) = (body[id].op, body[id].ty);
         let plain = self.pointees.plain.get(ty);
         body[id].ty = match &mut op {
@@ -71,7 +71,8 @@ impl Typer {
                 self.repointed(module, plain, *allocated)
             }
             Op::Gep { source } => {
-                let run = if self.pointees.shapes.is_open(*source) { self.pointees.run(var) } else { Var::BYTES };
+                let run =
+                    if self.pointees.in_types.has_variable(*source) { self.pointees.run(var) } else { Variable::BYTES };
                 *source = self.pointees.typed(&mut module.types, *source, run);
                 let reached = module.indexed_type(*source, &body.operands(id)[1..]);
                 self.repointed(module, plain, reached.unwrap_or(TypeId::I8))
@@ -92,7 +93,7 @@ impl Typer {
         body[id].op = op;
     }
 
-    fn type_call(&mut self, module: &mut Module, call: &mut CallInfo, callee: &mut Value, var: Var) {
+    fn type_call(&mut self, module: &mut Module, call: &mut CallInfo, callee: &mut Value, var: Variable) {
         call.attributes = self.lists[call.attributes];
         let direct = callee.as_global().filter(|&id| self.opaque_types.get(id) == Some(&call.function_type));
         let inferred = match direct {

@@ -1,26 +1,43 @@
-//! Opaque pointers, LLVM's default from 15.
+//! From opaque pointers to typed ones, by inferring what each pointer points to.
+//!
+//! Any answer is correct, because a `bitcast` goes wherever a use needs another type than its operand has.
+//! A good answer needs few casts, and gives readers the types that the source had. There are three steps.
+//!
+//! 1. **Each pointer gets a type variable** (`variables`): a value, a global, a parameter, a field of a named struct.
+//!    A type that holds pointers, such as a function's, has a *run* of consecutive variables, one for each.
+//!    Pointers within aggregates that live in registers have none and become `i8*`, since aggregates have no cast.
+//! 2. **Uses constrain the variables** (`constraints`). In `%v = load i32, ptr %p`, `%p` points to `i32`; the operands
+//!    of a `phi` point to the same as its result; an argument flows into a parameter. `evidence` adds what globals and
+//!    `--declare` (`declarations`) say, and hands all of it to the solver (`pointees`), the surest first. The solver
+//!    unifies variables, and where two solutions clash the earlier stands. What is left unsolved points to `i8`.
+//! 3. **The module is retyped**: named structs and globals (`globals`), constants (`constants`), the names and
+//!    signatures of intrinsics (`intrinsic_types`), and last each body, which gets its casts (`instructions`).
 
-mod clues;
 mod constants;
+mod constraints;
 mod declarations;
 mod evidence;
+mod globals;
 mod instructions;
 mod intrinsic_types;
 mod pointees;
-mod typed;
-mod unknowns;
+mod variables;
 
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "pointers",
-    run: to_typed,
-    rules: &[],
-    old_rules: old_rules! {
-        "`ptr`" [..=V14] Rewritten "A pointer to what its uses suggest, or to `i8`, with casts where uses disagree.",
-    },
-};
+rules! {
+    TYPED: Rewritten "typed-pointers" [..=V16] case "typed_pointers",
+        "`ptr`", "Up to 14, a pointer to what its uses suggest, or to `i8`, with casts where uses disagree.";
+    DECLARATION: Refused "declared-signature" [..=V16] case "declared_wrongly",
+        "a signature from `--declare` that differs from the function's in more than pointees", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "pointers", run: to_typed, rules: RULES, old_rules: &[] };
 
 fn to_typed(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.typed_output && !cx.module.typed_pointers { typed::infer_pointees(cx) } else { Ok(()) }
+    if !cx.typed_output || cx.module.typed_pointers {
+        return Ok(());
+    }
+    cx.log.applied(&TYPED);
+    globals::infer_pointees(cx)
 }

@@ -1,10 +1,10 @@
-//! Solves unknown pointee types by unification.
+//! Solves type variables by unification.
 //!
-//! Where two guesses clash the first stands. No guess can make the output wrong, only cost it a cast.
+//! Where two bindings clash, the first stands. None can make the output wrong, only cost it a cast.
 
 use llconv_ir::{Arena, Type, TypeId, Types};
 
-use super::unknowns::{Guess, Guesses, Shapes, Var};
+use super::variables::{Binding, Bindings, TypeVariables, Variable};
 use crate::build::retype::TypeMap;
 
 /// How many levels of pointer an inferred type may have, and how many of them a function type counts for.
@@ -12,8 +12,8 @@ const DEPTH: u8 = 8;
 const FUNCTION_DEPTH: u8 = 3;
 
 pub(super) struct Pointees {
-    pub(super) guesses: Guesses,
-    pub(super) shapes: Shapes,
+    pub(super) bindings: Bindings,
+    pub(super) in_types: TypeVariables,
     /// Each type with `i8*` for every pointer, named structs aside.
     pub(super) plain: TypeMap,
     solved: Vec<Option<(TypeId, u8)>>,
@@ -22,61 +22,66 @@ pub(super) struct Pointees {
 impl Pointees {
     /// `in_registers` marks the types that some value has.
     pub(super) fn new(types: &Types, plain: TypeMap, in_registers: &Arena<TypeId, bool>) -> Pointees {
-        let mut guesses = Guesses::new();
-        Pointees { shapes: Shapes::new(types, in_registers, &mut guesses), guesses, plain, solved: Vec::new() }
+        let mut bindings = Bindings::new();
+        Pointees {
+            in_types: TypeVariables::new(types, in_registers, &mut bindings),
+            bindings,
+            plain,
+            solved: Vec::new(),
+        }
     }
 
     #[inline]
-    pub(super) fn fresh_run(&mut self, types: &Types, ty: TypeId) -> Var {
-        self.guesses.fresh_run(&self.shapes, types, ty)
+    pub(super) fn fresh_run(&mut self, types: &Types, ty: TypeId) -> Variable {
+        self.bindings.fresh_run(&self.in_types, types, ty)
     }
 
     #[inline]
-    pub(super) fn find(&mut self, mut var: Var) -> (Var, Guess) {
+    pub(super) fn find(&mut self, mut var: Variable) -> (Variable, Binding) {
         loop {
-            let Guess::Same(next) = self.guesses[var] else { return (var, self.guesses[var]) };
-            if let further @ Guess::Same(_) = self.guesses[next] {
-                self.guesses[var] = further;
+            let Binding::Same(next) = self.bindings[var] else { return (var, self.bindings[var]) };
+            if let further @ Binding::Same(_) = self.bindings[next] {
+                self.bindings[var] = further;
             }
             var = next;
         }
     }
 
-    /// The run of unknowns within what `var` points to.
+    /// The run of variables within what `var` points to.
     #[inline]
-    pub(super) fn run(&mut self, var: Var) -> Var {
-        if let Guess::To(_, run) = self.find(var).1 { run } else { Var::BYTES }
+    pub(super) fn run(&mut self, var: Variable) -> Variable {
+        if let Binding::To(_, run) = self.find(var).1 { run } else { Variable::BYTES }
     }
 
-    /// Settles an unknown, unless that is done.
+    /// Binds a variable, unless it is bound already.
     #[inline]
-    pub(super) fn suggest(&mut self, types: &Types, var: Var, ty: TypeId) {
-        if let (root, Guess::Free) = self.find(var) {
+    pub(super) fn bind(&mut self, types: &Types, var: Variable, ty: TypeId) {
+        if let (root, Binding::Free) = self.find(var) {
             let can_point = !matches!(types[ty], Type::Void | Type::Token | Type::X86Amx) && ty != TypeId::I8;
-            self.guesses[root] = if can_point { Guess::To(ty, self.fresh_run(types, ty)) } else { Guess::Bytes };
+            self.bindings[root] = if can_point { Binding::To(ty, self.fresh_run(types, ty)) } else { Binding::Bytes };
         }
     }
 
-    pub(super) fn point_to_byte_pointer(&mut self, types: &Types, var: Var) {
-        let known = self.guesses.known(TypeId::PTR, Var::BYTES);
+    pub(super) fn point_to_byte_pointer(&mut self, types: &Types, var: Variable) {
+        let known = self.bindings.known(TypeId::PTR, Variable::BYTES);
         self.unify(types, var, known);
     }
 
-    /// Makes two unknowns one, unless their guesses clash.
-    pub(super) fn unify(&mut self, types: &Types, a: Var, b: Var) {
+    /// Makes two variables one, unless their bindings clash.
+    pub(super) fn unify(&mut self, types: &Types, a: Variable, b: Variable) {
         self.unify_within(types, a, b, DEPTH);
     }
 
-    fn unify_within(&mut self, types: &Types, a: Var, b: Var, depth: u8) {
+    fn unify_within(&mut self, types: &Types, a: Variable, b: Variable, depth: u8) {
         let ((a, first), (b, second)) = (self.find(a), self.find(b));
         match (first, second) {
             _ if a == b => {}
-            (Guess::Bytes, _) | (_, Guess::Bytes) => {}
-            (Guess::Free, _) => self.guesses[a] = Guess::Same(b),
-            (_, Guess::Free) => self.guesses[b] = Guess::Same(a),
-            (Guess::To(ty, run), Guess::To(other, other_run)) if ty == other && depth > 0 => {
-                self.guesses[a] = Guess::Same(b);
-                for offset in 0..self.shapes.run_length(types, ty) {
+            (Binding::Bytes, _) | (_, Binding::Bytes) => {}
+            (Binding::Free, _) => self.bindings[a] = Binding::Same(b),
+            (_, Binding::Free) => self.bindings[b] = Binding::Same(a),
+            (Binding::To(ty, run), Binding::To(other, other_run)) if ty == other && depth > 0 => {
+                self.bindings[a] = Binding::Same(b);
+                for offset in 0..self.in_types.run_length(types, ty) {
                     self.unify_within(types, run.at(offset), other_run.at(offset), depth - 1);
                 }
             }
@@ -84,32 +89,32 @@ impl Pointees {
         }
     }
 
-    /// The unknown of the pointer that lies at the start of what `var` points to.
-    pub(super) fn first_pointer(&mut self, types: &Types, var: Var) -> Option<Var> {
-        let Guess::To(mut ty, mut run) = self.find(var).1 else { return None };
+    /// The variable of the pointer that lies at the start of what `var` points to.
+    pub(super) fn first_pointer(&mut self, types: &Types, var: Variable) -> Option<Variable> {
+        let Binding::To(mut ty, mut run) = self.find(var).1 else { return None };
         for _ in 0..DEPTH {
-            if self.shapes.is_open(ty) {
+            if self.in_types.has_variable(ty) {
                 return Some(run);
             }
-            (ty, run) = (types.member(ty, 0)?, self.shapes.field(ty, 0));
+            (ty, run) = (types.member(ty, 0)?, self.in_types.field(ty, 0));
         }
         None
     }
 
-    /// The typed form of `ty`, whose pointers have the unknowns of `run`. No guess may change after this.
+    /// The typed form of `ty`, whose pointers have the variables of `run`. No binding may change after this.
     #[inline]
-    pub(super) fn typed(&mut self, types: &mut Types, ty: TypeId, run: Var) -> TypeId {
-        if run == Var::BYTES { self.plain.get(ty) } else { self.compose(types, ty, run, DEPTH).0 }
+    pub(super) fn typed(&mut self, types: &mut Types, ty: TypeId, run: Variable) -> TypeId {
+        if run == Variable::BYTES { self.plain.get(ty) } else { self.compose(types, ty, run, DEPTH).0 }
     }
 
     /// Also returns the type's depth, which is at most `room`.
-    fn compose(&mut self, types: &mut Types, ty: TypeId, run: Var, room: u8) -> (TypeId, u8) {
+    fn compose(&mut self, types: &mut Types, ty: TypeId, run: Variable, room: u8) -> (TypeId, u8) {
         match types[ty] {
             Type::Pointer { pointee: None, space } => {
                 let (pointee, depth) = self.solve(types, run, room.saturating_sub(1));
                 (types.pointer(Some(pointee), space), depth + 1)
             }
-            Type::Array { element, len } if self.shapes.is_open(ty) => {
+            Type::Array { element, len } if self.in_types.has_variable(ty) => {
                 let (element, depth) = self.compose(types, element, run, room);
                 (types.array(element, len), depth)
             }
@@ -130,16 +135,16 @@ impl Pointees {
         }
     }
 
-    fn solve(&mut self, types: &mut Types, var: Var, room: u8) -> (TypeId, u8) {
+    fn solve(&mut self, types: &mut Types, var: Variable, room: u8) -> (TypeId, u8) {
         const BYTES: (TypeId, u8) = (TypeId::I8, 0);
-        let (root, Guess::To(ty, run)) = self.find(var) else { return BYTES };
-        if run == Var::BYTES {
+        let (root, Binding::To(ty, run)) = self.find(var) else { return BYTES };
+        if run == Variable::BYTES {
             return (self.plain.get(ty), 0);
         }
         if room == 0 {
             return BYTES;
         }
-        self.solved.resize(self.guesses.next().index(), None);
+        self.solved.resize(self.bindings.next().index(), None);
         let solved = self.solved[root.index()].unwrap_or_else(|| {
             // A pointer that leads back to itself finds this.
             self.solved[root.index()] = Some(BYTES);

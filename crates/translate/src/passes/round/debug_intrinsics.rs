@@ -1,25 +1,24 @@
 //! Up to LLVM 18 the locations of variables are `llvm.dbg.*` calls.
 
-use llconv_ir::{CallInfo, DebugRecord, Feature, GlobalId, Module, Op, Release, TypeId, Value};
+use llconv_ir::{CallInfo, DebugRecord, Feature, GlobalId, Module, Op, TypeId, Value};
 use smallvec::SmallVec;
 
+use crate::facts::debug_info::DebugInfo;
 use crate::facts::debug_info::INTRINSICS;
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "round/debug-intrinsics",
-    run: to_intrinsics,
-    rules: &[],
-    old_rules: old_rules! {
-        "debug records" [V3_7..=V18] Rewritten "`llvm.dbg.*` calls.",
-    },
-};
+rules! {
+    CALLS: Rewritten "debug-intrinsics" [V3_7..=V18] case "debug_records",
+        "debug records", "`llvm.dbg.*` calls.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "round/debug-intrinsics", run: to_intrinsics, rules: RULES, old_rules: &[] };
 
 fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::DebugRecords) {
         return Ok(());
     }
-    let offset = (cx.target < Release::V6).then(|| cx.module.int(TypeId::I64, 0));
+    let offset = cx.target.has(DebugInfo::ValueOffsets).then(|| cx.module.int(TypeId::I64, 0));
     let mut callees = [None; DebugRecord::ALL.len()];
     for (kind, operand_count) in kinds_in_use(cx) {
         let has_offset = offset.is_some() && kind == DebugRecord::Value;
@@ -29,6 +28,7 @@ fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if callees.iter().all(Option::is_none) {
         return Ok(());
     }
+    cx.log.applied(&CALLS);
     cx.functions_with(Ops::DEBUG).into_iter().for_each(|function| cx.note_new_ops(function, Ops::CALL));
     cx.queue(move |_, body, _| {
         for id in body.insts.ids() {

@@ -1,9 +1,19 @@
 //! `llvm.atomic.*` and `llvm.memory.barrier`, to and from instructions.
 
 use hashbrown::HashMap;
-use llconv_ir::{Access, Edit, Feature, GlobalId, Op, Ordering, Release, RmwOp, SyncScope, TypeId};
+use llconv_ir::{Access, Edit, Feature, GlobalId, Op, Ordering, Releases, RmwOp, SyncScope, TypeId};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::facts::readers::Reader;
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    INTRINSIC: Rewritten "atomic-intrinsic" [V3_0..] case "atomic_intrinsics",
+        "`llvm.atomic.*` and `llvm.memory.barrier`", "Sequentially consistent instructions.";
+    SIGNATURE: Refused "atomic-intrinsic-signature" [V3_0..] case "atomic_intrinsic_misdeclared",
+        "`llvm.atomic.*` with the wrong arguments", "";
+    PAIR: Rewritten "cmpxchg-to-pair" [V3_5..] case "atomic_intrinsics",
+        "`cmpxchg` that returns only the old value", "`cmpxchg` and `extractvalue`.";
+}
 
 pub(crate) const PASS: Pass = Pass {
     name: "upgrade/atomics",
@@ -11,11 +21,8 @@ pub(crate) const PASS: Pass = Pass {
         to_instructions(cx)?;
         to_pairs(cx)
     },
-    rules: &[],
-    old_rules: old_rules! {
-        "`llvm.atomic.*` and `llvm.memory.barrier`" [V3_0..] Rewritten "Sequentially consistent instructions.",
-        "`cmpxchg` that returns only the old value" [V3_5..] Rewritten "`cmpxchg` and `extractvalue`.",
-    },
+    rules: RULES,
+    old_rules: &[],
 };
 
 const BARRIER: &[u8] = b"llvm.memory.barrier";
@@ -31,14 +38,15 @@ fn operation(name: &[u8]) -> Option<Op> {
         b"swap" => RmwOp::Xchg,
         b"las" => RmwOp::Add,
         b"lss" => RmwOp::Sub,
-        b"load" => RmwOp::from_keyword(words.next()?).filter(|&op| Release::V3_0.has(op))?,
+        b"load" => RmwOp::from_keyword(words.next()?)
+            .filter(|&op| op.releases().first == Releases::from(Feature::Atomics).first)?,
         _ => return None,
     };
     Some(Op::AtomicRmw { op, access, elementwise: false })
 }
 
 fn to_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.lacks(Feature::Atomics) || cx.source > Release::V3_0 {
+    if cx.lacks(Feature::Atomics) || !cx.source.has(Reader::UpgradesEarlyIntrinsics) {
         return Ok(());
     }
     let declared = cx.module.globals.iter().filter_map(|(id, global)| Some((id, operation(global.name())?)));
@@ -46,6 +54,7 @@ fn to_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if operations.is_empty() {
         return Ok(());
     }
+    cx.log.applied(&INTRINSIC);
     cx.rewrite(Ops::CALL, |b, _, id| {
         let Some(&op) = b.operand(id, 0).as_global().and_then(|callee| operations.get(&callee)) else {
             return Ok(Edit::Keep);
@@ -54,7 +63,7 @@ fn to_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
         match (op, operands.len()) {
             (Op::Fence { .. }, _) if ty == TypeId::VOID => operands.clear(),
             (Op::CmpXchg { .. }, 3) | (Op::AtomicRmw { .. }, 2) => operands[0] = b.pointing_to(operands[0], ty),
-            _ => return Err(Refusal::anywhere("an atomic intrinsic with the wrong signature")),
+            _ => return Err(SIGNATURE.refuse_anywhere("an atomic intrinsic with the wrong signature")),
         }
         b.body[id].op = op;
         b.body.set_operands(id, &operands);
@@ -65,14 +74,15 @@ fn to_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
 }
 
 fn to_pairs(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.lacks(Feature::CmpXchgPair) || cx.source > Release::V3_5 {
+    if cx.lacks(Feature::CmpXchgPair) {
         return Ok(());
     }
-    cx.rewrite(Ops::CMPXCHG, |b, _, id| {
+    cx.rewrite(Ops::CMPXCHG, |b, log, id| {
         let ty = b.body[id].ty;
         if b.module.types.struct_body(ty).is_some() {
             return Ok(Edit::Keep);
         }
+        log.applied(&PAIR);
         let (pair, operands) = (b.module.types_mut().tuple(&[ty, TypeId::I1]), b.body.operands(id).to_vec());
         let exchange = b.emit(b.body[id].op, pair, &operands);
         b.body[id].op = Op::ExtractValue;

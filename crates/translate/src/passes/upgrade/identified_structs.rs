@@ -4,16 +4,14 @@ use hashbrown::HashSet;
 use llconv_ir::{Arena, Feature, Module, Type, TypeId, Types};
 
 use crate::build::opaque_pointers::forget_pointees;
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "upgrade/identified-structs",
-    run: identify,
-    rules: &[],
-    old_rules: old_rules! {
-        "named and cyclic types of 2.x" [V3_0..] Rewritten "Identified structs. Other types lose their names.",
-    },
-};
+rules! {
+    IDENTIFIED: Rewritten "identified-structs" [..] case "structural_types",
+        "named and cyclic types of 2.x", "Identified structs. Other types lose their names.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "upgrade/identified-structs", run: identify, rules: RULES, old_rules: &[] };
 
 fn identify(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let stays_structural = cx.target.has(Feature::StructuralTypes) && cx.options.declarations.is_none();
@@ -26,6 +24,7 @@ fn identify(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for (name, id) in std::mem::take(&mut module.type_names) {
         let can_be_named = matches!(module.types[id], Type::Struct(_) | Type::Named { .. }) && !literal.contains(&id);
         if can_be_named && seen.insert(id) {
+            cx.log.applied(&IDENTIFIED);
             give_identity(&mut module.types, id, name.into());
         }
     }

@@ -2,20 +2,19 @@
 
 use llconv_ir::{BinaryOp, CastOp, Edit, Flags, Op, TypeId};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "upgrade/malloc",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`malloc` and `free` instructions" [..] Rewritten "Calls to the C library.",
-    },
-};
+rules! {
+    MALLOC: Rewritten "malloc" [..] case "malloc",
+        "`malloc` and `free` instructions", "Calls to the C library.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "upgrade/malloc", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let pointer_bits = cx.layouts().data_layout.pointer_bits(0);
-    cx.rewrite(Ops::MALLOC_OR_FREE, |b, _, id| {
+    cx.rewrite(Ops::MALLOC_OR_FREE, |b, log, id| {
+        log.applied(&MALLOC);
         let (operand, ty) = (b.operand(id, 0), b.body[id].ty);
         let Op::Malloc { allocated } = b.body[id].op else {
             let bytes = b.pointing_to(operand, TypeId::I8);

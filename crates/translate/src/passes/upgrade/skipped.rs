@@ -1,23 +1,22 @@
 //! What the readers passed over, such as ThinLTO summaries, which describe the module as it was.
 
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "upgrade/skipped",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "ThinLTO summary" [..] Dropped "The linker treats the module as one for full LTO.",
-        "Local values in attached metadata" [..] Dropped "Only 2.7 to 3.5 could say this, and no pass read it.",
-    },
-};
+rules! {
+    SUMMARY: Dropped "thinlto-summary" [..] case "summary",
+        "ThinLTO summary", "The linker treats the module as one for full LTO.";
+    ATTACHED_VALUES: Dropped "local-values-in-attachment" [..] case "attached_values",
+        "local values in attached metadata", "Only 2.7 to 3.5 could say this, and no pass read it.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "upgrade/skipped", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if std::mem::take(&mut cx.module.skipped.thin_lto_summary) {
-        cx.log.dropped("ThinLTO summary");
+        cx.log.report(&SUMMARY, "ThinLTO summary");
     }
     if std::mem::take(&mut cx.module.skipped.attached_values) {
-        cx.log.dropped("local values in attached metadata");
+        cx.log.report(&ATTACHED_VALUES, "local values in attached metadata");
     }
     Ok(())
 }

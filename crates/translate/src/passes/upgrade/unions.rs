@@ -5,23 +5,23 @@
 use hashbrown::HashMap;
 use llconv_ir::{AppendOnly, ConstantKind, Edit, Feature, Module, Op, Type, TypeId, Value};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "upgrade/unions",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "union types" [V2_8..] Rewritten "Structs of the same size and alignment.",
-        "a union as a value, other than zero or an integer constant" [V2_8..] Refused "",
-    },
-};
+rules! {
+    UNION: Rewritten "union" [V2_8..] case "unions",
+        "union types", "Structs of the same size and alignment.";
+    VALUE: Refused "union-value" [V2_8..] case "union_value",
+        "a union as a value, other than zero or an integer constant", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "upgrade/unions", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::UnionType) || !cx.has_type(|ty| matches!(ty, Type::Union(_))) {
         return Ok(());
     }
-    let refusal = || Refusal::new("a union as a value", Feature::UnionType);
+    cx.log.applied(&UNION);
+    let refusal = || VALUE.refuse_here("a union as a value");
     cx.rewrite(Ops::GEP | Ops::MEMBER, |b, _, id| {
         let mut operands = b.body.operands(id).to_vec();
         match b.body[id].op {

@@ -5,6 +5,7 @@ use llconv_ir::{
     Access, Align, Builder, CastOp, Edit, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Value,
 };
 
+use super::{ATOMIC, ORDERED_ACCESS, SEQUENTIAL};
 use crate::build::atomic_loops::exchange_loop;
 use crate::{Context, Ops, Refusal};
 
@@ -12,7 +13,7 @@ pub(super) fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
     cx.rewrite(Ops::ATOMIC_RMW | Ops::CMPXCHG, |b, log, id| {
         let Some(&mut access) = b.body[id].op.access_mut() else { return Ok(Edit::Keep) };
         if access.ordering == Ordering::SeqCst {
-            log.warn("`seq_cst` on an atomic operation, which libNVVM takes for relaxed");
+            log.report(&SEQUENTIAL, "`seq_cst` on an atomic operation, which libNVVM takes for relaxed");
             return Ok(Edit::Keep);
         }
         let mut ordering = access.ordering;
@@ -25,7 +26,7 @@ pub(super) fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
         Ok(place_between_fences(b, id, ordering, access.scope))
     })?;
     let layout = cx.layouts().data_layout;
-    cx.rewrite(Ops::ATOMIC_RMW, |b, _, id| {
+    cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| {
         let (Op::AtomicRmw { op, access, .. }, ty) = (b.body[id].op, b.body[id].ty) else { return Ok(Edit::Keep) };
         let old = match (op, ty) {
             (RmwOp::FAdd, TypeId::FLOAT) => intrinsic(b, id, "add.f32", "f32"),
@@ -35,6 +36,7 @@ pub(super) fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
             (_, TypeId::I32 | TypeId::I64) if op != RmwOp::Nand && op <= RmwOp::UMin => return Ok(Edit::Keep),
             _ => exchange_loop(b, &layout, id, op, access),
         };
+        log.applied(&ATOMIC);
         Ok(b.replace(id, old))
     })?;
     cx.rewrite(Ops::CMPXCHG, |b, _, id| match b.module.types.int_bits(b.type_of(b.operand(id, 1))) {
@@ -44,7 +46,8 @@ pub(super) fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
         }
         _ => Ok(Edit::Keep),
     })?;
-    cx.rewrite(Ops::ATOMIC_LOAD_OR_STORE | Ops::FENCE, |b, _, id| {
+    cx.rewrite(Ops::ATOMIC_LOAD_OR_STORE | Ops::FENCE, |b, log, id| {
+        log.applied(&ORDERED_ACCESS);
         if let Op::Fence { scope, .. } = b.body[id].op {
             fence(b, scope);
             return Ok(Edit::Done);

@@ -1,16 +1,38 @@
-//! NVIDIA's dialect: what libNVVM demands on top of LLVM 7, and the annotations that upstream gave up.
+//! NVIDIA's libNVVM, which reads a part of LLVM 7.
 
 mod atomics;
 mod intrinsics;
 
 use llconv_ir::AttributeKind::{self, *};
-use llconv_ir::{AttributeListId, CallingConv, GlobalId, Linkage, Module, Place, TypeId};
+use llconv_ir::{Architecture, AttributeListId, CallingConv, GlobalId, Linkage, Module, Place, TypeId};
 
 use super::Consumer;
 use crate::build::module_flags::wrap_integer;
 use crate::build::nvvm_annotations::annotate;
 use crate::build::walk::edit_instructions;
-use crate::{Context, EntryKind, Pass, Refusal, old_rules};
+use crate::{Context, Pass, Refusal, rules};
+
+rules! {
+    KERNEL: Rewritten "nvvm-kernel" [V7..=V7] case "nvvm",
+        "for `nvvm`: `ptx_kernel`", "An entry of `!nvvm.annotations`.";
+    ORDERED_ACCESS: Rewritten "nvvm-ordered-access" [V7..=V7] case "nvvm",
+        "for `nvvm`: `fence`, atomic loads and stores", "`membar` and volatile accesses.";
+    ATOMIC: Rewritten "nvvm-atomic" [V7..=V7] case "nvvm",
+        "for `nvvm`: atomics that the library lacks", "Its intrinsics, or a `cmpxchg` loop on a whole word.";
+    SEQUENTIAL: PassedOn "nvvm-seq-cst" [V7..=V7] case "nvvm_losses",
+        "for `nvvm`: `seq_cst` on `atomicrmw` and `cmpxchg`",
+        "Clang marks CUDA's relaxed atomics so, and the library adds no fence.";
+    HEADER: Rewritten "nvvm-header" [V7..=V7] case "nvvm",
+        "for `nvvm`: the data layout, `!nvvmir.version`, and local names that PTX cannot spell",
+        "As the library wants them.";
+    NAME: PassedOn "nvvm-external-name" [V7..=V7] case "nvvm_losses",
+        "for `nvvm`: external names that PTX cannot spell", "`$` stands for such characters.";
+    PROPERTY: Dropped "nvvm-property" [V7..=V7] case "nvvm_losses",
+        "for `nvvm`: `uwtable` and other attributes that the library rejects, sections, and the alignment of functions",
+        "";
+    UNSUPPORTED: Refused "nvvm-unsupported" [V7..=V7] case "nvvm_other_machine",
+        "for `nvvm`: other architectures, `extern_weak`, `naked`, constructors, `llvm.stacksave`", "";
+}
 
 pub(super) const CONSUMER: Consumer = Consumer {
     data_layout: Some(DATA_LAYOUT),
@@ -50,34 +72,15 @@ const REJECTED: [AttributeKind; 21] = [
     InaccessibleMemOrArgMemOnly,
 ];
 
-const PREPARE: Pass = Pass {
-    name: "nvvm-prepare",
-    run: prepare,
-    rules: &[],
-    old_rules: old_rules! {
-        "for `nvvm`: `ptx_kernel`" [V7..=V7] Rewritten "An entry of `!nvvm.annotations`.",
-        "for `nvvm`: `fence`, atomic loads and stores" [V7..=V7] Rewritten "`membar` and volatile accesses.",
-        "for `nvvm`: atomics that the library lacks" [V7..=V7] Rewritten "Its intrinsics, or a `cmpxchg` loop on a whole word.",
-        "for `nvvm`: generic intrinsics that the library rejects" [V7..=V7] Rewritten "Plain instructions, or a call to libdevice.",
-        "for `nvvm`: `seq_cst` on `atomicrmw` and `cmpxchg`" [V7..=V7] PassedOn "Clang marks CUDA's relaxed atomics so, and the library adds no fence.",
-    },
-};
+const PREPARE: Pass = Pass { name: "nvvm/prepare", run: prepare, rules: RULES, old_rules: &[] };
 
-const FINISH: Pass = Pass {
-    name: "nvvm-finish",
-    run: finish,
-    rules: &[],
-    old_rules: old_rules! {
-        "for `nvvm`: the data layout, `!nvvmir.version`, and local names with a dot" [V7..=V7] Rewritten "As the library wants them.",
-        "for `nvvm`: `uwtable` and other attributes that the library rejects, sections, and the alignment of functions" [V7..=V7] Dropped "",
-        "for `nvvm`: other architectures, `extern_weak`, `naked`, constructors, `llvm.stacksave`" [V7..=V7] Refused "",
-    },
-};
+const FINISH: Pass = Pass { name: "nvvm/finish", run: finish, rules: &[], old_rules: &[] };
 
 fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for id in cx.module.globals.order().to_vec() {
         global(cx, id).map_err(|refusal| refusal.within(cx.module, id))?;
     }
+    cx.log.applied(&HEADER);
     let has_debug_info = cx.module.metadata.find_named(b"llvm.dbg.cu").is_some();
     let version = &[2, 0, 3, 1][..if has_debug_info { 4 } else { 2 }];
     let version: Vec<_> = version.iter().map(|&number| wrap_integer(cx.module, TypeId::I32, number)).collect();
@@ -89,22 +92,22 @@ fn global(cx: &mut Context<'_>, id: GlobalId) -> Result<(), Refusal> {
     let global = &mut cx.module.globals[id];
     let list = global.function().map(|function| function.attributes);
     if global.linkage == Linkage::ExternWeak {
-        return Err(Refusal::anywhere("`extern_weak`"));
+        return Err(UNSUPPORTED.refuse_anywhere("`extern_weak`"));
     }
     if matches!(global.name(), b"llvm.global_ctors" | b"llvm.global_dtors" | b"llvm.stacksave" | b"llvm.stackrestore") {
-        return Err(Refusal::anywhere(format!("`{}`", String::from_utf8_lossy(global.name()))));
+        return Err(UNSUPPORTED.refuse_anywhere(format!("`{}`", String::from_utf8_lossy(global.name()))));
     }
     if !matches!(&global.section[..], b"" | b"llvm.metadata") {
         global.section.clear();
-        cx.log.add(EntryKind::Dropped, "section", 1, Some(id));
+        cx.log.report_in(&PROPERTY, "section", id);
     }
     if list.is_some() && global.align.take().is_some() {
-        cx.log.add(EntryKind::Dropped, "alignment of a function", 1, Some(id));
+        cx.log.report_in(&PROPERTY, "alignment of a function", id);
     }
     respell(cx, id);
     let Some(list) = list else { return Ok(()) };
     if cx.module.attributes.has(list, Place::Function, Naked) {
-        return Err(Refusal::anywhere("`naked`"));
+        return Err(UNSUPPORTED.refuse_anywhere("`naked`"));
     }
     let mut losses = 0;
     let list = accepted(cx.module, list, &mut losses);
@@ -115,7 +118,7 @@ fn global(cx: &mut Context<'_>, id: GlobalId) -> Result<(), Refusal> {
         }
     });
     if !cx.module.globals[id].name().starts_with(b"llvm.") {
-        cx.log.add(EntryKind::Dropped, "attribute that libNVVM rejects", losses, Some(id));
+        cx.log.report_many(&PROPERTY, "attribute that libNVVM rejects", losses, Some(id));
     }
     Ok(())
 }
@@ -139,12 +142,7 @@ fn respell(cx: &mut Context<'_>, id: GlobalId) {
         return;
     }
     if !global.linkage.is_local() {
-        cx.log.add(
-            EntryKind::Warning,
-            "external name that PTX cannot spell, with `$` for such characters",
-            1,
-            Some(id),
-        );
+        cx.log.report_in(&NAME, "external name that PTX cannot spell, with `$` for such characters", id);
     }
     let mut name = b"_".to_vec();
     name.extend(global.name().iter().map(|byte| if is_allowed(byte) { *byte } else { b'$' }));
@@ -154,8 +152,8 @@ fn respell(cx: &mut Context<'_>, id: GlobalId) {
 }
 
 fn prepare(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if !matches!(cx.architecture(), b"nvptx64" | b"") {
-        return Err(Refusal::anywhere(format!("code for `{}`", String::from_utf8_lossy(cx.architecture()))));
+    if !cx.module.triple.is_empty() && cx.triple().architecture != Architecture::Nvptx64 {
+        return Err(UNSUPPORTED.refuse_anywhere(format!("code for `{}`", String::from_utf8_lossy(&cx.module.triple))));
     }
     if cx.options.triple.is_none() {
         cx.module.triple = b"nvptx64-nvidia-cuda".to_vec();
@@ -163,6 +161,7 @@ fn prepare(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for id in cx.module.globals.order().to_vec() {
         let function = cx.module.globals[id].function_mut();
         if let Some(kernel) = function.filter(|function| function.convention == CallingConv::PTX_KERNEL) {
+            cx.log.applied(&KERNEL);
             kernel.convention = CallingConv::C;
             annotate(cx.module, id, "kernel", 1);
         }

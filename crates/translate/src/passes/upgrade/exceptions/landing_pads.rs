@@ -5,10 +5,12 @@
 
 use hashbrown::{HashMap, HashSet};
 use llconv_ir::{
-    Access, AppendOnly, BlockId, Body, Builder, Edit, Feature, GlobalId, InstId, Op, Release, TypeId, Value, limits,
+    Access, AppendOnly, BlockId, Body, Builder, Edit, Feature, GlobalId, InstId, Op, TypeId, Value, limits,
 };
 
+use super::{DISTANT_SELECTOR, LANDING_PADS};
 use crate::build::edges::phis;
+use crate::facts::readers::Reader;
 use crate::{Context, Ops, Refusal};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +41,12 @@ struct Upgrade {
 }
 
 pub(super) fn introduce(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.lacks(Feature::LandingPads) || cx.source > Release::V3_0 {
+    if cx.lacks(Feature::LandingPads) || !cx.source.has(Reader::UpgradesEarlyIntrinsics) {
         return Ok(());
     }
     let find = |&(name, role): &(&str, Role)| Some((cx.module.globals.find(name.as_bytes())?, role));
     let roles: Vec<(GlobalId, Role)> = NAMES.iter().filter_map(find).collect();
-    if roles.is_empty() && cx.source == cx.target {
+    if roles.is_empty() && cx.options.assemble {
         return Ok(());
     }
     let calls = if roles.is_empty() { Ops::INVOKE } else { Ops::ANY_CALL };
@@ -53,6 +55,7 @@ pub(super) fn introduce(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for function in cx.functions_with(calls | Ops::UNWIND) {
         let Some(body) = cx.module.globals[function].body() else { continue };
         upgrade.survey(body).map_err(|refusal| refusal.within(cx.module, function))?;
+        cx.log.applied(&LANDING_PADS);
         cx.rewrite_function(function, |b, _, id| Ok(upgrade.rewrite(b, id)))?;
         cx.module.edit_body(function, |_, body| upgrade.mend_phis(body));
         if let (Some(personality), Some(own)) =
@@ -89,7 +92,8 @@ impl Upgrade {
             let Some(target) = invoke.and_then(|_| body.successors(block).last()) else { continue };
             let has_pad = body.blocks[target].insts.iter().any(|&id| body[id].op.is_exception_pad());
             if !has_pad && !self.targets.contains_key(&target) {
-                let too_far = || Refusal::anywhere("an unwind edge whose selector is further away than the limit");
+                let too_far =
+                    || DISTANT_SELECTOR.refuse_anywhere("an unwind edge whose selector is further away than the limit");
                 let selector =
                     self.nearest_selector(body, target).or(own.is_none().then_some(&[])).ok_or_else(too_far)?.iter();
                 self.targets.insert(target, selector.map(|&value| constant_behind(body, value)).collect());

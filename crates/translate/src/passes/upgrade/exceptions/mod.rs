@@ -6,7 +6,19 @@ mod landing_pads;
 use llconv_ir::{Body, Feature, Module, Op};
 
 use crate::build::walk::edit_each;
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    LANDING_PADS: Rewritten "landing-pads" [V3_0..] case "exception_intrinsics",
+        "`llvm.eh.exception`, `llvm.eh.selector` and `unwind`", "`landingpad` and `resume`.";
+    DISTANT_SELECTOR: Refused "distant-selector" [V3_0..] case "distant_selector",
+        "an unwind edge whose `llvm.eh.selector` is further away than the [limit](limits.md)", "";
+    PERSONALITY: Rewritten "function-personality" [V3_7..] case "exception_intrinsics",
+        "the personality on a `landingpad`", "The function's.";
+    PERSONALITIES: Refused "several-personalities" [V3_7..] case "several_personalities",
+        "a function with several personalities", "";
+}
 
 pub(crate) const PASS: Pass = Pass {
     name: "upgrade/exceptions",
@@ -14,11 +26,8 @@ pub(crate) const PASS: Pass = Pass {
         landing_pads::introduce(cx)?;
         hoist_personalities(cx)
     },
-    rules: &[],
-    old_rules: old_rules! {
-        "`llvm.eh.exception`, `llvm.eh.selector` and `unwind`" [V3_0..] Rewritten "`landingpad` and `resume`.",
-        "a function with several personalities" [V3_7..] Refused "",
-    },
+    rules: RULES,
+    old_rules: &[],
 };
 
 fn hoist_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -28,6 +37,7 @@ fn hoist_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let names_personality =
         |_: &Module, body: &Body, id| matches!(body[id].op, Op::LandingPad { personality: true, .. });
     for (function, pads) in cx.find(Ops::LANDING_PAD, names_personality) {
+        cx.log.applied(&PERSONALITY);
         let mut named = Vec::new();
         edit_each(cx.module, function, &pads, |_, body, id| {
             let operands = body.operands(id).to_vec();
@@ -41,7 +51,8 @@ fn hoist_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let Some(own) = cx.module.globals[function].function_mut() else { continue };
         let first = *own.personality.get_or_insert(named[0]);
         if named.into_iter().any(|other| cx.module.cast_pointer(other, cx.module.type_of(first)) != first) {
-            return Err(Refusal::new("several personalities in one function", llconv_ir::releases_in!([..=V2_9]))
+            return Err(PERSONALITIES
+                .refuse("several personalities in one function", Accepts::SeveralPersonalities)
                 .within(cx.module, function));
         }
     }

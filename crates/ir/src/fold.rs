@@ -1,10 +1,10 @@
-//! Works out constant expressions, for places where no instruction can stand in for one.
+//! Works out constant expressions, for places where only a plain constant can stand.
 
-use hashbrown::HashMap;
-use llconv_ir::{
+use crate::{
     BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatKind, GlobalKind, Layouts, Linkage, Module, Op, Predicate,
     TypeId, Value, limits,
 };
+use hashbrown::HashMap;
 
 /// An integer of up to 128 bits, zero-extended, and its width.
 #[derive(Clone, Copy)]
@@ -16,21 +16,28 @@ impl Int {
     }
 }
 
-pub(crate) struct Folder<'a> {
-    pub(crate) module: &'a mut Module,
+pub struct Folder<'a> {
+    pub module: &'a mut Module,
     layouts: Layouts,
     ints: HashMap<Value, Option<Int>>,
 }
 
 impl Folder<'_> {
-    pub(crate) fn new(module: &mut Module, layouts: Layouts) -> Folder<'_> {
+    pub fn new(module: &mut Module, layouts: Layouts) -> Folder<'_> {
         Folder { module, layouts, ints: HashMap::new() }
     }
 
     /// A constant with the value of this expression and without its operation.
-    pub(crate) fn fold(&mut self, constant: &Constant) -> Option<Value> {
+    pub fn fold(&mut self, constant: &Constant) -> Option<Value> {
         let ConstantKind::Expr { op, .. } = constant.kind else { return None };
         self.operation(op, constant.ty, &constant.operands)
+    }
+
+    /// The number that an integer expression comes to.
+    pub fn number(&mut self, value: Value) -> Option<Value> {
+        let ty = self.module.type_of(value);
+        self.module.types.int_bits(ty)?;
+        self.int(value).map(|int| self.new_int(ty, int.0))
     }
 
     fn operation(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {

@@ -7,7 +7,7 @@ use llconv_ir::{
 
 use super::evidence::gather;
 use super::pointees::Pointees;
-use super::unknowns::Var;
+use super::variables::Variable;
 use super::{declarations, intrinsic_types};
 use crate::build::attribute_types::stated_pointee;
 use crate::build::retype::TypeMap;
@@ -45,7 +45,7 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     structs.iter().for_each(|(id, ty)| module.types.define(*id, ty.clone()));
     let lists = plain.attribute_lists(module);
     let mut pointees = Pointees::new(&module.types, plain, &types_in_registers(module));
-    let unknowns = gather(module, &mut pointees, &declared);
+    let variables = gather(module, &mut pointees, &declared);
 
     let mut opaque_types = Arena::filled(module.globals.count(), TypeId::VOID);
     module.globals.iter().for_each(|(id, global)| opaque_types[id] = global.value_type);
@@ -67,14 +67,14 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let declared: HashMap<GlobalId, TypeId> = declared.into_iter().collect();
     let mut names = Vec::new();
     for &id in &globals {
-        let name = typer.type_global(module, id, unknowns.globals[id], declared.get(&id).copied());
+        let name = typer.type_global(module, id, variables.globals[id], declared.get(&id).copied());
         names.extend(name.map(|name| (id, name)));
     }
     intrinsic_types::rename_all(module, names);
     let globals = module.globals.order().to_vec();
     for &id in &globals {
         typer.type_operands(module, id);
-        typer.type_body(module, id, &unknowns.insts[id], with_funclets.binary_search(&id).is_ok());
+        typer.type_body(module, id, &variables.insts[id], with_funclets.binary_search(&id).is_ok());
     }
     typer.type_metadata(module);
     Ok(())
@@ -105,10 +105,10 @@ impl Typer {
         let mut index = 0;
         let typed = opaque.map_children(|field| {
             index += 1;
-            let run = if self.pointees.shapes.is_open(field) {
-                self.pointees.shapes.field(id, index - 1)
+            let run = if self.pointees.in_types.has_variable(field) {
+                self.pointees.in_types.field(id, index - 1)
             } else {
-                Var::BYTES
+                Variable::BYTES
             };
             self.pointees.typed(&mut module.types, field, run)
         });
@@ -120,7 +120,7 @@ impl Typer {
         &mut self,
         module: &mut Module,
         id: GlobalId,
-        var: Var,
+        var: Variable,
         declared: Option<TypeId>,
     ) -> Option<Vec<u8>> {
         let mut mangled = None;

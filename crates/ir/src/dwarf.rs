@@ -1,23 +1,35 @@
-//! The names of the constants in debug info, each with the releases that know it.
+//! DWARF's numbers by name, and LLVM's own for debug info, each with the releases that know it.
+//!
+//! A table gives the spelling of its numbers, and the module beside it names them for code: `tag::member`.
 
-use llconv_ir::{Field, FieldType, NodeKind, Release, Releases, releases_in};
+use crate::{Field, FieldType, NodeKind, Release, Releases, releases_in};
 
 /// The names of one kind of constant, in the order of their numbers.
-pub(crate) struct Names {
-    pub(crate) prefix: &'static str,
-    pub(crate) rows: &'static [(u64, &'static str, Releases)],
+pub struct Names {
+    pub prefix: &'static str,
+    pub rows: &'static [(u64, &'static str, Releases)],
 }
 
 macro_rules! names {
-    ($table:ident $prefix:literal: $($number:literal $name:ident $range:tt,)*) => {
-        pub(crate) static $table: Names =
-            Names { prefix: $prefix, rows: &[$(($number, stringify!($name), releases_in!($range)),)*] };
+    ($table:ident $module:ident $prefix:literal: $($number:literal $name:ident $range:tt,)*) => {
+        pub static $table: Names =
+            Names { prefix: $prefix, rows: &[$(($number, spelled(stringify!($name)), releases_in!($range)),)*] };
+
+        #[allow(non_upper_case_globals, reason = "they are spelled as in DWARF")]
+        pub mod $module {
+            $(pub const $name: u64 = $number;)*
+        }
     };
+}
+
+/// Without the `r#` that Rust's keywords need.
+const fn spelled(name: &str) -> &str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
 }
 
 impl Names {
     /// The names of a field's values, if they have any.
-    pub(crate) fn of(ty: FieldType) -> Option<&'static Names> {
+    pub fn of(ty: FieldType) -> Option<&'static Names> {
         Some(match ty {
             FieldType::Tag => &TAGS,
             FieldType::Encoding => &ENCODINGS,
@@ -39,34 +51,35 @@ impl Names {
     }
 
     /// The number of a name with its prefix, and the releases that know the name.
-    pub(crate) fn number(&self, word: &[u8]) -> Option<(u64, Releases)> {
+    pub fn number(&self, word: &[u8]) -> Option<(u64, Releases)> {
         let name = word.strip_prefix(self.prefix.as_bytes())?;
         self.rows.iter().find(|row| row.1.as_bytes() == name).map(|row| (row.0, row.2))
     }
 
+    /// The releases that know a number under its newest name.
+    pub fn releases(&self, number: u64) -> Option<Releases> {
+        self.rows.iter().filter(|row| row.0 == number).map(|row| row.2).max_by_key(|releases| releases.last)
+    }
+
     /// Without the prefix.
-    pub(crate) fn name(&self, number: u64, release: Release) -> Option<&'static str> {
+    pub fn name(&self, number: u64, release: Release) -> Option<&'static str> {
         let rows = self.rows[self.rows.partition_point(|row| row.0 < number)..].iter();
         rows.take_while(|row| row.0 == number).find(|row| row.2.contains(release)).map(|row| row.1)
     }
 }
 
-pub(crate) const ARG_VARIABLE: u64 = 0x101;
-pub(crate) const PTRAUTH_TYPE: u64 = 0x4300;
-pub(crate) const UNSIGNED_FIXED: u64 = 0xe;
-
 /// The value of a numeric field that text leaves out.
-pub(crate) fn default_number(kind: NodeKind, field: Field) -> u64 {
+pub fn default_number(kind: NodeKind, field: Field) -> u64 {
     match (kind, field) {
-        (NodeKind::BasicType | NodeKind::FixedPointType, Field::Tag) => 0x24,
-        (NodeKind::StringType, Field::Tag) => 0x12,
-        (NodeKind::TemplateValue, Field::Tag) => 0x30,
+        (NodeKind::BasicType | NodeKind::FixedPointType, Field::Tag) => tag::base_type,
+        (NodeKind::StringType, Field::Tag) => tag::string_type,
+        (NodeKind::TemplateValue, Field::Tag) => tag::template_value_parameter,
         (NodeKind::CompileUnit, Field::SplitInlining) => 1,
         _ => 0,
     }
 }
 
-names! { TAGS "DW_TAG_":
+names! { TAGS tag "DW_TAG_":
     0x1 array_type [..], 0x2 class_type [..], 0x3 entry_point [..], 0x4 enumeration_type [..],
     0x5 formal_parameter [..], 0x8 imported_declaration [..], 0xa label [..], 0xb lexical_block [..], 0xd member [..],
     0xf pointer_type [..], 0x10 reference_type [..], 0x11 compile_unit [..], 0x12 string_type [..],
@@ -101,7 +114,7 @@ names! { TAGS "DW_TAG_":
     0xb003 BORLAND_Delphi_set [..], 0xb004 BORLAND_Delphi_variant [..],
 }
 
-names! { ENCODINGS "DW_ATE_":
+names! { ENCODINGS encoding "DW_ATE_":
     0x1 address [..], 0x2 boolean [..], 0x3 complex_float [..], 0x4 float [..], 0x5 signed [..], 0x6 signed_char [..],
     0x7 unsigned [..], 0x8 unsigned_char [..], 0x9 imaginary_float [..], 0xa packed_decimal [..],
     0xb numeric_string [..], 0xc edited [..], 0xd signed_fixed [..], 0xe unsigned_fixed [..], 0xf decimal_float [..],
@@ -110,7 +123,7 @@ names! { ENCODINGS "DW_ATE_":
     0x86 HP_imaginary_float128 [V13..],
 }
 
-names! { LANGUAGES "DW_LANG_":
+names! { LANGUAGES language "DW_LANG_":
     0x1 C89 [..], 0x2 C [..], 0x3 Ada83 [..], 0x4 C_plus_plus [..], 0x5 Cobol74 [..], 0x6 Cobol85 [..],
     0x7 Fortran77 [..], 0x8 Fortran90 [..], 0x9 Pascal83 [..], 0xa Modula2 [..], 0xb Java [..], 0xc C99 [..],
     0xd Ada95 [..], 0xe Fortran95 [..], 0xf PLI [..], 0x10 ObjC [..], 0x11 ObjC_plus_plus [..], 0x12 UPC [..],
@@ -126,7 +139,7 @@ names! { LANGUAGES "DW_LANG_":
     0xb000 BORLAND_Delphi [..],
 }
 
-names! { LANGUAGE_NAMES "DW_LNAME_":
+names! { LANGUAGE_NAMES language_name "DW_LNAME_":
     0x1 Ada [V22..], 0x2 BLISS [V22..], 0x3 C [V22..], 0x4 C_plus_plus [V22..], 0x5 Cobol [V22..], 0x6 Crystal [V22..],
     0x7 D [V22..], 0x8 Dylan [V22..], 0x9 Fortran [V22..], 0xa Go [V22..], 0xb Haskell [V22..], 0xc Java [V22..],
     0xd Julia [V22..], 0xe Kotlin [V22..], 0xf Modula2 [V22..], 0x10 Modula3 [V22..], 0x11 ObjC [V22..],
@@ -137,7 +150,7 @@ names! { LANGUAGE_NAMES "DW_LNAME_":
     0x26 Ruby [V22..], 0x27 Move [V22..], 0x28 Hylo [V22..], 0x2c Metal [V22..],
 }
 
-names! { CONVENTIONS "DW_CC_":
+names! { CONVENTIONS convention "DW_CC_":
     0x1 normal [V3_9..], 0x2 program [V3_9..], 0x3 nocall [V3_9..], 0x4 pass_by_reference [V4..],
     0x5 pass_by_value [V4..], 0x40 GNU_renesas_sh [V7..], 0x41 GNU_borland_fastcall_i386 [V3_9..],
     0xb0 BORLAND_safecall [V3_9..], 0xb1 BORLAND_stdcall [V3_9..], 0xb2 BORLAND_pascal [V3_9..],
@@ -150,25 +163,25 @@ names! { CONVENTIONS "DW_CC_":
     0xcf LLVM_SwiftTail [V19..], 0xd0 LLVM_RISCVVLSCall [V21..], 0xff GDB_IBM_OpenCL [V7..],
 }
 
-names! { DIALECTS "DW_LLVM_LANG_DIALECT_": 1 simt [V23..], 2 tile [V23..], }
+names! { DIALECTS dialect "DW_LLVM_LANG_DIALECT_": 1 simt [V23..], 2 tile [V23..], }
 
-names! { VIRTUALITIES "DW_VIRTUALITY_": 0 none [..], 1 virtual [..], 2 pure_virtual [..], }
+names! { VIRTUALITIES virtuality "DW_VIRTUALITY_": 0 none [..], 1 r#virtual [..], 2 pure_virtual [..], }
 
-names! { MACRO_TYPES "DW_MACINFO_":
+names! { MACRO_TYPES macro_type "DW_MACINFO_":
     1 define [..], 2 undef [..], 3 start_file [..], 4 end_file [..], 0xff vendor_ext [..],
 }
 
-names! { ENUM_KINDS "DW_APPLE_ENUM_KIND_": 0 Closed [V21..], 1 Open [V21..], }
+names! { ENUM_KINDS enum_kind "DW_APPLE_ENUM_KIND_": 0 Closed [V21..], 1 Open [V21..], }
 
-names! { EMISSIONS "": 0 NoDebug [V3_9..], 1 FullDebug [V3_9..], 2 LineTablesOnly [V3_9..], 3 DebugDirectivesOnly [V8..], }
+names! { EMISSIONS emission "": 0 NoDebug [V3_9..], 1 FullDebug [V3_9..], 2 LineTablesOnly [V3_9..], 3 DebugDirectivesOnly [V8..], }
 
-names! { NAME_TABLES "": 0 Default [..], 1 GNU [..], 2 None [..], 3 Apple [V17..], }
+names! { NAME_TABLES name_table "": 0 Default [..], 1 GNU [..], 2 None [..], 3 Apple [V17..], }
 
-names! { CHECKSUMS "CSK_": 0 None [..=V6], 1 MD5 [..], 2 SHA1 [..], 3 SHA256 [V11..], }
+names! { CHECKSUMS checksum "CSK_": 0 None [..=V6], 1 MD5 [..], 2 SHA1 [..], 3 SHA256 [V11..], }
 
-names! { FIXED_POINTS "": 0 Binary [..], 1 Decimal [..], 2 Rational [..], }
+names! { FIXED_POINTS fixed_point "": 0 Binary [..], 1 Decimal [..], 2 Rational [..], }
 
-names! { FLAGS "DIFlag":
+names! { FLAGS flag "DIFlag":
     0 Zero [V4..], 1 Private [..], 2 Protected [..], 3 Public [..], 4 FwdDecl [..], 8 AppleBlock [..],
     0x10 BlockByrefStruct [..=V9], 0x10 ReservedBit4 [V10..], 0x20 Virtual [..], 0x24 IndirectVirtualBase [V4..],
     0x40 Artificial [..], 0x80 Explicit [..], 0x100 Prototyped [..], 0x200 ObjcClassComplete [..],
@@ -183,17 +196,17 @@ names! { FLAGS "DIFlag":
     0x40000000 NameIsSimplified [V22..],
 }
 
-names! { SUBPROGRAM_FLAGS "DISPFlag":
+names! { SUBPROGRAM_FLAGS subprogram_flag "DISPFlag":
     0 Zero [..], 1 Virtual [..], 2 PureVirtual [..], 4 LocalToUnit [..], 8 Definition [..], 0x10 Optimized [..],
     0x20 Pure [V9..], 0x40 Elemental [V9..], 0x80 Recursive [V9..], 0x100 MainSubprogram [V9..],
     0x200 Deleted [V10..], 0x800 ObjCDirect [V10..],
 }
 
 // `reg` and `breg` each stand for 32 operations, which add their number to the name.
-names! { OPERATIONS "DW_OP_":
+names! { OPERATIONS op "DW_OP_":
     0x06 deref [..], 0x10 constu [V4..], 0x11 consts [V12..], 0x12 dup [V7..], 0x14 over [V12..], 0x16 swap [V5..],
     0x17 rot [V22..], 0x18 xderef [V5..], 0x19 abs [V22..], 0x1a and [V7..], 0x1b div [V7..], 0x1c minus [V3_8..],
-    0x1d mod [V7..], 0x1e mul [V6..], 0x1f neg [V22..], 0x20 not [V7..], 0x21 or [V7..], 0x22 plus [..],
+    0x1d r#mod [V7..], 0x1e mul [V6..], 0x1f neg [V22..], 0x20 not [V7..], 0x21 or [V7..], 0x22 plus [..],
     0x23 plus_uconst [V5..], 0x24 shl [V7..], 0x25 shr [V7..], 0x26 shra [V7..], 0x27 xor [V7..], 0x29 eq [V17..],
     0x2a ge [V17..], 0x2b gt [V17..], 0x2c le [V17..], 0x2d lt [V17..], 0x2e ne [V17..], 0x30 lit0 [V7..],
     0x50 reg [V10..], 0x70 breg [V10..], 0x90 regx [V10..], 0x92 bregx [V10..], 0x94 deref_size [V9..],

@@ -1,0 +1,11 @@
+; from 16 to 17, 15
+define i32 @jump() {
+entry:
+  %out = callbr i32 asm "", "=r,!i"() to label %near [label %far]
+near:
+  ret i32 0
+far:
+  br label %further
+further:
+  ret i32 %out
+}
