@@ -97,6 +97,7 @@ impl CallingConv {
     pub const SWIFT_TAIL: CallingConv = CallingConv(20);
     pub const X86_INTERRUPT: CallingConv = CallingConv(83);
     pub const PTX_KERNEL: CallingConv = CallingConv(71);
+    pub const AMDGPU_KERNEL: CallingConv = CallingConv(91);
 
     /// The name that `release` prints, if it has one.
     pub fn keyword(self, release: Release) -> Option<&'static str> {

@@ -2,11 +2,13 @@
 
 pub(crate) mod alignment;
 pub(crate) mod atomic_loops;
+pub(crate) mod attribute_sets;
 pub(crate) mod attribute_types;
 pub(crate) mod constant_expressions;
 pub(crate) mod constants;
 pub(crate) mod edges;
 pub(crate) mod globals;
+pub(crate) mod ignored_names;
 pub(crate) mod inline_asm;
 pub(crate) mod integers;
 pub(crate) mod layout_strings;

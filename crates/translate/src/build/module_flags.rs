@@ -2,6 +2,8 @@
 
 use llconv_ir::{MdId, Module, TypeId};
 
+use crate::facts::strings::Merge;
+
 pub(crate) const NAME: &[u8] = b"llvm.module.flags";
 
 pub(crate) fn all(module: &Module) -> Vec<MdId> {
@@ -43,4 +45,26 @@ pub(crate) fn remove(module: &mut Module, key: &str) {
         module.metadata.named_mut(NAME).retain(|&other| other != Some(flag));
         module.metadata.named.retain(|named| named.name != NAME || !named.operands.is_empty());
     }
+}
+
+pub(crate) fn value(module: &Module, key: &str) -> Option<MdId> {
+    module.metadata.elements(find(module, key)?)[2]
+}
+
+/// Adds a flag, or replaces that of the same key.
+pub(crate) fn set(module: &mut Module, merge: Merge, key: &str, value: Option<MdId>) {
+    let elements =
+        [wrap_integer(module, TypeId::I32, merge as u64), Some(module.metadata.add_string(key.as_bytes())), value];
+    let (old, new) = (find(module, key), Some(module.metadata.add_tuple(&elements)));
+    let flags = module.metadata.named_mut(NAME);
+    match flags.iter_mut().find(|flag| flag.is_some() && **flag == old) {
+        Some(flag) => *flag = new,
+        None => flags.push(new),
+    }
+}
+
+/// The string with which a tuple starts.
+pub(crate) fn label(module: &Module, node: MdId) -> &[u8] {
+    let first = module.metadata.elements(node).first().copied().flatten();
+    first.and_then(|id| module.metadata.string(id)).unwrap_or_default()
 }

@@ -2,12 +2,16 @@
 
 pub(crate) mod address_spaces;
 pub(crate) mod asm_constraints;
+pub(crate) mod attributes;
 pub(crate) mod back_ends;
 pub(crate) mod bundles;
 pub(crate) mod consumers;
 pub(crate) mod debug_info;
 pub(crate) mod layouts;
+pub(crate) mod meanings;
+pub(crate) mod metadata;
 pub(crate) mod processors;
 pub(crate) mod readers;
+pub(crate) mod strings;
 pub(crate) mod triples;
 pub(crate) mod verifiers;

@@ -27,6 +27,8 @@ pub(crate) struct Consumer {
     pub(crate) math_prefix: Option<&'static str>,
     /// Told of each call to the C library that an expansion makes.
     pub(crate) note_library_call: fn(&mut Log, &str),
+    /// Whether it knows all of `!nvvm.annotations`, whatever its release does.
+    pub(crate) reads_every_annotation: bool,
     /// Those that are reported from here, and not by one of its passes.
     rules: &'static [&'static Row],
     after_intrinsics: &'static [Pass],
@@ -41,6 +43,7 @@ impl Consumer {
         compiles_intrinsic: |_, _, _| true,
         math_prefix: None,
         note_library_call: |_, _| {},
+        reads_every_annotation: false,
         rules: &[],
         after_intrinsics: &[],
         last: &[],

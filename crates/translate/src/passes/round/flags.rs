@@ -2,16 +2,15 @@
 
 use llconv_ir::{ConstantKind, Flags, Inst, Op, Release, Type, TypeId, Types};
 
-use crate::{Context, EntryKind, Log, Pass, Refusal, old_rules};
+use crate::facts::metadata::FastMathOn;
+use crate::{Context, Log, Pass, Refusal, Route, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "round/flags",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`nuw`, `nneg`, `disjoint`, `samesign`, fast-math and other flags, where the target lacks them" [..=V22] Dropped "",
-    },
-};
+rules! {
+    FLAG: Dropped "instruction-flag" [..=V22] case "flags",
+        "`nuw`, `nneg`, `disjoint`, `samesign`, fast-math and other flags, where the target lacks them", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "round/flags", run, rules: RULES, old_rules: &[] };
 
 /// How often each of [`Flags::KEYWORDS`] was dropped.
 #[derive(Default)]
@@ -29,21 +28,21 @@ impl Losses {
 
     fn report(self, log: &mut Log) {
         for (count, (_, keyword)) in self.0.into_iter().zip(Flags::KEYWORDS).filter(|&(count, _)| count > 0) {
-            log.add(EntryKind::Dropped, &format!("`{keyword}` flag"), count, log.function);
+            log.report_many(&FLAG, &format!("`{keyword}` flag"), count, log.function);
         }
     }
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let (source, target) = (cx.source, cx.target);
-    if target == Release::LATEST {
+    let route = cx.route();
+    if !FLAG.covers(route.target) {
         return Ok(());
     }
     cx.queue(move |module, body, log| {
         let mut losses = Losses::default();
         for id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts) {
             let inst = &mut body.insts[*id];
-            let kept = if inst.flags.is_empty() { inst.flags } else { kept_flags(&module.types, inst, source, target) };
+            let kept = if inst.flags.is_empty() { inst.flags } else { kept_flags(&module.types, inst, route) };
             if kept != inst.flags {
                 losses.count(inst.flags - kept);
                 inst.flags = kept;
@@ -55,14 +54,13 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn kept_flags(types: &Types, inst: &Inst, source: Release, target: Release) -> Flags {
-    let kept = inst.flags.allowed(&inst.op, target);
-    // Parsers before 10 take the function type that a call with varargs spells out for its result.
+fn kept_flags(types: &Types, inst: &Inst, route: Route) -> Flags {
+    let kept = inst.flags.allowed(&inst.op, route.target);
     let has_varargs =
         inst.op.call().and_then(|call| types.signature(call.function_type)).is_some_and(|signature| signature.2);
-    if has_varargs && target < Release::V10 && target < source {
+    if has_varargs && route.lacks(FastMathOn::CallsWithVarargs) && !route.is_assembly {
         Flags::NONE
-    } else if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(types, inst.ty, target) {
+    } else if matches!(inst.op, Op::Call(_) | Op::Phi | Op::Select) && !takes_fast_math(types, inst.ty, route.target) {
         kept - Flags::FAST
     } else {
         kept
@@ -71,8 +69,8 @@ fn kept_flags(types: &Types, inst: &Inst, source: Release, target: Release) -> F
 
 fn takes_fast_math(types: &Types, ty: TypeId, target: Release) -> bool {
     match types[ty] {
-        Type::Array { .. } => target >= Release::V10,
-        Type::Struct(_) | Type::Named { .. } => target >= Release::V20,
+        Type::Array { .. } => target.has(FastMathOn::Arrays),
+        Type::Struct(_) | Type::Named { .. } => target.has(FastMathOn::Structs),
         _ => types.float_kind(types.scalar(ty)).is_some(),
     }
 }

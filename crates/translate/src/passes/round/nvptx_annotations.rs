@@ -1,21 +1,19 @@
-//! `!nvvm.annotations`, which said what the calling convention does from LLVM 20 and attributes do from 21.
+//! Attributes of NVPTX kernels that were entries of `!nvvm.annotations`. Later releases upgrade those themselves.
 
-use llconv_ir::Release;
+use llconv_ir::{GlobalId, Place, TypeId};
 
-use crate::build::nvvm_annotations::annotate;
-use crate::{Context, Pass, old_rules};
+use crate::build::attribute_sets::edit_attributes;
+use crate::build::module_flags::wrap_integer;
+use crate::build::nvvm_annotations::{annotate, annotate_with};
+use crate::facts::attributes::AttributeForm;
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "round/nvptx-annotations",
-    run: |cx| {
-        from_attributes(cx);
-        Ok(())
-    },
-    rules: &[],
-    old_rules: old_rules! {
-        "`\"nvvm.maxntid\"` and other launch bounds" [..=V20] Rewritten "Entries of `!nvvm.annotations`.",
-    },
-};
+rules! {
+    ANNOTATIONS: Rewritten "nvvm-annotations" [..=V21] case "nvptx_annotations",
+        "`\"nvvm.maxntid\"`, other launch bounds and `\"nvvm.grid_constant\"`", "Entries of `!nvvm.annotations`.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "round/nvptx-annotations", run, rules: RULES, old_rules: &[] };
 
 /// Each attribute with an annotation for each of its numbers.
 const BOUNDS: [(&str, &[&str]); 6] = [
@@ -27,24 +25,50 @@ const BOUNDS: [(&str, &[&str]); 6] = [
     ("nvvm.maxclusterrank", &["maxclusterrank"]),
 ];
 
-fn from_attributes(cx: &mut Context<'_>) {
-    if cx.target >= cx.source.min(Release::V21) || !cx.architecture().starts_with(b"nvptx") {
-        return;
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if !cx.triple().is_nvptx() || cx.route().is_assembly {
+        return Ok(());
     }
     for id in cx.module.globals.order().to_vec() {
-        let Some(function) = cx.module.globals[id].function_mut() else { continue };
-        let list = function.attributes;
-        for (key, annotations) in BOUNDS {
-            let attributes = &cx.module.attributes;
-            let text = String::from_utf8_lossy(
-                attributes.find_string(attributes[list].function, key.as_bytes()).unwrap_or_default(),
-            )
-            .into_owned();
-            for (annotation, number) in
-                annotations.iter().zip(text.split(',').map_while(|number| number.trim().parse().ok()))
-            {
-                annotate(cx.module, id, annotation, number);
-            }
+        if cx.lacks(AttributeForm::NvvmLaunchBounds) {
+            launch_bounds(cx, id);
         }
+        if cx.lacks(AttributeForm::NvvmGridConstant) {
+            grid_constants(cx, id);
+        }
+    }
+    Ok(())
+}
+
+fn launch_bounds(cx: &mut Context<'_>, id: GlobalId) {
+    let bounds = edit_attributes(cx.module, id, Place::Function, |set| {
+        BOUNDS.map(|(key, annotations)| {
+            let text = str::from_utf8(set.string(key)?).ok()?;
+            let numbers: Vec<u64> = text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
+            set.take_string(key);
+            Some(annotations.iter().zip(numbers))
+        })
+    });
+    for (annotation, number) in bounds.into_iter().flatten().flatten().flatten() {
+        annotate(cx.module, id, annotation, number);
+        cx.log.applied(&ANNOTATIONS);
+    }
+}
+
+/// One annotation lists the parameters, counted from 1.
+fn grid_constants(cx: &mut Context<'_>, id: GlobalId) {
+    const KEY: &str = "nvvm.grid_constant";
+    let Some(list) = cx.module.globals[id].function().map(|function| function.attributes) else { return };
+    let mut positions = Vec::new();
+    for (index, set) in cx.module.attributes[list].params.clone().into_iter().enumerate() {
+        if cx.module.attributes.find_string(set, KEY.as_bytes()).is_some() {
+            edit_attributes(cx.module, id, Place::Param(index), |set| set.take_string(KEY));
+            positions.push(wrap_integer(cx.module, TypeId::I32, index as u64 + 1));
+        }
+    }
+    if !positions.is_empty() {
+        let positions = cx.module.metadata.add_tuple(&positions);
+        annotate_with(cx.module, id, "grid_constant", Some(positions));
+        cx.log.applied(&ANNOTATIONS);
     }
 }

@@ -38,6 +38,7 @@ pub(super) const CONSUMER: Consumer = Consumer {
     data_layout: Some(DATA_LAYOUT),
     compiles_intrinsic: intrinsics::compiles,
     math_prefix: Some("__nv_"),
+    reads_every_annotation: true,
     after_intrinsics: &[PREPARE],
     last: &[FINISH],
     ..Consumer::UPSTREAM

@@ -1,10 +1,14 @@
 //! The attributes that have a keyword, other than a function's effects on memory.
 
 use llconv_ir::AttributeKind::{self, *};
-use llconv_ir::{Argument, Attribute, Payload, Place, Release, Releases, Type, TypeId, Types};
+use llconv_ir::{Argument, Attribute, Payload, Place, Type, TypeId, Types};
 
-use super::{Holder, Set};
+use super::{CAPTURES, DETAIL, HINT, Holder, PASSING, REQUEST, STAND_IN, STRONGER, Set};
 use crate::Refusal;
+use crate::build::ignored_names::Loss;
+use crate::facts::attributes::{AttributeForm, releases_at};
+use crate::facts::meanings::Meaning;
+use crate::facts::strings::{Effect, keyword_consequence};
 
 /// Those that decide how an argument is passed.
 const MEANING: [AttributeKind; 6] = [InAlloca, Preallocated, ByRef, SwiftSelf, SwiftError, SwiftAsync];
@@ -13,84 +17,89 @@ const MEANING: [AttributeKind; 6] = [InAlloca, Preallocated, ByRef, SwiftSelf, S
 const STAND_INS: [(AttributeKind, AttributeKind); 3] =
     [(SspStrong, SspReq), (MinSize, OptSize), (Convergent, NoDuplicate)];
 
-/// Function attributes that parameters could have only later.
-const ON_PARAMS_SINCE: [(AttributeKind, Release); 3] =
-    [(ReadNone, Release::V3_4), (ReadOnly, Release::V3_4), (NoFree, Release::V10)];
-
 pub(super) fn convert(set: &mut Set<'_>) -> Result<(), Refusal> {
     captures(set);
     changed_meanings(set);
     arguments(set);
     for (kind, stand_in) in STAND_INS {
-        if set.has(kind) && !set.target.has(kind) && set.target.has(stand_in) {
+        if set.has(kind) && set.route.lacks(kind) && !set.route.lacks(stand_in) {
             set.add(stand_in);
+            set.log.applied(&STAND_IN);
         }
     }
     let kinds: Vec<AttributeKind> = set.attributes.iter().filter_map(Attribute::kind).collect();
-    for kind in kinds {
-        let releases = releases_at(kind, set.place);
-        if !set.target.has(releases) {
-            if MEANING.contains(&kind) || (kind == AlignStack && set.source != set.target) {
-                return Err(Refusal::new(format!("`{}` on a parameter", kind.keyword()), releases));
-            }
-            set.discard(kind);
+    kinds.into_iter().try_for_each(|kind| drop_if_lacking(set, kind))
+}
+
+fn drop_if_lacking(set: &mut Set<'_>, kind: AttributeKind) -> Result<(), Refusal> {
+    let (releases, keyword, route) = (releases_at(kind, set.place), kind.keyword(), set.route);
+    match (route.lacks(releases), keyword_consequence(kind)) {
+        (true, _) if MEANING.contains(&kind) || (kind == AlignStack && !route.is_assembly) => {
+            return Err(PASSING.refuse(format!("`{keyword}` on a parameter"), releases));
         }
+        (true, Some(consequence)) => {
+            set.take(kind);
+            let text = format!("`{keyword}` attribute, which LLVM {} lacks, so {consequence}", route.target);
+            set.note(Some(Loss::Warning(&REQUEST, text)));
+        }
+        (true, None) => set.discard(&HINT, kind),
+        (false, Some(consequence)) if set.enters_gap(keyword.as_bytes()) => {
+            set.note(Loss::of_effect(Effect::Setting(consequence), route, false, || format!("`{keyword}` attribute")));
+        }
+        (false, _) => {}
     }
     Ok(())
 }
 
-fn releases_at(kind: AttributeKind, place: Place) -> Releases {
-    let first = match (kind, place) {
-        (_, Place::Function) => None,
-        (AlignStack, _) => Some(Release::V13),
-        (NoFree, Place::Result) => Some(Release::V23),
-        _ => ON_PARAMS_SINCE.iter().find(|row| row.0 == kind).map(|row| row.1),
-    };
-    first.map_or(kind.releases(), |first| Releases { first, ..kind.releases() })
-}
-
 fn captures(set: &mut Set<'_>) {
-    if !set.target.has(NoCapture) {
+    if set.route.lacks(NoCapture) {
         if set.take(NoCapture).is_some() {
             set.add_int(Captures, 0);
+            set.log.applied(&CAPTURES);
         }
-    } else if set.source != set.target || !set.target.has(Captures) {
+    } else if !set.route.is_assembly {
+        // The one release with both reads `captures` and does nothing with it.
         match set.take_int(Captures) {
-            Some(0) => set.add(NoCapture),
-            Some(_) => set.lose("`captures` attribute"),
+            Some(0) => {
+                set.add(NoCapture);
+                set.log.applied(&CAPTURES);
+            }
+            Some(_) => set.lose(&HINT, "`captures` attribute"),
             None => {}
         }
     }
 }
 
 fn changed_meanings(set: &mut Set<'_>) {
-    if set.goes_below(Release::V23) {
-        set.discard(Dereferenceable);
-        set.discard(DereferenceableOrNull);
+    if set.route.loses(Meaning::DereferenceableOnEntry) {
+        set.discard(&STRONGER, Dereferenceable);
+        set.discard(&STRONGER, DereferenceableOrNull);
     }
-    if set.goes_below(Release::V12) && !set.has(NoUndef) {
-        set.discard(NonNull);
+    if set.route.loses(Meaning::NonNullIsPoison) && !set.has(NoUndef) {
+        set.discard(&STRONGER, NonNull);
     }
-    // Outside a `strictfp` function, it only ever kept a call from being taken for a library function.
     let is_loose_call = set.holder == Holder::Call { strict: false };
-    if is_loose_call && set.source < Release::V11 && set.target >= Release::V11 && set.take(StrictFp).is_some() {
+    if is_loose_call && set.route.gains(Meaning::StrictFpNeedsStrictCaller) && set.take(StrictFp).is_some() {
         set.add(NoBuiltin);
+        set.log.applied(&STAND_IN);
     }
 }
 
 fn arguments(set: &mut Set<'_>) {
-    // LLVM reads the bit in the old attribute mask as `uwtable(sync)`.
-    if set.source < Release::V3_3 && UwTable.argument(set.target) == Argument::Int && set.take(UwTable).is_some() {
+    if set.route.source.has(AttributeForm::Mask)
+        && UwTable.argument(set.route.target) == Argument::Int
+        && set.take(UwTable).is_some()
+    {
         set.add_int(UwTable, 1);
     }
-    if UwTable.argument(set.target) == Argument::None && set.take(UwTable).is_some() {
+    if UwTable.argument(set.route.target) == Argument::None && set.take(UwTable).is_some() {
         set.add(UwTable);
     }
     let is_partly_dead = |attribute: &Attribute| matches!(attribute, Attribute::Known(DeadOnReturn, Payload::Int(_)));
-    if DeadOnReturn.argument(set.target) == Argument::None && set.attributes.iter().any(is_partly_dead) {
+    if DeadOnReturn.argument(set.route.target) == Argument::None && set.attributes.iter().any(is_partly_dead) {
         match set.take_int(DeadOnReturn) {
             Some(u64::MAX) => set.add(DeadOnReturn),
-            _ => set.lose("`dead_on_return` attribute"),
+            _ => set.lose(&DETAIL, "`dead_on_return` attribute"),
         }
     }
 }
@@ -125,7 +134,7 @@ pub(super) fn fit_to_subject(set: &mut Set<'_>, types: &Types, subject: Subject)
         Subject::Nothing => return set.attributes.clear(),
         Subject::Untyped => return,
     };
-    if set.source == set.target {
+    if set.route.is_assembly {
         return;
     }
     let (is_vector, scalar) = (types.lanes(ty).is_some(), &types[types.scalar(ty)]);
@@ -133,7 +142,7 @@ pub(super) fn fit_to_subject(set: &mut Set<'_>, types: &Types, subject: Subject)
     let fits = |kind: &AttributeKind| match kind {
         SignExt | ZeroExt => matches!(scalar, Type::Int(_)) && !is_vector,
         Range => matches!(scalar, Type::Int(_)),
-        Align => is_pointer && (!is_vector || set.target >= Release::V14),
+        Align => is_pointer && (!is_vector || !set.route.lacks(AttributeForm::AlignOnPointerVectors)),
         NoAlias
         | NoCapture
         | Captures
@@ -150,12 +159,12 @@ pub(super) fn fit_to_subject(set: &mut Set<'_>, types: &Types, subject: Subject)
         | Initializes => is_pointer && !is_vector,
         NoUndef => ty != TypeId::VOID,
         NoFpClass => match scalar {
-            Type::Struct(_) => set.target >= Release::V20,
+            Type::Struct(_) => !set.route.lacks(AttributeForm::NoFpClassOnStructs),
             _ => matches!(scalar, Type::Float(_) | Type::Array { .. }),
         },
         _ => true,
     };
     let misfits: Vec<AttributeKind> =
         set.attributes.iter().filter_map(Attribute::kind).filter(|kind| !fits(kind)).collect();
-    misfits.into_iter().for_each(|kind| set.discard(kind));
+    misfits.into_iter().for_each(|kind| set.discard(&HINT, kind));
 }

@@ -1,9 +1,11 @@
 //! What a function does to memory: six attributes up to LLVM 15, then `memory(...)` with ever more locations.
 
 use llconv_ir::AttributeKind::{self, *};
-use llconv_ir::{MemoryEffects, MemoryLocation, Release};
+use llconv_ir::{MemoryEffects, MemoryLocation};
 
-use super::Set;
+use super::{DETAIL, MEMORY, STRONGER, Set};
+use crate::facts::attributes::FIRST_WITH_MEMORY;
+use crate::facts::meanings::Meaning;
 
 const ANY_ACCESS: u64 = MemoryEffects::READ | MemoryEffects::WRITE;
 
@@ -11,7 +13,7 @@ const ANY_ACCESS: u64 = MemoryEffects::READ | MemoryEffects::WRITE;
 fn old_attributes() -> [[(AttributeKind, MemoryEffects); 3]; 2] {
     let only = |locations: &[MemoryLocation]| {
         let effects = locations.iter().fold(MemoryEffects(0), |effects, &location| effects.with(location, ANY_ACCESS));
-        effects.completed(Release::V16)
+        effects.completed(FIRST_WITH_MEMORY)
     };
     let (argument, inaccessible) = (MemoryLocation::Argument, MemoryLocation::Inaccessible);
     [
@@ -25,13 +27,10 @@ fn old_attributes() -> [[(AttributeKind, MemoryEffects); 3]; 2] {
     ]
 }
 
-pub(super) fn convert(set: &mut Set<'_>, triple: &[u8]) {
+pub(super) fn convert(set: &mut Set<'_>) {
     // Only AArch64 has target memory. Elsewhere it is left out where LLVM's own upgrade leaves it out.
-    let omits_target_memory = !set.source.has(MemoryLocation::Target0)
-        && set.target.has(MemoryLocation::Target0)
-        && !triple.starts_with(b"aarch64")
-        && !triple.starts_with(b"arm64");
-    if set.target.has(Memory) {
+    let omits_target_memory = set.route.gains(MemoryLocation::Target0) && !set.triple.is_aarch64();
+    if set.route.target.has(Memory) {
         let names_locations =
             [Memory, InaccessibleMemOnly, InaccessibleMemOrArgMemOnly].into_iter().any(|kind| set.has(kind));
         merge(set);
@@ -45,9 +44,9 @@ pub(super) fn convert(set: &mut Set<'_>, triple: &[u8]) {
         split(set, MemoryEffects(effects));
     }
     // Earlier releases delete an unused call that writes nothing, though it may never return.
-    if set.goes_below(Release::V12) && !set.has(WillReturn) && !set.has(MustProgress) {
-        set.discard(ReadNone);
-        set.discard(ReadOnly);
+    if set.route.loses(Meaning::EndlessLoops) && !set.has(WillReturn) && !set.has(MustProgress) {
+        set.discard(&STRONGER, ReadNone);
+        set.discard(&STRONGER, ReadOnly);
     }
 }
 
@@ -55,17 +54,18 @@ fn merge(set: &mut Set<'_>) {
     let mut effects = set.take_int(Memory);
     for (kind, allowed) in old_attributes().into_iter().flatten() {
         if set.take(kind).is_some() {
+            set.log.applied(&MEMORY);
             effects = Some(effects.unwrap_or(u64::MAX) & allowed.0);
         }
     }
     let Some(effects) = effects.map(MemoryEffects) else { return };
-    let lacking = MemoryLocation::ALL.iter().filter(|&&location| !set.target.has(location));
+    let lacking = MemoryLocation::ALL.iter().filter(|&&location| !set.route.target.has(location));
     let covered = lacking.fold(effects, |covered, &location| {
         covered.with(location.split_from(), covered.access(location.split_from()) | effects.access(location))
     });
-    let rounded = covered.completed(set.target);
+    let rounded = covered.completed(set.route.target);
     if rounded != effects {
-        set.lose("detail of a `memory` attribute");
+        set.lose(&DETAIL, "detail of a `memory` attribute");
     }
     set.add_int(Memory, rounded.0);
 }
@@ -73,13 +73,15 @@ fn merge(set: &mut Set<'_>) {
 fn split(set: &mut Set<'_>, effects: MemoryEffects) {
     let mut said = MemoryEffects::everywhere(ANY_ACCESS).0;
     for group in old_attributes() {
-        let implied = group.into_iter().find(|&(kind, allowed)| effects.0 & !allowed.0 == 0 && set.target.has(kind));
+        let implied =
+            group.into_iter().find(|&(kind, allowed)| effects.0 & !allowed.0 == 0 && set.route.target.has(kind));
         if let Some((kind, allowed)) = implied.filter(|_| said != 0) {
             set.add(kind);
+            set.log.applied(&MEMORY);
             said &= allowed.0;
         }
     }
     if said != effects.0 {
-        set.lose("detail of a `memory` attribute");
+        set.lose(&DETAIL, "detail of a `memory` attribute");
     }
 }

@@ -1,40 +1,59 @@
 //! Attributes take the target's form, and are rounded toward the weaker promise where it has none.
 
 mod calls;
+mod denormals;
 mod keywords;
 mod memory;
-mod processors;
 mod strings;
 
-use llconv_ir::{
-    Attribute, AttributeKind, AttributeListId, AttributeSetId, GlobalId, IdMap, Module, Payload, Place, Release, TypeId,
-};
+use std::ops::{Deref, DerefMut};
 
-use crate::{Context, EntryKind, Pass, Refusal, old_rules};
+use llconv_ir::{AttributeKind, AttributeListId, AttributeSetId, GlobalId, IdMap, Module, Place, Triple, TypeId};
+
+use crate::build::attribute_sets::SetEditor;
+use crate::build::ignored_names::Loss;
+use crate::facts::attributes::AttributeForm;
+use crate::facts::strings::is_in_gap;
+use crate::rule::{Dropped, Rule};
+use crate::{Context, Log, Pass, Refusal, Route, rules};
 use keywords::Subject;
 
-pub(crate) const PASS: Pass = Pass {
-    name: "round/attributes",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`readnone`, `argmemonly` and their kin on functions" [V16..] Rewritten "`memory(...)`.",
-        "`memory(...)`" [..=V15] Rewritten "The old attributes that it implies. What they cannot say is dropped.",
-        "`nocapture`" [V21..] Rewritten "`captures(none)`.",
-        "`captures(none)`" [..=V20] Rewritten "`nocapture`.",
-        "attributes that were strings, or strings that were renamed" [..] Rewritten "The target's spelling.",
-        "other attributes that the target lacks, or does not allow in that place" [..] Dropped "",
-        "`dereferenceable` from LLVM 23" [..=V22] Dropped "Earlier releases take it to hold for the whole function.",
-        "`nonnull` without `noundef`, from LLVM 12 on" [..=V11] Dropped "Null would be undefined behaviour.",
-        "`\"probe-stack\"=\"inline-asm\"` that the target lacks" [..=V21] Dropped "",
-        "`inalloca`, `preallocated`, `byref` and Swift's attributes, before the release that has them" [..=V12] Refused "",
-    },
-};
+rules! {
+    MEMORY: Rewritten "memory-attribute" [..] case "memory_attributes",
+        "`memory(...)`, and `readnone`, `argmemonly` and their kin on functions",
+        "The first from LLVM 16, and before that the old attributes that it implies.";
+    CAPTURES: Rewritten "captures-attribute" [..] case "assembled_attributes",
+        "`captures(none)` and `nocapture`", "The first from LLVM 21.";
+    SPELLING: Rewritten "attribute-spelling" [..] case "renamed_attributes",
+        "attributes that were strings, and strings that were renamed", "The target's name and value.";
+    STAND_IN: Rewritten "attribute-stand-in" [..] case "keyword_boundaries",
+        "`sspstrong`, `minsize` and `convergent` before their releases, and `strictfp` on a call alone from LLVM 11",
+        "`sspreq`, `optsize`, `noduplicate` and `nobuiltin`.";
+    GPU_DENORMALS: Rewritten "gpu-denormals" [..] case "amdgpu_defaults",
+        "whether NVPTX and AMDGPU flush denormals, across LLVM 11",
+        "`\"nvptx-f32ftz\"`, features or a denormal mode. AMDGPU's default changed, so it is stated.";
+    HINT: Dropped "attribute" [..] case "keyword_boundaries",
+        "attributes that the target lacks, or does not allow in that place, where they are hints", "";
+    DETAIL: Dropped "attribute-detail" [..] case "memory_attributes",
+        "what the target cannot say of `memory`, `dead_on_return` and denormal modes", "";
+    STRONGER: Dropped "attribute-meaning" [..=V22] case "keyword_boundaries",
+        "attributes that would promise more in the target",
+        "`dereferenceable` from LLVM 23; before 12, `nonnull` without `noundef` and `readonly` without `willreturn`.";
+    STACK_PROBE: Dropped "probe-stack" [..] case "stack_probes",
+        "a `\"probe-stack\"` that the target's back end would stop at, or take for a function", "";
+    REQUEST: PassedOn "attribute-request" [..] case "keyword_boundaries",
+        "`shadowcallstack`, `strictfp`, `returns_twice`, sanitizers and other requests that the target has no keyword for",
+        "The function is compiled without. The warning says what may go wrong.";
+    PASSING: Refused "parameter-attribute" [..=V12] case "passing_attributes",
+        "`inalloca`, `preallocated`, `byref`, `alignstack` and Swift's attributes, before parameters could have them", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "round/attributes", run, rules: RULES, old_rules: &[] };
 
 /// What holds a list of attributes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder {
-    Function,
+    Global,
     /// LLVM gives an intrinsic its attributes anew, so none is a loss.
     Intrinsic,
     /// Whether the calling function is `strictfp`.
@@ -45,62 +64,48 @@ enum Holder {
 
 /// One set of attributes on its way to the target.
 struct Set<'a> {
-    attributes: Vec<Attribute>,
+    editor: SetEditor,
     place: Place,
     holder: Holder,
-    source: Release,
-    target: Release,
-    losses: &'a mut Vec<String>,
+    route: Route,
+    triple: Triple,
+    /// For rewrites. Losses are counted by the uses of the set.
+    log: &'a mut Log,
+    losses: &'a mut Vec<Loss>,
+}
+
+impl Deref for Set<'_> {
+    type Target = SetEditor;
+
+    fn deref(&self) -> &SetEditor {
+        &self.editor
+    }
+}
+
+impl DerefMut for Set<'_> {
+    fn deref_mut(&mut self) -> &mut SetEditor {
+        &mut self.editor
+    }
 }
 
 impl Set<'_> {
-    fn has(&self, kind: AttributeKind) -> bool {
-        self.attributes.iter().any(|attribute| attribute.kind() == Some(kind))
+    fn note(&mut self, loss: Option<Loss>) {
+        self.losses.extend(loss.filter(|_| self.holder != Holder::Intrinsic));
     }
 
-    fn add(&mut self, kind: AttributeKind) {
-        self.attributes.push(kind.into());
+    fn lose(&mut self, rule: &'static Rule<Dropped>, construct: impl Into<String>) {
+        self.note(Some(Loss::Dropped(rule, construct.into())));
     }
 
-    fn add_int(&mut self, kind: AttributeKind, number: u64) {
-        self.attributes.push(Attribute::Known(kind, Payload::Int(number)));
-    }
-
-    fn add_string(&mut self, key: &str, value: &[u8]) {
-        self.attributes.push(Attribute::string(key.as_bytes(), value));
-    }
-
-    fn take(&mut self, kind: AttributeKind) -> Option<Payload> {
-        let position = self.attributes.iter().position(|attribute| attribute.kind() == Some(kind))?;
-        if let Attribute::Known(_, payload) = self.attributes.remove(position) { Some(payload) } else { None }
-    }
-
-    fn take_int(&mut self, kind: AttributeKind) -> Option<u64> {
-        self.take(kind).map(|payload| if let Payload::Int(number) = payload { number } else { 0 })
-    }
-
-    fn take_string(&mut self, wanted: &str) -> Option<Box<[u8]>> {
-        let is_wanted =
-            |attribute: &Attribute| matches!(attribute, Attribute::String { key, .. } if **key == *wanted.as_bytes());
-        let position = self.attributes.iter().position(is_wanted)?;
-        if let Attribute::String { value, .. } = self.attributes.remove(position) { Some(value) } else { None }
-    }
-
-    fn lose(&mut self, construct: impl Into<String>) {
-        if self.holder != Holder::Intrinsic {
-            self.losses.push(construct.into());
-        }
-    }
-
-    fn discard(&mut self, kind: AttributeKind) {
+    fn discard(&mut self, rule: &'static Rule<Dropped>, kind: AttributeKind) {
         if self.take(kind).is_some() {
-            self.lose(format!("`{}` attribute", kind.keyword()));
+            self.lose(rule, format!("`{}` attribute", kind.keyword()));
         }
     }
 
-    /// Whether the translation goes from `release` or later to an earlier one.
-    fn goes_below(&self, release: Release) -> bool {
-        self.target < release && release <= self.source
+    /// Whether the target ignores an attribute on this architecture, and the source did not.
+    fn enters_gap(&self, name: &[u8]) -> bool {
+        is_in_gap(name, self.triple, self.route.target) && !is_in_gap(name, self.triple, self.route.source)
     }
 }
 
@@ -119,13 +124,14 @@ struct Rounded {
 }
 
 struct Rounder {
-    source: Release,
-    target: Release,
+    route: Route,
+    triple: Triple,
+    log: Log,
     positions: IdMap<ListKey, usize>,
     rounded: Vec<Rounded>,
     /// Lists are many, but are made of few sets. Each comes with its losses.
     sets: IdMap<SetKey, (AttributeSetId, Vec<usize>)>,
-    losses: Vec<String>,
+    losses: Vec<Loss>,
 }
 
 impl Rounder {
@@ -154,10 +160,8 @@ impl Rounder {
         losses: &mut Vec<usize>,
     ) -> Result<AttributeListId, Refusal> {
         let mut edited = module.attributes[list].clone();
-        // Before 3.3 attributes could follow the last parameter, where they describe nothing.
         if let Some((_, params, vararg)) = module.types.signature(function_type)
-            && self.source < Release::V3_3
-            && self.target >= Release::V3_3
+            && self.route.gains(AttributeForm::NoneAfterLastParam)
             && !(vararg && matches!(holder, Holder::Call { .. }))
         {
             edited.params.truncate(params.len());
@@ -189,18 +193,18 @@ impl Rounder {
         module: &mut Module,
         (place, subject, holder, id): SetKey,
     ) -> Result<(AttributeSetId, Vec<usize>), Refusal> {
-        let (attributes, first_loss) = (module.attributes[id].to_vec(), self.losses.len());
-        let mut set =
-            Set { attributes, place, holder, source: self.source, target: self.target, losses: &mut self.losses };
+        let (editor, first_loss) = (SetEditor { attributes: module.attributes[id].to_vec() }, self.losses.len());
+        let Rounder { route, triple, ref mut log, ref mut losses, .. } = *self;
+        let mut set = Set { editor, place, holder, route, triple, log, losses };
         if place == Place::Function {
-            memory::convert(&mut set, &module.triple);
+            memory::convert(&mut set);
+            denormals::convert(&mut set);
             strings::convert(&mut set);
-            processors::convert(&mut set, &module.triple);
         }
         keywords::convert(&mut set)?;
         keywords::fit_to_subject(&mut set, &module.types, subject);
-        strings::drop_if_lacking(&mut set);
-        Ok((module.attributes.set(set.attributes), (first_loss..self.losses.len()).collect()))
+        strings::report_ignored(&mut set);
+        Ok((module.attributes.set(set.editor.attributes), (first_loss..self.losses.len()).collect()))
     }
 
     fn report(self, cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -209,18 +213,18 @@ impl Rounder {
             list.map_err(|refusal| refusal.within(cx.module, first_user))?;
             losses.iter().for_each(|&loss| totals[loss] = (totals[loss].0 + uses, totals[loss].1.or(Some(first_user))));
         }
-        self.losses
-            .iter()
-            .zip(totals)
-            .for_each(|(loss, (count, user))| cx.log.add(EntryKind::Dropped, loss, count, user));
+        self.losses.iter().zip(totals).for_each(|(loss, (count, user))| loss.report(&mut cx.log, count, user));
+        cx.log.append(self.log);
         Ok(())
     }
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    denormals::state_amdgpu_modes(cx);
     let mut rounder = Rounder {
-        source: cx.source,
-        target: cx.target,
+        route: cx.route(),
+        triple: cx.triple(),
+        log: Log::default(),
         positions: IdMap::default(),
         rounded: Vec::new(),
         sets: IdMap::default(),
@@ -228,13 +232,16 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     };
     calls::round(cx, &mut rounder);
     for id in cx.module.globals.order().to_vec() {
-        strings::move_section(cx.module, id, cx.target);
+        strings::move_section(cx, id);
         let global = &cx.module.globals[id];
-        let Some(list) = global.function().map(|function| function.attributes) else { continue };
-        let holder = if global.name().starts_with(b"llvm.") { Holder::Intrinsic } else { Holder::Function };
-        let key = (holder, global.value_type, list);
-        let list = rounder.round(cx.module, key, 1, id);
-        cx.module.globals[id].function_mut().into_iter().for_each(|function| function.attributes = list);
+        if let Some(list) = global.function().map(|function| function.attributes) {
+            let holder = if global.name().starts_with(b"llvm.") { Holder::Intrinsic } else { Holder::Global };
+            let key = (holder, global.value_type, list);
+            let list = rounder.round(cx.module, key, 1, id);
+            cx.module.globals[id].function_mut().into_iter().for_each(|function| function.attributes = list);
+        } else if let Some(set) = global.variable().map(|variable| variable.attributes) {
+            strings::report_on_variable(cx, id, set);
+        }
     }
     rounder.report(cx)
 }

@@ -1,33 +1,33 @@
 //! Metadata other than debug info.
 
 mod attachments;
-mod module_flags;
+mod shapes;
 
-use llconv_ir::{Feature, Md, NodeKind, Release, ValueKind};
+use llconv_ir::{Feature, Md, NodeKind, ValueKind};
 
-use crate::{Context, Pass, Refusal, old_rules};
+use crate::facts::metadata::MetadataForm;
+use crate::{Context, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "round/metadata",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "scalar `!tbaa` tags" [V3_4..] Rewritten "Struct-path tags.",
-        "struct-path `!tbaa` tags" [..=V3_3] Rewritten "The type of the access.",
-        "`llvm.vectorizer.*` loop hints" [V3_5..] Rewritten "`llvm.loop.*`.",
-        "module flags that merge by `Max` or `Min`" [..=V14] Rewritten "The behaviour that the target's own compilers use.",
-        "`!llvm.linker.options`" [..=V4] Rewritten "The module flag `Linker Options`, and back from 5.",
-        "attachments in a shape or place that the target rejects" [..] Dropped "",
-        "`!range`, `!nonnull` and `!align` without `!noundef`, from LLVM 17 on" [..=V16] Dropped "A miss would be undefined behaviour.",
-        "metadata that lists a function's own values" [V3_6..] Dropped "It becomes `!{}`.",
-        "`distinct`" [..=V3_5] Dropped "",
-    },
-};
+rules! {
+    TBAA: Rewritten "tbaa-tags" [..] case "old_attachments",
+        "scalar and struct-path `!tbaa` tags", "Struct-path tags from LLVM 3.4, and before that the type of the access.";
+    LOOP_HINTS: Rewritten "vectorizer-hints" [V3_5..] case "old_attachments",
+        "`llvm.vectorizer.*` loop hints", "`llvm.loop.*`.";
+    WEIGHT_ORIGIN: Dropped "branch-weight-origin" [..=V18] case "attachments", "where branch weights come from", "";
+    MISFIT: Dropped "attachment" [..] case "metadata_boundaries", "attachments in a shape or place that the target rejects", "";
+    STRONGER: Dropped "attachment-meaning" [..=V22] case "attachments",
+        "attachments that would promise more in the target",
+        "Such as `!range`, `!nonnull` and `!align` without `!noundef` before LLVM 17, and alias scopes before 12.";
+    LOCAL_LIST: Dropped "function-local-metadata" [V3_6..] case "local_metadata",
+        "metadata that lists a function's own values", "It becomes `!{}`.";
+    DISTINCT: Dropped "distinct-metadata" [..=V3_5] case "metadata_boundaries", "`distinct`", "";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "round/metadata", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     attachments::convert(cx);
-    module_flags::convert(cx);
-    if cx.target > Release::V2_8 {
+    if cx.lacks(MetadataForm::NullsInNamedMetadata) {
         cx.module.metadata.named.iter_mut().for_each(|named| named.operands.retain(Option::is_some));
     }
     match (cx.source.has(Feature::MetadataApartFromValues), cx.target.has(Feature::MetadataApartFromValues)) {
@@ -45,7 +45,7 @@ fn drop_local_lists(cx: &mut Context<'_>) {
                 body.operands_mut(id).iter_mut().filter(|operand| matches!(operand.kind(), ValueKind::List(_)))
             {
                 *operand = module.metadata.add_tuple(&[]).into();
-                cx.log.add(crate::EntryKind::Dropped, "function-local metadata", 1, Some(function));
+                cx.log.report_in(&LOCAL_LIST, "function-local metadata", function);
             }
         });
     }
@@ -59,7 +59,7 @@ fn drop_distinctness(cx: &mut Context<'_>) {
             continue;
         };
         if !node.references.contains(&Some(id)) {
-            cx.log.dropped("`distinct` on metadata");
+            cx.log.report(&DISTINCT, "`distinct` on metadata");
         }
         let mut draft = node.to_draft();
         draft.distinct = false;

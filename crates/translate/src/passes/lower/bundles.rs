@@ -1,0 +1,119 @@
+//! Operand bundles that the target lacks and can do without. The last check refuses the others.
+
+use llconv_ir::{Body, Builder, Edit, GroupId, InstId, Module, Op, TailKind, TypeId, Value, ValueKind};
+
+use crate::build::edges::route_through;
+use crate::facts::bundles::{BundleForm, releases_of_assumption, releases_of_tag};
+use crate::facts::strings::UNPROTECTED;
+use crate::{Context, Ops, Pass, Refusal, Route, rules};
+
+rules! {
+    ASSUMPTION: Dropped "assume-bundle" [..] case "assume_bundles",
+        "operand bundles on `llvm.assume` that the target rejects", "";
+    KCFI: PassedOn "kcfi-bundle" [..=V15] case "assume_bundles", "`kcfi` bundles", "The call goes unchecked.";
+    ATTACHED_CALL: Rewritten "arc-attached-call" [..] case "attached_calls",
+        "`clang.arc.attachedcall` bundles that the target's back end would not turn into a call",
+        "The call to the Objective-C runtime is written out.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/bundles", run, rules: RULES, old_rules: &[] };
+
+const RETAIN: &[u8] = b"llvm.objc.retainAutoreleasedReturnValue";
+const UNSAFE_CLAIM: &[u8] = b"llvm.objc.unsafeClaimAutoreleasedReturnValue";
+
+enum Removal {
+    Assumption,
+    Kcfi,
+    /// With the function that it names, or in LLVM 13 its number. It may be a mere marker.
+    AttachedCall(Option<Value>),
+}
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let route = cx.route();
+    if route.is_assembly {
+        return Ok(());
+    }
+    if cx.module.globals.bodies().all(|(_, body)| !has_bundles(body)) {
+        return Ok(());
+    }
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        !body.groups.is_empty() && body.operands(id).iter().any(|&it| removal(module, body, id, it, route).is_some())
+    };
+    cx.rewrite_where(Ops::ANY_CALL, is_wanted, |b, log, id| {
+        let (mut kept, mut attached) = (Vec::new(), None);
+        for &operand in b.body.operands(id) {
+            match removal(b.module, b.body, id, operand, route) {
+                None => kept.push(operand),
+                Some(Removal::Assumption) => log.report(&ASSUMPTION, "operand bundle on `llvm.assume`"),
+                Some(Removal::Kcfi) => {
+                    log.report(&KCFI, &format!("`kcfi` bundle, which LLVM {} lacks, so {UNPROTECTED}", route.target));
+                }
+                Some(Removal::AttachedCall(function)) => {
+                    log.applied(&ATTACHED_CALL);
+                    attached = function;
+                }
+            }
+        }
+        b.body.set_operands(id, &kept);
+        // A call that never returns may have no result.
+        let has_result = b.module.types.address_space(b.body[id].ty).is_some();
+        Ok(attached.filter(|_| has_result).map_or(Edit::Keep, |function| write_out(b, id, function)))
+    })
+}
+
+fn has_bundles(body: &Body) -> bool {
+    !body.groups.is_empty() && body.all_operands().iter().any(|operand| matches!(operand.kind(), ValueKind::Bundle(_)))
+}
+
+fn removal(module: &Module, body: &Body, id: InstId, operand: Value, route: Route) -> Option<Removal> {
+    let ValueKind::Bundle(group) = operand.kind() else { return None };
+    let name = |value: Value| value.as_global().map(|global| module.globals[global].name());
+    match &module.bundle_tags[body.groups[group].tag as usize][..] {
+        tag if name(body.operands(id)[0]) == Some(b"llvm.assume") => {
+            (!is_assumable(body, group, tag, route)).then_some(Removal::Assumption)
+        }
+        tag @ b"kcfi" => route.lacks(releases_of_tag(tag)).then_some(Removal::Kcfi),
+        b"clang.arc.attachedcall" => {
+            let function = body.group_operands(group).first().copied();
+            let needed = match function.and_then(name) {
+                Some(name) if name.ends_with(b"claimAutoreleasedReturnValue") => BundleForm::AttachedClaims,
+                Some(_) => BundleForm::AttachedCalls,
+                None => return Some(Removal::AttachedCall(function)),
+            };
+            route.lacks(needed).then_some(Removal::AttachedCall(function))
+        }
+        _ => None,
+    }
+}
+
+fn is_assumable(body: &Body, group: GroupId, tag: &[u8], route: Route) -> bool {
+    let has_variable_size =
+        tag.starts_with(b"dereferenceable") && body.group_operands(group).get(1).is_some_and(|size| size.is_local());
+    releases_of_assumption(tag).is_some_and(|releases| !route.lacks(releases))
+        && !(has_variable_size && route.lacks(BundleForm::VariableSizes))
+}
+
+fn write_out(b: &mut Builder<'_>, id: InstId, function: Value) -> Edit {
+    let name = match function.as_global() {
+        Some(global) => b.module.globals[global].name().to_vec(),
+        None if b.module.is_zero(function) => RETAIN.to_vec(),
+        None => UNSAFE_CLAIM.to_vec(),
+    };
+    b.place(id);
+    let (block, object) = (b.block(), b.module.pointer_to(TypeId::I8, 0));
+    let (end, normal) = (b.body.blocks[block].insts.len(), b.body.successors(block).next());
+    let result = b.bitcast(id.into(), object);
+    b.call_named(&name, object, &[result]);
+    match (&mut b.body[id].op, normal) {
+        // The runtime looks at the code that the call returns to.
+        (Op::Call(call), _) => call.tail = Some(TailKind::NoTail),
+        (_, Some(normal)) => {
+            let middle = b.new_block();
+            b.body.blocks[middle].insts = b.body.blocks[block].insts.drain(end..).collect();
+            b.body.layout.push(middle);
+            route_through(b.body, block, middle, normal);
+        }
+        _ => {}
+    }
+    Edit::Done
+}
