@@ -95,6 +95,8 @@ impl CallingConv {
     pub const PRESERVE_ALL: CallingConv = CallingConv(15);
     pub const TAIL: CallingConv = CallingConv(18);
     pub const SWIFT_TAIL: CallingConv = CallingConv(20);
+    pub const SYSV: CallingConv = CallingConv(78);
+    pub const WIN64: CallingConv = CallingConv(79);
     pub const X86_INTERRUPT: CallingConv = CallingConv(83);
     pub const PTX_KERNEL: CallingConv = CallingConv(71);
     pub const AMDGPU_KERNEL: CallingConv = CallingConv(91);

@@ -188,6 +188,11 @@ impl Op {
     }
 
     #[inline]
+    pub fn is_must_tail(&self) -> bool {
+        self.call().is_some_and(|call| call.tail == Some(TailKind::MustTail))
+    }
+
+    #[inline]
     pub fn call_mut(&mut self) -> Option<&mut CallInfo> {
         if let Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) = self { Some(call) } else { None }
     }

@@ -67,10 +67,9 @@ fn an_access_tag_without_a_type_is_dropped() {
 }
 
 #[test]
-fn a_use_of_an_intrinsic_that_was_removed_is_refused() {
+fn the_address_of_an_intrinsic_is_invalid() {
     let text = "declare bfloat @llvm.sin.f32(bfloat)\n@g = global bfloat (bfloat)* @llvm.sin.f32";
-    let refusal = parse(text, "11").translate(&Options::new(release("7").into())).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::Refused);
+    assert_eq!(Module::read_as(text.as_bytes(), Some(release("11"))).unwrap_err().code(), "invalid-module");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Finds and makes globals.
 
 use llconv_ir::{
-    Body, CastOp, Constant, ConstantKind, Definition, Function, Global, GlobalId, GlobalKind, Linkage, Module, Op,
-    TypeId, Value, limits,
+    Body, CastOp, Constant, ConstantKind, Definition, Function, Global, GlobalId, GlobalKind, IdSet, Linkage, Module,
+    Op, TypeId, Value, limits,
 };
 
 /// The variable, function or ifunc that starts at this address.
@@ -36,4 +36,22 @@ pub(crate) fn define(module: &mut Module, result: TypeId, terminator: Op) -> Glo
     let mut global = Global::new(GlobalKind::Function(function), module.pointer_to(function_type, 0), function_type);
     global.linkage = Linkage::Internal;
     module.globals.push(global)
+}
+
+/// The globals that something uses other than as the callee of an ordinary call.
+/// A `musttail` call counts as such a use, because it ties the callee's convention to its caller's.
+pub(crate) fn with_address_taken(module: &Module) -> IdSet<GlobalId> {
+    let in_constants = module.constants.ids().flat_map(|id| module.constants[id].operands.iter().copied());
+    let in_globals = module.globals.iter().flat_map(|(_, global)| global.operands());
+    let mut taken: IdSet<GlobalId> = in_constants.chain(in_globals).filter_map(Value::as_global).collect();
+    for (_, body) in module.globals.bodies() {
+        for id in body.instructions() {
+            let mut is_callee = body[id].op.call().is_some() && !body[id].op.is_must_tail();
+            body.for_each_use(id, |value| {
+                let is_use = !std::mem::take(&mut is_callee);
+                taken.extend(value.as_global().filter(|_| is_use));
+            });
+        }
+    }
+    taken
 }

@@ -6,6 +6,7 @@ pub(crate) mod attributes;
 pub(crate) mod back_ends;
 pub(crate) mod bundles;
 pub(crate) mod consumers;
+pub(crate) mod conventions;
 pub(crate) mod debug_info;
 pub(crate) mod layouts;
 pub(crate) mod meanings;

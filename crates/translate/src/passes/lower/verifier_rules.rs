@@ -1,6 +1,6 @@
 //! Instructions and globals that some verifiers let through and others reject.
 
-use llconv_ir::{Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, StructBody, TailKind, Type, Value};
+use llconv_ir::{Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, StructBody, Type, Value};
 
 use crate::facts::verifiers::{Accepts, callable_in};
 use crate::{Context, Ops, Pass, Refusal, Route, rules};
@@ -119,12 +119,8 @@ fn check_calls(module: &Module, function: GlobalId, route: Route) -> Result<(), 
     Ok(())
 }
 
-fn is_must_tail(op: &Op) -> bool {
-    op.call().is_some_and(|call| call.tail == Some(TailKind::MustTail))
-}
-
 fn has_must_tail(module: &Module, function: GlobalId) -> bool {
-    module.globals[function].body().is_some_and(|body| body.insts.values().iter().any(|inst| is_must_tail(&inst.op)))
+    module.globals[function].body().is_some_and(|body| body.insts.values().iter().any(|inst| inst.op.is_must_tail()))
 }
 
 fn drop_casts_before_return(cx: &mut Context<'_>, function: GlobalId) -> Result<(), Refusal> {
@@ -132,7 +128,7 @@ fn drop_casts_before_return(cx: &mut Context<'_>, function: GlobalId) -> Result<
     cx.rewrite_function(function, |b, _, id| {
         let operand: Value = b.operand(id, 0);
         let is_idle = b.body[id].op == Op::Cast(CastOp::BitCast) && b.type_of(operand) == b.body[id].ty;
-        let follows = operand.as_inst().is_some_and(|call| is_must_tail(&b.body[call].op));
+        let follows = operand.as_inst().is_some_and(|call| b.body[call].op.is_must_tail());
         Ok(if is_idle && follows { Edit::Replace(operand) } else { Edit::Keep })
     })
 }
