@@ -77,7 +77,9 @@ class BackEnds:
             if not (child := os.fork()):
                 os.dup2(output.fileno(), 2)
                 if machine := self.machine(triple, processor, features):
-                    layout = self.call("LLVMCopyStringRepOfTargetData", self.call("LLVMCreateTargetDataLayout", machine))
+                    layout = self.call(
+                        "LLVMCopyStringRepOfTargetData", self.call("LLVMCreateTargetDataLayout", machine)
+                    )
                     os.write(2, b"\nlayout " + ctypes.string_at(layout))
                 os._exit(0)
             os.waitpid(child, 0)

@@ -40,7 +40,7 @@ TRIPLES = """
     mips64-unknown-linux-gnuabin32@8- mips64-unknown-linux-muslabin32@20- mips64 mips
     mips64el-unknown-linux-gnuabin32@8- mips64el-unknown-linux-muslabin32@20- mips64el mipsel
     spirv64-intel spirv64 spirv32 spirv avr hexagon lanai msp430 ve xcore
-""".split()
+"""
 
 
 class Answers(NamedTuple):
@@ -51,7 +51,7 @@ class Answers(NamedTuple):
 def ask(folder: Path, earlier: Answers | None) -> Answers:
     release = open_release(folder)
     layouts: dict[str, str | None] = {}
-    for entry in TRIPLES:
+    for entry in TRIPLES.split():
         triple, _, releases = entry.partition("@")
         first, _, last = releases.partition("-")
         is_understood = float(first or 0) <= float(folder.name) <= float(last or "inf")
@@ -114,7 +114,7 @@ def main() -> None:
     with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
         for release in RELEASES[-len(folders) :]:
             earlier = answers[release] = pool.submit(ask, folders[release], earlier).result()
-    triples = [entry.partition("@")[0] for entry in TRIPLES]
+    triples = [entry.partition("@")[0] for entry in TRIPLES.split()]
     (FACTS / "layouts.txt").write_text("".join(f"{layout_row(triple, answers)}\n" for triple in triples))
     for back_end in BACK_ENDS:
         history = {release: answer.names[back_end] for release, answer in answers.items() if answer.names[back_end]}

@@ -1,7 +1,7 @@
 //! Sizes, alignments and offsets under a data layout string.
 
 use crate::memo::Memo;
-use crate::{Align, IdMap, Release, Type, TypeId, Types, limits};
+use crate::{Align, IdMap, Release, Releases, Type, TypeId, Types, limits, releases_in};
 
 /// The alignment of the numbers or vectors of one width.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,9 @@ pub struct DataLayout {
     pointers: Vec<PointerRule>,
     release: Release,
 }
+
+/// These align a vector as if its elements were not packed.
+const ALIGNS_VECTORS_UNPACKED: Releases = releases_in!([..=V13]);
 
 const DEFAULTS: &[u8] = b"p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-a:0:64";
 const VECTOR_DEFAULTS: &[u8] = b"v64:64-v128:128";
@@ -196,8 +199,7 @@ impl Layouts {
             Type::X86Amx => (8192, layout.natural(b'v', 512)?),
             Type::Vector { element, lanes } => {
                 let element = self.of(types, *element)?;
-                // Older releases align a vector as if its elements were not packed.
-                let unpacked = self.data_layout.release < Release::V12;
+                let unpacked = self.data_layout.release.has(ALIGNS_VECTORS_UNPACKED);
                 let bits = element.bits.checked_mul(lanes.count.into())?;
                 let aligned_as = if unpacked { element.size.checked_mul(8 * u64::from(lanes.count))? } else { bits };
                 let usual = match self.data_layout.aligns_vectors_as_elements {

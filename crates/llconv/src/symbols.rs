@@ -1,6 +1,6 @@
 //! The symbols that a module defines, as a linker sees them.
 
-use llconv_ir::{AttributeKind, Global, Layouts, Linkage, Module, Place};
+use llconv_ir::{AttributeKind, Global, Layouts, Linkage, Module, ObjectFormat, Place};
 
 /// The names for an archive's symbol table.
 pub(crate) fn defined(module: &Module) -> Vec<Vec<u8>> {
@@ -22,7 +22,7 @@ pub(crate) fn defined(module: &Module) -> Vec<Vec<u8>> {
 fn mangling(module: &Module) -> u8 {
     let named =
         module.data_layout.split(|&byte| byte == b'-').find_map(|part| part.strip_prefix(b"m:")?.first().copied());
-    named.unwrap_or(if module.triple.split(|&byte| byte == b'-').any(|part| part == b"apple") { b'o' } else { b'e' })
+    named.unwrap_or(if module.triple().object_format == ObjectFormat::MachO { b'o' } else { b'e' })
 }
 
 fn mangled(module: &Module, global: &Global) -> Vec<u8> {

@@ -16,8 +16,8 @@ pub(crate) struct FlagOutputs {
     pub(crate) registers: &'static str,
     /// Assembly that puts it there, with `COND` for the condition and `N` for the operand's number.
     pub(crate) setting: &'static str,
-    /// What must follow for an output that is wider than a byte, in the usual dialect and in Intel's.
-    pub(crate) widening: Option<[&'static str; 2]>,
+    /// What must follow for an output that is wider than a byte.
+    pub(crate) widening: Option<&'static str>,
 }
 
 /// How flag outputs start.
@@ -44,7 +44,7 @@ pub(crate) const CONSTRAINTS: &[Constraints] = &[
             releases: releases_in!([V9..]),
             registers: "q",
             setting: "setCOND ${N:b}",
-            widening: Some(["movzbl ${N:b}, ${N:k}", "movzx ${N:k}, ${N:b}"]),
+            widening: Some("movzbl ${N:b}, ${N:k}"),
         }),
     },
     Constraints {

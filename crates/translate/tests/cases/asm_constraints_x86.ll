@@ -11,7 +11,7 @@ define i32 @main() {
   %a = zext i8 %below to i32
   %b = trunc i64 %differs to i32
   %stored = load i32, ptr %slot, align 4
-  %carry = call i32 asm inteldialect "stc", "={@ccc}"()
+  %carry = call i32 asm "stc", "={@ccc}"()
   %sum = add i32 %a, %b
   %nine = sub i32 %stored, %same
   %eleven = add i32 %sum, %nine

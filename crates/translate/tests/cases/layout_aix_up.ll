@@ -1,6 +1,6 @@
-; from 19 to 21, 22, 11
+; from 16 to 21, 22, 11
 ; shows: lwz 3, 16(3)
-target datalayout = "E-m:a-Fi64-i64:64-n32:64-S128-v256:256:256-v512:512:512"
+target datalayout = "E-m:a-i64:64-n32:64-S128-v256:256:256-v512:512:512"
 target triple = "powerpc64-ibm-aix7.2"
 
 define i32 @last(ptr %record) {

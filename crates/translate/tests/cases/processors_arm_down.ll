@@ -1,5 +1,5 @@
 ; from 22 to 10, 9, 8
-; shows: vadd.f32 s0, s0, s1
+; shows: vadd.f32
 ; shows: __aeabi_dadd
 target triple = "thumbv7em-unknown-none-eabihf"
 

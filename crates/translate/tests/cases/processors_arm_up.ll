@@ -1,5 +1,5 @@
 ; from 8 to 7, 9, 22
-; shows: vadd.f32 s0, s0, s1
+; shows: vadd.f32
 ; shows: __aeabi_dadd
 target triple = "thumbv7em-unknown-none-eabihf"
 

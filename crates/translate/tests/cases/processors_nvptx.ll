@@ -1,6 +1,6 @@
-; from 22 to 7
+; from 18 to 7, 22
 target triple = "nvptx64-nvidia-cuda"
 
-define void @ignored() "target-cpu"="sm_90" "target-features"="+ptx80,+sm_90" {
+define void @unread() "target-cpu"="sm_90" "target-features"="+ptx80,,satom" {
   ret void
 }

@@ -15,7 +15,7 @@ define void @narrow_without_evex512() "target-cpu"="haswell" "target-features"="
   ret void
 }
 
-define void @made_up() "target-cpu"="z80" "target-features"="+turbo,,sse3" "tune-cpu"="z80" {
+define void @made_up() "target-cpu"="z80" "target-features"="+turbo,-sse3" "tune-cpu"="z80" {
   ret void
 }
 

@@ -1,7 +1,7 @@
 //! The processors and features of each back end that reads them from a function's attributes.
 //!
 //! Those for NVPTX, BPF, AVR, MSP430, VE, Lanai and XCore take them only from the command line, so any name is as good
-//! to them as another.
+//! to them as another. They have no table, and nor have those that are not built by default.
 
 use llconv_ir::{Architecture, Releases, Triple, releases_in};
 
@@ -152,9 +152,13 @@ const POWERPC: BackEnd = BackEnd {
     ..PLAIN
 };
 
+/// Every release also reads this feature as an attribute of the same name.
+pub(crate) const BACKCHAIN: &str = "backchain";
+
 const SYSTEMZ: BackEnd = BackEnd {
     table: include_str!("systemz.txt"),
     aliases: &[&["z15", "arch13"], &["z16", "arch14"]],
+    implicit: &[BACKCHAIN],
     lines: &[&["z14", "arch13", "z15", "arch14", "z16", "arch15", "z17"]],
     ..PLAIN
 };
@@ -207,11 +211,11 @@ const AMDGCN: BackEnd = BackEnd {
     ..PLAIN
 };
 
-pub(crate) fn back_end(triple: Triple) -> Option<BackEnd> {
+pub(crate) fn back_end(triple: Triple) -> BackEnd {
     use Architecture::*;
     let plain = |table| BackEnd { table, ..PLAIN };
     let with = |baseline, back_end| BackEnd { baseline: Some(baseline), ..back_end };
-    Some(match triple.architecture {
+    match triple.architecture {
         X86_64 => with("x86-64", self::X86),
         X86 => with("i586", self::X86),
         AArch64 | AArch64Be | AArch64_32 => AARCH64,
@@ -232,8 +236,8 @@ pub(crate) fn back_end(triple: Triple) -> Option<BackEnd> {
         SparcV9 => with("v9", plain(SPARC)),
         LoongArch32 => with("generic-la32", plain(LOONGARCH)),
         LoongArch64 => with("generic-la64", plain(LOONGARCH)),
-        _ => return None,
-    })
+        _ => PLAIN,
+    }
 }
 
 const MIPS: &str = include_str!("mips.txt");
@@ -245,7 +249,7 @@ const LOONGARCH: &str = include_str!("loongarch.txt");
 #[rustfmt::skip]
 pub(crate) const DEMANDS: Names = &[
     "retpoline", "lvi-", "seses", "harden-sls-", "rop-protect", "use-indirect-jump-hazard", "execute-only",
-    "tagged-globals", "forced-sw-shadow-stack", "scs-reg-", "nacl-trap", "backchain",
+    "tagged-globals", "forced-sw-shadow-stack", "scs-reg-", "nacl-trap",
     "reserve-", "reserved-r", "call-saved-",
     "fix-cmse-", "fix-cortex-a57-", "fix-r5900", "fix-tn", "fixfsmuld", "replace", "no-fmuls", "no-fsmuld",
     "soft-float", "strict-align", "efpu2", "zfinx", "zdinx", "zhinx", "xgot", "v8plus", "big-endian-instructions",

@@ -39,7 +39,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 /// None if nothing changes.
 fn rewritten(types: &Types, asm: &InlineAsm, known: &Constraints, route: Route, log: &mut Log) -> Option<InlineAsm> {
     let old = str::from_utf8(&asm.constraints).ok()?;
-    // A jump to a label would pass over what is added at the end.
+    // A jump to a label would pass over what is added at the end. Intel's dialect cannot name part of an operand.
     let may_jump = old.split(',').any(|constraint| ["!i", "X"].contains(&constraint));
     let (mut constraints, mut added) = (Vec::new(), String::new());
     for (number, constraint) in old.split(',').enumerate() {
@@ -49,7 +49,7 @@ fn rewritten(types: &Types, asm: &InlineAsm, known: &Constraints, route: Route, 
             let flag = flag.zip(code.strip_prefix(FLAG_OUTPUT).and_then(|rest| rest.strip_suffix('}')));
             let row = known.codes.iter().find(|row| row.0.contains(&code) && route.lacks(row.1));
             new += match (flag, row) {
-                (Some((outputs, condition)), _) if !may_jump => {
+                (Some((outputs, condition)), _) if !may_jump && !asm.intel_dialect => {
                     log.applied(&FLAG);
                     added += &setter(outputs, types, asm, condition, number);
                     outputs.registers
@@ -86,7 +86,7 @@ fn setter(outputs: &FlagOutputs, types: &Types, asm: &InlineAsm, condition: &str
     let result =
         types.signature(asm.function_type).map(|(result, ..)| types.member(result, position as u64).unwrap_or(result));
     let widening = outputs.widening.filter(|_| result != Some(TypeId::I8));
-    let lines = [outputs.setting].into_iter().chain(widening.map(|lines| lines[usize::from(asm.intel_dialect)]));
+    let lines = [outputs.setting].into_iter().chain(widening);
     lines
         .map(|line| format!("\n\t{}", line.replace("COND", condition).replace("${N", &format!("${{{number}"))))
         .collect()

@@ -8,7 +8,7 @@ mod names;
 
 use llconv_ir::{Attribute, AttributeSetId, GlobalId, IdMap, Module, Place, Release};
 
-use crate::facts::processors::{self, DEMANDS};
+use crate::facts::processors::{self, BACKCHAIN, DEMANDS};
 use crate::{Context, Log, Pass, Refusal, Route, rules};
 use enabled::{Enabled, Flag};
 use names::Names;
@@ -31,10 +31,10 @@ rules! {
 
 pub(crate) const PASS: Pass = Pass { name: "round/processors", run, rules: RULES, old_rules: &[] };
 
-const KEYS: [&str; 3] = ["target-cpu", "tune-cpu", "target-features"];
+const KEYS: [&str; 4] = ["target-cpu", "tune-cpu", "target-features", BACKCHAIN];
 
 /// The value of each of [`KEYS`].
-type Values = [Option<String>; 3];
+type Values = [Option<String>; KEYS.len()];
 
 enum Loss {
     Processor(String),
@@ -56,7 +56,9 @@ impl Loss {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (route, triple) = (cx.route(), cx.triple());
-    let Some(back_end) = processors::back_end(triple).filter(|_| !route.is_assembly) else { return Ok(()) };
+    if route.is_assembly {
+        return Ok(());
+    }
     // Sets of attributes are many, and mostly name the same processor.
     let (mut distinct, mut positions) = (hashbrown::HashMap::new(), IdMap::<AttributeSetId, usize>::default());
     let mut functions = Vec::new();
@@ -67,10 +69,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let values = || KEYS.map(|key| attributes.find_string(set, key.as_bytes()));
         functions.push((id, *positions.entry(set).or_insert_with(|| *distinct.entry(values()).or_insert(count))));
     }
-    if distinct.keys().all(|values| *values == [None; 3]) {
+    if distinct.keys().all(|values| *values == [None; KEYS.len()]) {
         return Ok(());
     }
-    let names = Names::new(back_end);
+    let names = Names::new(processors::back_end(triple));
     let rounder =
         Rounder { unneeded: unneeded_parts(&names, cx.module), names: &names, route, is_arm: triple.is_arm() };
     let mut outcomes = IdMap::default();
@@ -123,7 +125,7 @@ struct Rounder<'n> {
 
 impl<'n> Rounder<'n> {
     fn round(&self, values: &'n Values, losses: &mut Vec<Loss>) -> Values {
-        let [processor, tuning, features] = values.each_ref().map(Option::as_deref);
+        let [processor, tuning, features, backchain] = values.each_ref().map(Option::as_deref);
         let old_processor = processor.unwrap_or_default();
         let Some(new_processor) = self.processor(old_processor, losses) else {
             losses.push(Loss::Gpu(format!("the GPU `{old_processor}`, which the back end cannot compile for")));
@@ -139,14 +141,18 @@ impl<'n> Rounder<'n> {
         let old: Vec<Flag<'_>> =
             features.unwrap_or_default().split(',').filter(|text| !text.is_empty()).map(Flag::parse).collect();
         let new = self.flags(&old, [old_processor, new_processor], losses);
-        let spelled = || new.iter().map(|flag| flag.text()).collect::<Vec<_>>().join(",");
-        let new_features = if new == old { features.map(str::to_owned) } else { Some(spelled()) };
-        [processor.map(|_| new_processor.to_owned()), new_tuning.map(str::to_owned), new_features]
+        // Later verifiers reject an entry that is empty or has no sign.
+        let spelled = new.iter().map(|flag| flag.text()).collect::<Vec<_>>().join(",");
+        let new_features = (features.is_some() || !new.is_empty()).then_some(spelled);
+        let chained = Flag { name: BACKCHAIN, is_on: true };
+        let backchain = backchain.or((old.contains(&chained) && !new.contains(&chained)).then_some(""));
+        let owned = |value: Option<&str>| value.map(str::to_owned);
+        [owned(processor.and(Some(new_processor))), owned(new_tuning), new_features, owned(backchain)]
     }
 
-    /// Whether both releases are older than the table, which then cannot tell that the target lacks an unknown name.
+    /// Whether no table tells of either release, so that the target may have any name.
     fn is_before_table(&self) -> bool {
-        self.route.source.max(self.route.target) < self.names.oldest
+        self.names.back_end.table.is_empty() || self.route.source.max(self.route.target) < self.names.oldest
     }
 
     fn same_processor(&self, name: &'n str) -> Option<&'n str> {

@@ -147,7 +147,7 @@ mod tests {
     #[test]
     fn the_rows_that_people_wrote_name_what_the_tables_have() {
         for architecture in ARCHITECTURES.split(' ') {
-            let names = Names::new(back_end(Triple::parse(architecture.as_bytes())).unwrap());
+            let names = Names::new(back_end(Triple::parse(architecture.as_bytes())));
             let back_end = &names.back_end;
             assert_eq!(back_end.baseline.is_none(), ["amdgcn", "r600"].contains(&architecture));
             for &release in Release::ALL {
