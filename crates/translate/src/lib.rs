@@ -42,5 +42,5 @@ pub fn translate(module: &mut Module, options: &Options) -> Result<Report, Refus
 /// Every rule, in the order of the passes.
 pub fn all_rules() -> impl Iterator<Item = &'static Row> {
     let of_passes = passes::ALL.iter().flat_map(|pass| pass.rules.iter().copied().chain(pass.old_rules));
-    of_passes.chain(profiles::all_rules()).chain(context::RULES.iter().copied())
+    of_passes.chain(profiles::all_rules()).chain(build::replacements::RULES.iter().chain(context::RULES).copied())
 }

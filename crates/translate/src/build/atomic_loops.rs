@@ -5,15 +5,16 @@ use llconv_ir::{
 };
 
 use super::integers::{from_integer, integer_like, to_integer};
+use super::replacements::replace;
 use crate::{Context, Ops, Refusal};
 
 /// Expands the operations on a float type, or on vectors of it, whatever the target has.
 pub(crate) fn expand_operations_on(cx: &mut Context<'_>, float: TypeId) -> Result<(), Refusal> {
     let layout = cx.layouts().data_layout;
-    cx.rewrite(Ops::ATOMIC_RMW, |b, _, id| match b.body[id].op {
+    cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| match b.body[id].op {
         Op::AtomicRmw { op, access, .. } if is_float(op) && b.module.types.scalar(b.body[id].ty) == float => {
             let old = exchange_loop(b, &layout, id, op, access);
-            Ok(b.replace(id, old))
+            Ok(replace(b, log, id, old))
         }
         _ => Ok(Edit::Keep),
     })

@@ -1,10 +1,212 @@
-//! What each back end compiles.
+//! What each back end compiles, and compiles rightly.
+//!
+//! An operation is an intrinsic without `llvm.`, or one of these groups of instructions:
+//!
+//! | Name | Instructions |
+//! | --- | --- |
+//! | `mul`, `div`, `frem` | Those, and for `div` all four divisions of integers |
+//! | `convert` | Casts between floats and integers |
+//! | `atomic` | Atomic accesses |
+//! | `move` | Whatever passes a 16-bit float on, without computing |
+//! | `arithmetic` | Whatever computes with one |
+//! | `rounding` | The same, with every result rounded to 16 bits |
 
-use llconv_ir::{FloatKind, Release, Triple};
+use llconv_ir::{
+    Architecture, Environment, FloatKind, Release, Releases, Triple, TypeId, Types, features, releases_in,
+};
 
+use super::intrinsics::is_listed;
 use crate::Route;
+
+/// A line of architectures, then rows of `cells | class of types | operations`. Each cell is the last release whose
+/// `llc` fails, or calls a function that is missing or wrong. Written by `tools/generate_back_ends.py`.
+const PROBED: &str = include_str!("back_ends.txt");
+
+/// Operations, a class of types, the architectures, and the releases with the fault. A final `*` stands for any text.
+type Fault = (&'static str, &'static str, fn(Triple) -> bool, Releases);
+
+const ALL: fn(Triple) -> bool = |_| true;
+const CPUS: fn(Triple) -> bool = |triple| !triple.is_gpu();
+
+/// What compiles but gives wrong results, or fails on types that no probe has. In doubt, a row says too much.
+#[rustfmt::skip]
+const FAULTS: &[Fault] = &[
+    // Integers of unusual widths are widened, which went wrong for one operation after another.
+    ("smul.with.overflow umul.with.overflow fshl fshr sadd.sat uadd.sat ssub.sat usub.sat", "odd", ALL, releases_in!([..=V21])),
+    ("sshl.sat ushl.sat scmp ucmp fptosi.sat fptoui.sat smul.fix* umul.fix* sdiv.fix* udiv.fix*", "odd", ALL, releases_in!([..=V21])),
+    ("smul.with.overflow umul.with.overflow fshl fshr sadd.sat uadd.sat ssub.sat usub.sat", "vector", ALL, releases_in!([..=V11])),
+    ("smul.fix* umul.fix* sdiv.fix* udiv.fix*", "any", ALL, releases_in!([..=V11])),
+    ("sshl.sat ushl.sat", "vector", ALL, releases_in!([..=V15])),
+    ("bitreverse", "any", ALL, releases_in!([..=V3_9])),
+    ("bswap ctpop ctlz cttz", "vector", ALL, releases_in!([..=V3_7])),
+    ("mul", "over two words", ALL, releases_in!([..=V3_8])),
+    ("div smul.with.overflow umul.with.overflow", "over two words", ALL, releases_in!([..=V15])),
+
+    // It is computed as `float`, and so rounded twice.
+    ("fma", "16-bit", CPUS, releases_in!([..=V21])),
+    ("minimum maximum", "any", |triple| !triple.is_x86() && !triple.is_aarch64(), releases_in!([..=V19])),
+    ("minimum maximum ldexp frexp", "rare float", ALL, releases_in!([..=V19])),
+    ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
+    ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
+    ("canonicalize", "any", CPUS, releases_in!([..=V21])),
+    ("fptosi.sat fptoui.sat", "vector", ALL, releases_in!([..=V14])),
+    ("fptosi.sat fptoui.sat", "rare float", ALL, releases_in!([..=V21])),
+    ("ldexp frexp lrint llrint lround llround", "vector", ALL, releases_in!([..=V19])),
+    ("vector.reduce.* experimental.vector.compress", "rare float", ALL, releases_in!([..=V21])),
+
+    ("masked.load masked.store masked.gather masked.scatter", "any", ALL, releases_in!([..=V4])),
+    ("masked.expandload masked.compressstore", "any", ALL, releases_in!([..=V8])),
+    ("vector.insert vector.extract", "any", ALL, releases_in!([..=V19])),
+    ("vector.interleave3 vector.interleave4 vector.interleave5 vector.interleave6 vector.interleave7 vector.interleave8", "any", ALL, releases_in!([..=V22])),
+    ("vector.deinterleave3 vector.deinterleave4 vector.deinterleave5 vector.deinterleave6 vector.deinterleave7 vector.deinterleave8", "any", ALL, releases_in!([..=V22])),
+    ("experimental.vector.extract.last.active", "any", ALL, releases_in!([..=V21])),
+    ("experimental.cttz.elts memcpy.inline memset.inline", "any", ALL, releases_in!([..=V18])),
+    ("experimental.memset.pattern", "any", ALL, releases_in!([..=V20])),
+    ("ptrmask", "any", ALL, releases_in!([..=V11])),
+    ("vp.*", "any", ALL, releases_in!([..=V22])),
+];
+
+features! {
+    pub(crate) enum BackEndFeature {
+        /// Before, they take `freeze` for a copy.
+        Freeze [V11..],
+        /// Vectors such as `<16 x i1>` lie in memory as the IR says.
+        PackedVectors [V11..],
+        /// x86 converts `half` with functions that libgcc has.
+        X86Half [V15..],
+        /// x86-64 keeps `fp128` in a vector register, where the runtime library wants it, only if it has MMX.
+        X86Fp128NeedsMmx [V3_8..=V9],
+        /// x86 converts between `fp128` and `x86_fp80`.
+        X86Fp128ToFp80 [V7..],
+        /// `fcmp ueq` on `fp128` calls the function for `double`.
+        WrongUnorderedFp128 [V3_9..=V3_9],
+        /// `bfloat` converts to and from integers of more than 64 bits.
+        BFloatToWideIntegers [V22..],
+    }
+}
+
+/// Processors of x86-64 that have no `cmpxchg16b`.
+pub(crate) const WITHOUT_CMPXCHG16B: &[&str] = &["", "generic", "x86-64", "k8", "opteron", "athlon64", "athlon-fx"];
+
+/// The target's back end for one architecture.
+pub(crate) struct BackEnd {
+    /// Each class of types with the operations that fail on it.
+    faults: Vec<(&'static str, &'static str)>,
+    word_bits: u32,
+}
+
+impl BackEnd {
+    pub(crate) fn new(route: Route, triple: Triple, pointer_bits: u32) -> BackEnd {
+        let known = FAULTS.iter().filter(|row| row.2(triple) && route.target.has(row.3)).map(|row| (row.1, row.0));
+        let probed = probed(triple).filter(|row| route.target <= row.0).map(|row| (row.1, row.2));
+        let faults = if route.is_assembly { Vec::new() } else { known.chain(probed).collect() };
+        BackEnd { faults, word_bits: pointer_bits.clamp(32, 64) }
+    }
+
+    pub(crate) fn compiles(&self, types: &Types, operation: &str, ty: TypeId) -> bool {
+        !self.faults.iter().any(|&(class, operations)| self.is_in(class, types, ty) && is_listed(operations, operation))
+    }
+
+    /// A vector is in the classes of its element too.
+    fn is_in(&self, class: &str, types: &Types, ty: TypeId) -> bool {
+        let (scalar, lanes) = (types.scalar(ty), types.lanes(ty));
+        match (class, types.int_bits(scalar), types.float_kind(scalar)) {
+            ("any", ..) => true,
+            ("vector", ..) | ("integers", Some(_), _) | ("floats", _, Some(_)) => lanes.is_some(),
+            ("i32", Some(..=32), _) | ("i64", Some(33..=64), _) | ("i128", Some(65..=128), _) => true,
+            ("i256", Some(129..), _) => true,
+            ("over two words", Some(bits), _) => bits > 2 * self.word_bits,
+            ("odd", Some(8 | 16 | 32 | 64 | 128), _) => lanes.is_some_and(|lanes| !lanes.count.is_power_of_two()),
+            ("odd", Some(_), _) => true,
+            (_, _, Some(FloatKind::Float | FloatKind::Double)) => class == "float",
+            ("16-bit", _, Some(kind)) => kind.bits() == 16,
+            (_, _, Some(kind)) => class == "rare float" || class == kind.keyword(),
+            _ => false,
+        }
+    }
+}
+
+/// The last release with each fault, its class and its operations. An architecture that was not probed gets the faults
+/// of the first one, except those that depend on a calling convention or on a runtime library.
+fn probed(triple: Triple) -> impl Iterator<Item = (Release, &'static str, &'static str)> {
+    let (mut lines, wanted) = (PROBED.lines(), probed_as(triple.architecture));
+    let mut architectures = lines.next().unwrap_or_default().split(' ');
+    let column = architectures.position(|name| Triple::parse(name.as_bytes()).architecture == wanted);
+    lines.filter_map(move |line| {
+        let mut parts = line.split(" | ");
+        let last = Release::from_version(parts.next()?.split_ascii_whitespace().nth(column.unwrap_or(0))?)?;
+        let (class, operations) = (parts.next()?, parts.next()?);
+        let is_portable = !matches!(operations, "atomic" | "move" | "arithmetic" | "rounding");
+        (column.is_some() || is_portable).then_some((last, class, operations))
+    })
+}
+
+/// The architecture that was probed for each that shares its back end.
+fn probed_as(architecture: Architecture) -> Architecture {
+    use Architecture::*;
+    match architecture {
+        AArch64Be | AArch64_32 | RenderScript64 => AArch64,
+        ArmEb | Thumb | ThumbEb | RenderScript32 => Arm,
+        RiscV32Be => RiscV32,
+        RiscV64Be => RiscV64,
+        PowerPcLe => PowerPc,
+        PowerPc64 => PowerPc64Le,
+        MipsEl => Mips,
+        Mips64El => Mips64,
+        SparcEl => Sparc,
+        Wasm64 => Wasm32,
+        Nvptx => Nvptx64,
+        R600 => AmdGcn,
+        BpfEb => BpfEl,
+        other => other,
+    }
+}
+
+/// Whether a release's back end fails at a group of instructions on a 16-bit float.
+fn fails_on(kind: FloatKind, group: &str, release: Release, triple: Triple) -> bool {
+    probed(triple).any(|(last, class, operations)| release <= last && (class, operations) == (kind.keyword(), group))
+}
 
 /// Whether values of a 16-bit float type become `i16`, because the target lacks the type or cannot compile it.
 pub(crate) fn replaces_small_float(kind: FloatKind, route: Route, triple: &Triple) -> bool {
-    route.lacks(kind) || (triple.is_x86() && route.target < Release::V15 && route.source >= Release::V15)
+    route.lacks(kind)
+        || (triple.is_x86() && route.loses(BackEndFeature::X86Half))
+        || (!route.is_assembly && fails_on(kind, "move", route.target, *triple))
 }
+
+/// Whether we compute with a 16-bit float type ourselves, whether or not it also becomes `i16`.
+pub(crate) fn emulates_small_float(kind: FloatKind, route: Route, triple: &Triple) -> bool {
+    let fails = |group: &str, release: Release| !route.is_assembly && fails_on(kind, group, release, *triple);
+    replaces_small_float(kind, route, triple)
+        || fails("arithmetic", route.target)
+        || (fails("rounding", route.target) && !fails("rounding", route.source))
+}
+
+pub(crate) fn has_c_library(triple: Triple) -> bool {
+    !triple.is_gpu() && !triple.is_bpf()
+}
+
+/// C's `int`.
+pub(crate) fn int_type(triple: Triple) -> TypeId {
+    if matches!(triple.architecture, Architecture::Avr | Architecture::Msp430) { TypeId::I16 } else { TypeId::I32 }
+}
+
+/// What the C library puts before the name of a function.
+pub(crate) fn math_prefix(name: &str, triple: Triple) -> &'static str {
+    if name == "exp10" && triple.is_darwin() { "__" } else { "" }
+}
+
+/// What the C library puts after the name of a function for this type.
+pub(crate) fn math_suffix(kind: FloatKind, triple: Triple) -> &'static str {
+    let is_android = triple.environment == Environment::Android;
+    match kind {
+        FloatKind::Half | FloatKind::BFloat | FloatKind::Float => "f",
+        FloatKind::Double => "",
+        // There `long double` is another type.
+        FloatKind::Fp128 if triple.is_powerpc() || (triple.is_x86() && !is_android) => "f128",
+        FloatKind::Fp128 | FloatKind::X86Fp80 | FloatKind::PpcFp128 => "l",
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -2,12 +2,14 @@
 
 pub(crate) mod address_spaces;
 pub(crate) mod asm_constraints;
+pub(crate) mod atomics;
 pub(crate) mod attributes;
 pub(crate) mod back_ends;
 pub(crate) mod bundles;
 pub(crate) mod consumers;
 pub(crate) mod conventions;
 pub(crate) mod debug_info;
+pub(crate) mod intrinsics;
 pub(crate) mod layouts;
 pub(crate) mod meanings;
 pub(crate) mod metadata;

@@ -5,7 +5,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @elsewhere = external global i128
 @here = global i128 0
 
-define void @copy(i128* %from) {
+define void @copy(i128* %from) "target-features"="+cx16" {
   %slot = alloca i128
   %wide = load i128, i128* %from
   store i128 %wide, i128* %slot

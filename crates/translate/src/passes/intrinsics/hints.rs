@@ -1,9 +1,12 @@
 //! Intrinsics that only inform the optimiser, and others that need no computation.
 
-use llconv_ir::{Builder, CastOp, ConstantKind, InlineAsm, InstId, Op, Release, TypeId, Value, limits};
+use hashbrown::HashSet;
+use llconv_ir::{Body, Builder, CastOp, ConstantKind, InlineAsm, InstId, Module, Op, Release, TypeId, Value, limits};
 
+use super::HINT;
 use super::history::Arguments;
 use super::lowering::Lowering;
+use crate::facts::intrinsics::IntrinsicFeature;
 use crate::{Context, Ops};
 
 const EMPTY_FUNCTION: &[u8] = b"llconv.donothing";
@@ -11,7 +14,7 @@ const EMPTY_FUNCTION: &[u8] = b"llconv.donothing";
 /// Defines what an `invoke` of `llvm.donothing` calls in its place, if there is such an `invoke`.
 pub(super) fn define_empty_function(cx: &mut Context<'_>) {
     // The intrinsic's declaration has been taken out of the module, and so has no name.
-    let invokes_nothing = |module: &llconv_ir::Module, body: &llconv_ir::Body, id: InstId| {
+    let invokes_nothing = |module: &Module, body: &Body, id: InstId| {
         let callee = body.operands(id).first().and_then(|callee| callee.as_global()).map(|id| &module.globals[id]);
         matches!(body[id].op, Op::Invoke(_)) && callee.is_some_and(|f| f.name().is_empty() && f.is_declaration())
     };
@@ -21,20 +24,7 @@ pub(super) fn define_empty_function(cx: &mut Context<'_>) {
     }
 }
 
-/// Whether releases that lack a generic intrinsic rewrite it as they read it.
-pub(super) fn was_upgraded(base: &str) -> bool {
-    matches!(
-        base,
-        "stackprotectorcheck"
-            | "convert.from.fp16"
-            | "convert.to.fp16"
-            | "vector.splice"
-            | "experimental.vector.splice"
-            | "coro.end"
-    )
-}
-
-/// From 22 a lifetime marker must name its `alloca` directly. Returns false if it has none.
+/// Makes a lifetime marker name its `alloca` directly, if the target wants that. Returns false if it has none.
 pub(super) fn find_marked_object(
     b: &Builder<'_>,
     base: &str,
@@ -42,7 +32,9 @@ pub(super) fn find_marked_object(
     target: Release,
     arguments: &mut Arguments,
 ) -> bool {
-    let needs_object = base.starts_with("lifetime.") && era < Release::V22 && target >= Release::V22;
+    let needs_object = base.starts_with("lifetime.")
+        && !era.has(IntrinsicFeature::LifetimeOfAlloca)
+        && target.has(IntrinsicFeature::LifetimeOfAlloca);
     let Some(pointer) = arguments.values.last_mut().filter(|_| needs_object) else { return true };
     for _ in 0..limits::NESTING {
         let Some(id) = pointer.as_inst() else { break };
@@ -56,21 +48,34 @@ pub(super) fn find_marked_object(
     false
 }
 
+/// Whether a value is a constant that is known before linking.
+fn is_literal(module: &Module, value: Value) -> bool {
+    let (mut waiting, mut seen) = (vec![value], HashSet::new());
+    while let Some(value) = waiting.pop() {
+        let Some(constant) = module.constants.get(value) else { return false };
+        waiting.extend(constant.operands.iter().filter(|&&operand| seen.insert(operand)));
+    }
+    true
+}
+
 impl Lowering<'_, '_> {
     pub(super) fn hint(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         let first = arguments.first().copied();
         let value = match name {
             "donothing" | "stackprotectorcheck" => return Some(Value::ABSENT),
             "threadlocal.address" | "ssa.copy" | "callbr.landingpad" => return first,
-            "is.constant" => return Some(self.module.zero(ty)),
+            "is.constant" => {
+                let is_literal = is_literal(self.module, first?);
+                return Some(self.module.int(ty, is_literal.into()));
+            }
             "experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check" => {
                 return Some(self.module.int(ty, 1));
             }
             "objectsize" => {
                 let wants_least = !self.module.is_zero(*arguments.get(1)?);
-                return Some(self.module.int(ty, if wants_least { 0 } else { -1 }));
+                self.module.int(ty, if wants_least { 0 } else { -1 })
             }
-            "ubsantrap" | "debugtrap" => return self.intrinsic("trap", ty, &[]),
+            "ubsantrap" | "debugtrap" => self.intrinsic("trap", ty, &[])?,
             "coro.end" | "coro.end.async" => return self.end_coroutine(name, ty, arguments),
             "sideeffect" => return Some(self.empty_assembly()),
             "assume"
@@ -86,12 +91,13 @@ impl Lowering<'_, '_> {
             | "pcmarker"
             | "objc.clang.arc.use"
             | "objc.clang.arc.noop.use" => Value::ABSENT,
+            // This one hides less, but still keeps `!invariant.group` from reaching across.
+            "strip.invariant.group" => return self.intrinsic("launder.invariant.group", ty, arguments),
             "expect"
             | "expect.with.probability"
             | "annotation"
             | "ptr.annotation"
             | "launder.invariant.group"
-            | "strip.invariant.group"
             | "preserve.static.offset" => first?,
             "arithmetic.fence" => return first.map(|value| self.through_memory(value)),
             "invariant.start" => self.module.zero(ty),
@@ -99,11 +105,11 @@ impl Lowering<'_, '_> {
             "public.type.test" => self.module.int(ty, 1),
             _ => return None,
         };
-        self.log.dropped(&format!("`llvm.{name}`"));
+        self.log.report(&HINT, &format!("`llvm.{name}`"));
         Some(value)
     }
 
-    /// Up to 21 it also told whether the coroutine had been resumed.
+    /// It used to return whether the coroutine had been resumed.
     fn end_coroutine(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         if ty == TypeId::VOID {
             return self.native(name, TypeId::I1, arguments);

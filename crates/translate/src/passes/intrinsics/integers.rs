@@ -1,10 +1,11 @@
 //! Expansions of integer and fixed-point intrinsics, for any width and for vectors.
 
 use llconv_ir::BinaryOp::{self, *};
-use llconv_ir::Predicate::{self, *};
+use llconv_ir::Predicate::*;
 use llconv_ir::{TypeId, Value};
 
 use super::lowering::Lowering;
+use crate::build::numbers::Numbers;
 
 impl Lowering<'_, '_> {
     pub(super) fn integer(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
@@ -54,17 +55,6 @@ impl Lowering<'_, '_> {
             ("pdep" | "pext", &[x, mask]) => self.move_bits(name == "pdep", x, mask),
             _ => return None,
         })
-    }
-
-    pub(super) fn pick(&mut self, predicate: Predicate, x: Value, y: Value) -> Value {
-        let takes_first = self.cmp(predicate, x, y);
-        self.select(takes_first, x, y)
-    }
-
-    fn negate_if(&mut self, condition: Value, x: Value) -> Value {
-        let zero = self.int_like(x, 0);
-        let negated = self.binary(Sub, zero, x);
-        self.select(condition, negated, x)
     }
 
     fn magnitude(&mut self, x: Value) -> Value {
@@ -143,7 +133,8 @@ impl Lowering<'_, '_> {
     /// By halves, since old back ends cannot multiply at twice the width.
     fn unsigned_product_wraps(&mut self, x: Value, y: Value, product: Value) -> Value {
         let half = self.bits(self.type_of(x)) / 2;
-        let mask = self.pattern(self.type_of(x), |bit| bit < half);
+        let ty = self.type_of(x);
+        let mask = self.pattern(ty, |bit| bit < half);
         let [(x_high, x_low), (y_high, y_low)] =
             [x, y].map(|v| (self.binary_with(LShr, v, half.into()), self.binary(And, v, mask)));
         let [top, left, right, bottom] =
@@ -177,7 +168,8 @@ impl Lowering<'_, '_> {
     /// Rounds toward negative infinity, as LLVM's back ends do.
     fn fixed_point(&mut self, name: &str, x: Value, y: Value, scale: Value) -> Option<Value> {
         let (ty, signed, scale) = (self.type_of(x), name.starts_with('s'), self.module.as_i64(scale)?);
-        let wide = self.ints_like(ty, (2 * self.bits(ty)).next_power_of_two().max(8));
+        let width = (2 * self.bits(ty)).next_power_of_two().max(8);
+        let wide = self.ints_like(ty, width);
         let [x, y] = [x, y].map(|value| self.resize(value, wide, signed));
         let mut result = if name.contains("mul") {
             let product = self.binary(Mul, x, y);
@@ -205,8 +197,8 @@ impl Lowering<'_, '_> {
 
     /// Widens to a power of two, and folds `step` over the sizes of group from `first` up, each with the mask of every other group.
     fn by_groups(&mut self, x: Value, first: u32, step: impl Fn(&mut Self, Value, i64, Value) -> Value) -> Value {
-        let width = self.bits(self.type_of(x)).next_power_of_two().max(8);
-        let wide = self.ints_like(self.type_of(x), width);
+        let (ty, width) = (self.type_of(x), self.bits(self.type_of(x)).next_power_of_two().max(8));
+        let wide = self.ints_like(ty, width);
         let x = self.resize(x, wide, false);
         (first.ilog2()..width.ilog2()).fold(x, |x, level| {
             let mask = self.pattern(wide, |bit| bit >> level & 1 == 0);

@@ -2,9 +2,11 @@
 
 use llconv_ir::BinaryOp::*;
 use llconv_ir::Predicate::*;
-use llconv_ir::{Access, Align, CastOp, DataLayout, TypeId, Value};
+use llconv_ir::{Access, Align, CastOp, TypeId, Value};
 
 use super::lowering::Lowering;
+use crate::build::numbers::Numbers;
+use crate::facts::intrinsics::IntrinsicFeature;
 
 impl Lowering<'_, '_> {
     pub(super) fn memory(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
@@ -48,14 +50,12 @@ impl Lowering<'_, '_> {
                 self.gep(TypeId::I8, base, &[distance])
             }
             ("init.trampoline", &[memory, _, _]) => {
-                let returns = self.support.target < llconv_ir::Release::V3_0;
+                let returns = self.support.target().has(IntrinsicFeature::TrampolineResult);
                 let adjusted =
                     self.native(name, if returns { self.type_of(memory) } else { TypeId::VOID }, arguments)?;
                 if returns { adjusted } else { self.native("adjust.trampoline", ty, &[memory])? }
             }
-            ("adjust.trampoline", &[memory]) if self.support.architecture == super::support::Architecture::X86 => {
-                memory
-            }
+            ("adjust.trampoline", &[memory]) if self.support.triple.is_x86() => memory,
             ("clear_cache", &[start, end]) => self.call_library("__clear_cache", ty, &[start, end])?,
             _ if name.starts_with("objc.") && !name.contains(".arc.") => {
                 self.call_library(&name.replace('.', "_"), ty, arguments)?
@@ -155,7 +155,7 @@ impl Lowering<'_, '_> {
     fn mask_pointer(&mut self, pointer: Value, mask: Value) -> Option<Value> {
         let ty = self.type_of(pointer);
         let space = self.module.types.address_space(self.module.types.scalar(ty))?;
-        let bits = DataLayout::parse(&self.module.data_layout, self.module.release).index_bits(space);
+        let bits = self.support.layout.index_bits(space);
         let ints = self.ints_like(ty, bits);
         let (address, mask) = (self.cast(CastOp::PtrToInt, pointer, ints), self.resize(mask, ints, false));
         let masked = self.binary(And, address, mask);

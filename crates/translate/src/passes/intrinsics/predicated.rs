@@ -4,6 +4,7 @@ use llconv_ir::{CastOp, Op, Predicate, TypeId, Value};
 
 use super::lowering::Lowering;
 use super::vectors::binary_named;
+use crate::build::numbers::Numbers;
 
 impl Lowering<'_, '_> {
     pub(super) fn predicated(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {

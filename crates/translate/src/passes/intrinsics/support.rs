@@ -1,46 +1,45 @@
-//! Which intrinsics to expand though the target has them: those that it cannot compile, and those that the user names.
+//! Which intrinsics to expand though the target has them: those that it cannot compile or takes for something else,
+//! and those that the user names.
 
-use llconv_ir::Release::{self, *};
-use llconv_ir::{FloatKind, TypeId, Types};
+use llconv_ir::{DataLayout, FloatKind, Release, Triple, TypeId, Types};
 
-use crate::Context;
+use crate::facts::back_ends::{BackEnd, emulates_small_float};
+use crate::facts::intrinsics::IntrinsicFeature;
 use crate::profiles::Consumer;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Architecture {
-    X86,
-    Arm,
-    /// With no C library.
-    Gpu,
-    Other,
-}
+use crate::{Context, Route};
 
 pub(super) struct Support {
-    source: Release,
-    pub(super) target: Release,
-    pub(super) architecture: Architecture,
+    /// To the release whose intrinsics the output has.
+    pub(super) route: Route,
+    pub(super) triple: Triple,
+    pub(super) layout: DataLayout,
     pub(super) consumer: &'static Consumer,
-    pub(super) pointer_bits: u32,
+    back_end: BackEnd,
+    /// The 16-bit floats that a later pass computes with, which it can only in instructions.
+    emulated: Vec<FloatKind>,
     patterns: Vec<String>,
 }
 
 impl Support {
     pub(super) fn new(cx: &Context<'_>) -> Support {
-        let architecture = match cx.architecture() {
-            b"x86_64" | b"x86_64h" | b"amd64" | [b'i', _, b'8', b'6'] => Architecture::X86,
-            b"nvptx" | b"nvptx64" | b"amdgcn" | b"r600" => Architecture::Gpu,
-            name if name.starts_with(b"aarch64") || name.starts_with(b"arm64") => Architecture::Arm,
-            _ => Architecture::Other,
+        let (triple, layout) = (cx.triple(), cx.layouts().data_layout);
+        let is_emulated = |&kind: &FloatKind| {
+            cx.module.types.find(&llconv_ir::Type::Float(kind)).is_some()
+                && emulates_small_float(kind, cx.route(), &triple)
         };
         Support {
-            source: cx.source,
-            target: cx.options.intrinsic_release(),
-
-            architecture,
+            route: Route { target: cx.options.intrinsic_release(), ..cx.route() },
+            triple,
+            back_end: BackEnd::new(cx.route(), triple, layout.pointer_bits(0)),
+            layout,
             consumer: cx.options.consumer(),
-            pointer_bits: cx.layouts().data_layout.pointer_bits(0),
+            emulated: [FloatKind::Half, FloatKind::BFloat].into_iter().filter(is_emulated).collect(),
             patterns: cx.options.expand.clone(),
         }
+    }
+
+    pub(super) fn target(&self) -> Release {
+        self.route.target
     }
 
     /// Whether the user asked for this name, which lacks its `llvm.`.
@@ -48,56 +47,30 @@ impl Support {
         self.patterns.iter().any(|pattern| matches(pattern.strip_prefix("llvm.").unwrap_or(pattern), name))
     }
 
-    pub(super) fn must_expand(&self, types: &Types, base: &str, result: TypeId, params: &[TypeId]) -> bool {
-        let ty = params.first().copied().unwrap_or(result);
-        self.is_named(base)
-            || !(self.consumer.compiles_intrinsic)(types, base, ty)
-            || self.target < self.source.min(self.compiles_since(types, base, ty, result))
+    /// Whether the target may be given the intrinsic on these types, if it has it.
+    pub(super) fn accepts(&self, types: &Types, base: &str, result: TypeId, params: &[TypeId]) -> bool {
+        let (first, all) = (params.first().copied().unwrap_or(result), || params.iter().copied().chain([result]));
+        let is_emulated =
+            |ty: TypeId| types.float_kind(types.scalar(ty)).is_some_and(|kind| self.emulated.contains(&kind));
+        // Only the back ends that have scalable vectors get them, and few expansions could help.
+        let is_scalable = |ty: TypeId| types.lanes(ty).is_some_and(|lanes| lanes.scalable);
+        let compiles = |ty: TypeId| self.back_end.compiles(types, base, ty);
+        !self.is_named(base)
+            && (self.consumer.compiles_intrinsic)(types, base, first)
+            && !all().any(is_emulated)
+            && (all().any(is_scalable) || (compiles(first) && compiles(result)))
     }
 
-    /// The first release whose back end is known to compile the intrinsic rightly on operands of type `ty`.
-    fn compiles_since(&self, types: &Types, base: &str, ty: TypeId, result: TypeId) -> Release {
-        let (scalar, is_vector) = (types.scalar(ty), types.lanes(ty).is_some());
-        let bits = types.number_bits(scalar).unwrap_or(0);
-        let is_odd = !matches!(bits, 8 | 16 | 32 | 64);
-        let is_common_float = matches!(types.float_kind(scalar), Some(FloatKind::Float | FloatKind::Double));
-        match base {
-            "minimum" | "maximum" => match self.architecture {
-                Architecture::Arm if is_common_float => V8,
-                Architecture::X86 if is_common_float => V17,
-                _ => V20,
-            },
-            "vector.reduce.fminimum" | "vector.reduce.fmaximum" => V20,
-            "minimumnum" | "maximumnum" => V22,
-            "vector.insert" | "vector.extract" => V20,
-            "canonicalize" if self.architecture != Architecture::Gpu => V22,
-            "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => V5,
-            "masked.expandload" | "masked.compressstore" => V9,
-            // They call `__muloti4` and `__mulodi4`, which libgcc lacks.
-            "smul.with.overflow" | "umul.with.overflow" if bits > self.pointer_bits => V14,
-            "smul.with.overflow" | "umul.with.overflow" if is_odd || is_vector => V12,
-            "fshl" | "fshr" | "sadd.sat" | "uadd.sat" | "ssub.sat" | "usub.sat" if is_odd || is_vector => V12,
-            "sshl.sat" | "ushl.sat" if is_odd || is_vector => V16,
-            "bitreverse" => V4,
-            "sqrt" => V5,
-            "bswap" | "ctpop" | "ctlz" | "cttz" if is_vector => V3_8,
-            "fptosi.sat" | "fptoui.sat" if is_vector || !is_common_float => V15,
-            "lrint" | "llrint" | "lround" | "llround" if types.lanes(result).is_some() || bits == 16 => V20,
-            "ldexp" | "frexp" if is_vector || !is_common_float => V20,
-            "ptrmask" => V12,
-            "experimental.vector.extract.last.active" => V22,
-            "get.active.lane.mask" => V12,
-            "experimental.cttz.elts" => V19,
-            "memcpy.inline" | "memset.inline" => V19,
-            "experimental.memset.pattern" => V21,
-            _ if base.contains("interleave") && !base.ends_with('2') => Release::LATEST,
-            _ if base.contains("mul.fix") || base.contains("div.fix") => V12,
-            _ if base.starts_with("vp.")
-                && types.lanes(ty).or(types.lanes(result)).is_none_or(|lanes| !lanes.scalable) =>
-            {
-                Release::LATEST
+    pub(super) fn changes_meaning(&self, types: &Types, base: &str, params: &[TypeId]) -> bool {
+        match (base, params) {
+            ("sqrt", _) => self.route.loses(IntrinsicFeature::SqrtOfNegative),
+            ("get.active.lane.mask", _) => self.route.crosses(IntrinsicFeature::LaneMaskTakesCount),
+            ("ptrmask", &[pointer, mask]) => {
+                let bits = types.address_space(types.scalar(pointer)).map(|space| self.layout.pointer_bits(space));
+                self.route.crosses(IntrinsicFeature::PointerMaskOfIndexWidth)
+                    && bits != types.int_bits(types.scalar(mask))
             }
-            _ => Release::OLDEST,
+            _ => false,
         }
     }
 }

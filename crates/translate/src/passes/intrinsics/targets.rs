@@ -1,93 +1,10 @@
-//! Intrinsics of one architecture that gave way to generic ones or to instructions, or that NVVM renamed.
+//! Expansions of the intrinsics of one architecture.
 
-use llconv_ir::{Access, Align, CastOp, Op, Ordering, Predicate, Release, RmwOp, TypeId, Value, intrinsics};
+use llconv_ir::{Access, Align, Op, Ordering, Predicate, Release, TypeId, Value, intrinsics};
 
 use super::lowering::Lowering;
-
-#[derive(Clone, Copy)]
-enum Equivalent {
-    /// Another intrinsic with the same arguments.
-    Intrinsic(&'static str),
-    /// A generic one that also takes `i1 false`, and may have a wider result.
-    WithFalse(&'static str),
-    /// A cast of as many leading lanes as the result has.
-    Cast(CastOp),
-    UnalignedStore,
-    /// The same intrinsic with the 64-bit mask of lanes that it first had.
-    WideMask,
-    Ballot,
-    Atomic(RmwOp),
-    /// The intrinsic that takes the number of the barrier, which is 0 if there is no argument.
-    NewBarrier(&'static str),
-    /// The old intrinsic for barrier 0, and the one for any other.
-    OldBarrier(&'static str, Option<&'static str>),
-    /// Another intrinsic, whose name goes on with `.f` or `.d`.
-    ByFloat(&'static str),
-}
-
-fn equivalent(name: &str) -> Option<Equivalent> {
-    let (architecture, rest) = name.split_once('.')?;
-    match architecture {
-        "x86" => of_x86(rest),
-        "nvvm" => of_nvvm(rest),
-        "amdgcn" if matches!(rest, "icmp" | "fcmp") => Some(Equivalent::WideMask),
-        "amdgcn" if rest == "ballot" => Some(Equivalent::Ballot),
-        "arm" if rest == "neon.vclz" => Some(Equivalent::WithFalse("ctlz")),
-        _ => None,
-    }
-}
-
-fn of_x86(name: &str) -> Option<Equivalent> {
-    use Equivalent::*;
-    let (extension, operation) = name.split_once('.')?;
-    if !matches!(extension, "sse" | "sse2" | "ssse3" | "sse41" | "avx" | "avx2") {
-        return None;
-    }
-    let starts = |prefix: &str| operation.starts_with(prefix);
-    #[rustfmt::skip]
-    let generic = [
-        ("pmaxs", "smax"), ("pmaxu", "umax"), ("pmins", "smin"), ("pminu", "umin"), ("padds.", "sadd.sat"), ("paddus.", "uadd.sat"),
-        ("psubs.", "ssub.sat"), ("psubus.", "usub.sat"), ("sqrt.p", "sqrt"),
-    ];
-    Some(match operation {
-        _ if starts("pmovsx") => Cast(CastOp::SExt),
-        _ if starts("pmovzx") => Cast(CastOp::ZExt),
-        _ if starts("storeu.") => UnalignedStore,
-        _ if starts("pabs.") && (extension == "avx2" || operation.ends_with(".128")) => WithFalse("abs"),
-        _ => Intrinsic(generic.iter().find(|row| starts(row.0))?.1),
-    })
-}
-
-fn of_nvvm(name: &str) -> Option<Equivalent> {
-    use Equivalent::*;
-    Some(match name {
-        "clz.i" | "clz.ll" => WithFalse("ctlz"),
-        "bitcast.f2i" | "bitcast.i2f" | "bitcast.d2ll" | "bitcast.ll2d" => Cast(CastOp::BitCast),
-        "atomic.load.add.f32" | "atomic.load.add.f64" => Atomic(RmwOp::FAdd),
-        "atomic.load.inc.32" => Atomic(RmwOp::UIncWrap),
-        "atomic.load.dec.32" => Atomic(RmwOp::UDecWrap),
-        "barrier0" | "barrier.n" | "bar.sync" => NewBarrier("nvvm.barrier.cta.sync.aligned.all"),
-        "barrier" => Intrinsic("nvvm.barrier.cta.sync.aligned.count"),
-        "barrier.sync" => Intrinsic("nvvm.barrier.cta.sync.all"),
-        "barrier.sync.cnt" => Intrinsic("nvvm.barrier.cta.sync.count"),
-        "barrier.cta.sync.aligned.all" => OldBarrier("nvvm.barrier0", Some("nvvm.bar.sync")),
-        "barrier.cta.sync.aligned.count" => Intrinsic("nvvm.barrier"),
-        "barrier.cta.sync.all" => Intrinsic("nvvm.barrier.sync"),
-        "barrier.cta.sync.count" => Intrinsic("nvvm.barrier.sync.cnt"),
-        "barrier.cta.red.and.aligned.all" => OldBarrier("nvvm.barrier0.and", None),
-        "barrier.cta.red.or.aligned.all" => OldBarrier("nvvm.barrier0.or", None),
-        "barrier.cta.red.popc.aligned.all" => OldBarrier("nvvm.barrier0.popc", None),
-        "fabs.f" | "fabs.d" => Intrinsic("nvvm.fabs"),
-        "fabs.ftz.f" => Intrinsic("nvvm.fabs.ftz"),
-        "ex2.approx.f" | "ex2.approx.d" => Intrinsic("nvvm.ex2.approx"),
-        "ex2.approx.ftz.f" => Intrinsic("nvvm.ex2.approx.ftz"),
-        "fabs" => ByFloat("nvvm.fabs"),
-        "fabs.ftz" => ByFloat("nvvm.fabs.ftz"),
-        "ex2.approx" => ByFloat("nvvm.ex2.approx"),
-        "ex2.approx.ftz" => ByFloat("nvvm.ex2.approx.ftz"),
-        _ => return None,
-    })
-}
+use crate::build::numbers::Numbers;
+use crate::facts::intrinsics::architectures::{Equivalent, equivalent};
 
 pub(super) fn has_expansion(name: &str, target: Release) -> bool {
     let exists = |name: &str| {

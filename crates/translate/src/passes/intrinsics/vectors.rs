@@ -5,6 +5,8 @@ use llconv_ir::Predicate::*;
 use llconv_ir::{Flags, Op, TypeId, Value};
 
 use super::lowering::Lowering;
+use crate::build::numbers::Numbers;
+use crate::facts::intrinsics::IntrinsicFeature;
 
 impl Lowering<'_, '_> {
     pub(super) fn vector(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
@@ -13,7 +15,7 @@ impl Lowering<'_, '_> {
             return self.reduce(operation, start.first().copied(), vector);
         }
         Some(match (name, arguments) {
-            // Up to 8, a reduction that may reassociate ignored its first argument.
+            // Under these first names, a reduction that may reassociate ignored its first argument.
             ("experimental.vector.reduce.fadd" | "experimental.vector.reduce.fmul", &[start, vector]) => {
                 let start = (!self.flags.contains(Flags::FAST)).then_some(start);
                 self.reduce(name.rsplit('.').next()?, start, vector)?
@@ -37,7 +39,14 @@ impl Lowering<'_, '_> {
                     .fold(x, |x, (element, lane)| self.insert_element(x, element, lane))
             }
             ("stepvector", []) => self.steps(ty)?,
-            ("get.active.lane.mask", &[base, limit]) => self.active_lanes(base, limit, ty)?,
+            ("get.active.lane.mask", &[base, limit]) => {
+                let below = self.active_lanes(base, limit, ty)?;
+                if self.era.has(IntrinsicFeature::LaneMaskTakesCount) {
+                    below
+                } else {
+                    self.with_last_lane(below, base, limit)?
+                }
+            }
             ("experimental.cttz.elts", &[x, _]) => {
                 let lanes = self.lanes_of(x)?;
                 lanes.iter().enumerate().rev().fold(
@@ -105,7 +114,8 @@ impl Lowering<'_, '_> {
             _ => ("vector.splice", signed),
         };
         let offset = self.module.int(TypeId::I32, offset);
-        self.native(other, ty, &[x, y, offset]).or_else(|| {
+        let is_accepted = self.support.accepts(&self.module.types, other, ty, &[ty]);
+        is_accepted.then(|| self.native(other, ty, &[x, y, offset])).flatten().or_else(|| {
             let count = self.lane_count(ty)?;
             let start = u32::try_from(if is_from_end { i64::from(count) + signed } else { signed })
                 .ok()
@@ -128,6 +138,13 @@ impl Lowering<'_, '_> {
         let (left, ints) = (self.resize(left, int, false), self.shaped_like(ty, int));
         let (steps, left) = (self.steps(ints)?, self.splat(left, ints));
         Some(self.cmp(Ult, steps, left))
+    }
+
+    /// Also enables the lane whose index is `last`, which is the one after those that are enabled.
+    fn with_last_lane(&mut self, mask: Value, base: Value, last: Value) -> Option<Value> {
+        let (ty, has_any) = (self.type_of(mask), self.cmp(Ule, base, last));
+        let (first, count) = (self.splat(has_any, ty), self.lane_count(ty)?);
+        Some(self.shuffle(first, mask, [0].into_iter().chain(count..2 * count - 1)))
     }
 
     fn compress(&mut self, x: Value, mask: Value, rest: Value) -> Option<Value> {

@@ -1,18 +1,18 @@
 //! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, Shl};
-use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Release, TypeId, Types, Value, limits};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Types, Value, limits};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::build::replacements::replace;
+use crate::facts::back_ends::BackEndFeature;
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/bit-vectors",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`" [..=V10] Rewritten "Packed lane by lane.",
-    },
-};
+rules! {
+    PACKED: Rewritten "bit-vector" [..=V10] case "bit_vectors",
+        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`", "Packed lane by lane.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES, old_rules: &[] };
 
 /// The lanes of such a vector, and the bits of each.
 fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
@@ -22,11 +22,15 @@ fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (types, big_endian) = (&cx.module.types, cx.layouts().data_layout.big_endian);
-    if cx.target >= Release::V11 || cx.source <= cx.target || !types.ids().any(|ty| shape(types, ty).is_some()) {
+    let is_unpacked = cx.lacks(BackEndFeature::PackedVectors) && !cx.route().is_assembly;
+    if !is_unpacked || !types.ids().any(|ty| shape(types, ty).is_some()) {
         return Ok(());
     }
     let is_wanted = |module: &Module, body: &Body, id: InstId| vector_of(module, body, id).is_some();
-    cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, _, id| Ok(rewrite(b, id, big_endian)))
+    cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, log, id| {
+        log.applied(&PACKED);
+        Ok(rewrite(b, id, big_endian).map_or(Edit::Keep, |result| replace(b, log, id, result)))
+    })
 }
 
 /// The shape of the vector that an instruction casts, loads or stores.
@@ -38,20 +42,18 @@ fn vector_of(module: &Module, body: &Body, id: InstId) -> Option<(u32, u32)> {
     shape(&module.types, body[id].ty).or(shape(&module.types, module.type_in(body, body.operands(id)[0])))
 }
 
-fn rewrite(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Edit {
-    let Some((count, bits)) = vector_of(b.module, b.body, id) else { return Edit::Keep };
+fn rewrite(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Option<Value> {
+    let (count, bits) = vector_of(b.module, b.body, id)?;
     let (op, first, ty) = (b.body[id].op, b.operand(id, 0), b.body[id].ty);
     let packing = Packing { int: b.module.types_mut().int(count * bits), big_endian };
     let packed = match op {
         Op::Load(access) => b.load(packing.int, first, access),
         _ => packing.pack(b, first),
     };
-    if let Op::Store(access) = op {
-        b.store(packed, b.operand(id, 1), access);
-        return Edit::Done;
-    }
-    let result = packing.unpack(b, packed, ty);
-    b.replace(id, result)
+    Some(match op {
+        Op::Store(access) => b.store(packed, b.operand(id, 1), access).into(),
+        _ => packing.unpack(b, packed, ty),
+    })
 }
 
 #[derive(Clone, Copy)]

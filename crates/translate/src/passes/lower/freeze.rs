@@ -1,33 +1,30 @@
-//! `freeze`, from LLVM 10.
+//! `freeze`, where the target lacks it or its back ends ignore it.
 
 use hashbrown::HashMap;
-use llconv_ir::{
-    Access, AttributeKind, Builder, ConstantKind, Feature, GlobalId, Op, Place, Release, TypeId, Value, ValueKind,
-};
+use llconv_ir::{Access, AttributeKind, Builder, ConstantKind, GlobalId, Op, Place, TypeId, Value, ValueKind};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::build::replacements::replace;
+use crate::facts::back_ends::BackEndFeature;
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/freeze",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "`freeze`" [..=V10] Rewritten "A volatile store and load, unless the operand is known to be defined.",
-    },
-};
+rules! {
+    FREEZE: Rewritten "freeze" [..=V10] case "freeze", "`freeze`",
+        "A volatile store and load, unless the operand is known to be defined.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/freeze", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    // LLVM 10 has the instruction, but its back ends take it for a copy.
-    let is_ignored = cx.target == Release::V10 && cx.source > cx.target;
-    if !cx.lacks(Feature::Freeze) && !is_ignored {
+    if !cx.lacks(BackEndFeature::Freeze) || cx.route().is_assembly {
         return Ok(());
     }
     let space = cx.layouts().data_layout.alloca_space;
     let slots: HashMap<(GlobalId, TypeId), Value> = HashMap::new();
-    cx.rewrite_with(Ops::FREEZE, slots, |slots, b, _, id| {
+    cx.rewrite_with(Ops::FREEZE, slots, |slots, b, log, id| {
+        log.applied(&FREEZE);
         let (value, ty) = (b.operand(id, 0), b.body[id].ty);
         if let Some(defined) = known_value(b, value) {
-            return Ok(b.replace(id, defined));
+            return Ok(replace(b, log, id, defined));
         }
         let stored = in_whole_bytes(b, value);
         let stored_type = b.type_of(stored);
@@ -38,7 +35,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         b.store(stored, slot, access);
         let loaded = b.load(stored_type, slot, access);
         let frozen = b.resize(loaded, ty, false);
-        Ok(b.replace(id, frozen))
+        Ok(replace(b, log, id, frozen))
     })
 }
 

@@ -11,6 +11,7 @@ pub(super) mod constant_expressions;
 pub(super) mod constructors;
 pub(super) mod endless_loops;
 pub(super) mod fneg;
+pub(super) mod fp128;
 pub(super) mod freeze;
 pub(super) mod global_properties;
 pub(super) mod ifuncs;

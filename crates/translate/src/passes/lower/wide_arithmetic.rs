@@ -1,50 +1,105 @@
-//! Back ends multiply integers of more than two words from LLVM 3.9, and divide them from 16.
+//! Operations on integers that are wider than the target's back end can handle.
 
 use llconv_ir::BinaryOp::{self, AShr, Add, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, Predicate, Release, TypeId, Value, limits};
+use llconv_ir::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
+use llconv_ir::{Body, Builder, Edit, FloatKind, InstId, Module, Op, Predicate, Type, TypeId, Value, limits};
 
-use crate::{Context, Ops, Pass, Refusal, old_rules};
+use crate::build::float_bits::{float_to_int, int_to_float};
+use crate::build::numbers::Numbers;
+use crate::build::replacements::replace;
+use crate::facts::back_ends::{BackEnd, BackEndFeature};
+use crate::rule::{Rewritten, Rule};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/wide-arithmetic",
-    run,
-    rules: &[],
-    old_rules: old_rules! {
-        "division of integers wider than two words" [..=V15] Rewritten "A loop over their bits.",
-        "multiplication of integers wider than two words" [..=V3_8] Rewritten "Word by word, up to 2,048 bits.",
-    },
-};
+rules! {
+    DIVISION: Rewritten "wide-division" [..=V22] case "wide_arithmetic",
+        "division of integers that are too wide for the back end", "A loop over their bits.";
+    MULTIPLICATION: Rewritten "wide-multiplication" [..=V22] case "wide_arithmetic",
+        "multiplication of integers that are too wide for the back end", "Word by word, up to 2,048 bits.";
+    CONVERSION: Rewritten "wide-conversion" [..=V22] case "wide_conversions",
+        "casts between floats and integers that are too wide for the back end", "Integer instructions.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/wide-arithmetic", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let crosses = |release: Release| cx.target < release && release <= cx.source;
-    let (multiplies, divides) = (crosses(Release::V3_9), crosses(Release::V16));
-    let word = cx.layouts().data_layout.pointer_bits(0).clamp(32, 64);
-    let is_wide = |ty: &llconv_ir::Type| matches!(*ty, llconv_ir::Type::Int(bits) if bits > 2 * word);
-    if !(multiplies || divides) || !cx.has_type(is_wide) {
+    let wide: Vec<TypeId> =
+        cx.module.types.ids().filter(|&ty| matches!(cx.module.types[ty], Type::Int(65..))).collect();
+    if wide.is_empty() {
+        return Ok(());
+    }
+    let pointer_bits = cx.layouts().data_layout.pointer_bits(0);
+    let (back_end, types) = (BackEnd::new(cx.route(), cx.triple(), pointer_bits), &cx.module.types);
+    let fails_on_bfloat =
+        cx.loses(BackEndFeature::BFloatToWideIntegers) && types.find(&Type::Float(FloatKind::BFloat)).is_some();
+    let [products, quotients, casts] = ["mul", "div", "convert"].map(|operation| -> Vec<TypeId> {
+        wide.iter().copied().filter(|&ty| !back_end.compiles(types, operation, ty)).collect()
+    });
+    if [&products, &quotients, &casts].iter().all(|failing| failing.is_empty()) && !fails_on_bfloat {
         return Ok(());
     }
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
-        matches!(body[id].op, Op::Binary(_)) && is_wide(&module.types[body[id].ty])
-    };
-    cx.rewrite_where(Ops::BINARY, is_wanted, |b, _, id| {
-        let (left, right) = (b.operand(id, 0), b.operand(id, 1));
-        let bits = b.module.types.int_bits(b.body[id].ty).filter(|&bits| bits > 2 * word);
-        let result = match (b.body[id].op, bits) {
-            (Op::Binary(Mul), Some(bits @ ..=limits::PRODUCT_BITS)) if multiplies => {
-                multiply(b, left, right, bits, word)
-            }
-            (Op::Binary(op @ (UDiv | URem | SDiv | SRem)), Some(bits)) if divides => {
-                // LLVM 3.8 miscompiles the loop at other widths.
-                let bits = Some(bits.next_power_of_two()).filter(|&wide| wide <= 1 << 22).unwrap_or(bits);
-                let (ty, signed) = (b.module.types_mut().int(bits), matches!(op, SDiv | SRem));
-                let (left, right) = (b.resize(left, ty, signed), b.resize(right, ty, signed));
-                let wide = divide(b, op, left, right, bits);
-                b.resize(wide, b.body[id].ty, signed)
-            }
-            _ => return Ok(Edit::Keep),
+        let (types, result) = (&module.types, body[id].ty);
+        let operand = || module.type_in(body, body.operands(id)[0]);
+        let is_among = |failing: &[TypeId], ty: TypeId| failing.binary_search(&types.scalar(ty)).is_ok();
+        let cannot_cast = |int: TypeId, float: TypeId| {
+            let is_bfloat = types.float_kind(types.scalar(float)) == Some(FloatKind::BFloat);
+            is_among(if is_bfloat && fails_on_bfloat { &wide } else { &casts }, int)
         };
-        Ok(b.replace(id, result))
+        match body[id].op {
+            Op::Binary(Mul) => is_among(&products, result),
+            Op::Binary(UDiv | URem | SDiv | SRem) => is_among(&quotients, result),
+            Op::Cast(SiToFp | UiToFp) => cannot_cast(operand(), result),
+            Op::Cast(FpToSi | FpToUi) => cannot_cast(result, operand()),
+            _ => false,
+        }
+    };
+    let i128 = cx.module.types.int(128);
+    let word = if back_end.compiles(&cx.module.types, "mul", i128) { 64 } else { 32 };
+    cx.rewrite_where(Ops::BINARY | Ops::OTHER_CAST, is_wanted, |b, log, id| {
+        let (ty, operands) = (b.body[id].ty, b.body.operands(id).to_vec());
+        let Some((rule, result)) = expand(b, b.body[id].op, ty, &operands, word) else { return Ok(Edit::Keep) };
+        log.applied(rule);
+        Ok(replace(b, log, id, result))
     })
+}
+
+/// None for what is left to the back end after all.
+fn expand(
+    b: &mut Builder<'_>,
+    op: Op,
+    ty: TypeId,
+    operands: &[Value],
+    word: u32,
+) -> Option<(&'static Rule<Rewritten>, Value)> {
+    let (source, scalar, bits) = (b.type_of(operands[0]), b.module.types.scalar(ty), b.bits(ty));
+    let float = b.kind(ty).or(b.kind(source)).filter(|&kind| kind != FloatKind::PpcFp128);
+    let rule = match op {
+        Op::Binary(Mul) if bits > limits::PRODUCT_BITS => return None,
+        Op::Binary(Mul) => &MULTIPLICATION,
+        Op::Binary(_) => &DIVISION,
+        _ if bits.max(b.bits(source)) > limits::EXPANDED_WIDTH => return None,
+        _ => float.map(|_| &CONVERSION)?,
+    };
+    let result = b.by_lanes(ty, operands, |b, x| {
+        Some(match op {
+            Op::Binary(Mul) => multiply(b, x[0], x[1], bits, word),
+            Op::Binary(op) => divide_any_width(b, op, x[0], x[1]),
+            Op::Cast(op @ (SiToFp | UiToFp)) => int_to_float(b, x[0], op == SiToFp, float?, scalar),
+            _ => float_to_int(b, x[0], float?, scalar),
+        })
+    });
+    Some((rule, result?))
+}
+
+/// The oldest back ends miscompile the loop unless its width is a power of two.
+fn divide_any_width(b: &mut Builder<'_>, op: BinaryOp, left: Value, right: Value) -> Value {
+    let (ty, signed) = (b.type_of(left), matches!(op, SDiv | SRem));
+    let bits = Some(b.bits(ty).next_power_of_two()).filter(|&wide| wide <= 1 << 22).unwrap_or(b.bits(ty));
+    let wide = b.module.types_mut().int(bits);
+    let (left, right) = (b.resize(left, wide, signed), b.resize(right, wide, signed));
+    let result = divide(b, op, left, right, bits);
+    b.resize(result, ty, signed)
 }
 
 /// Each word of a number, zero-extended to two.

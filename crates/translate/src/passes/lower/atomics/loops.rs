@@ -1,24 +1,36 @@
-//! `atomicrmw` operations that the target lacks.
+//! `atomicrmw` operations that the target lacks, as `cmpxchg` loops.
 
-use llconv_ir::{Edit, Feature, Op, Release, RmwOp};
+use llconv_ir::{Edit, Feature, Op, Releases, RmwOp};
 
+use super::LOOP;
 use crate::build::atomic_loops::{exchange_loop, is_float};
+use crate::build::replacements::replace;
+use crate::facts::atomics::AtomicFeature;
+use crate::facts::back_ends::BackEnd;
 use crate::{Context, Ops, Refusal};
 
-pub(super) fn expand(cx: &mut Context<'_>) -> Result<(), Refusal> {
+pub(super) fn expand(cx: &mut Context<'_>, back_end: &BackEnd) -> Result<(), Refusal> {
     // Older releases have intrinsics for the first operations.
-    let (target, layout) = (cx.target.max(Release::V3_0), cx.layouts().data_layout);
-    cx.rewrite(Ops::ATOMIC_RMW, |b, _, id| {
+    let (target, layout) = (Releases::from(Feature::Atomics).nearest(cx.target), cx.layouts().data_layout);
+    cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| {
         let Op::AtomicRmw { op, access, elementwise } = b.body[id].op else { return Ok(Edit::Keep) };
-        let on_vectors = op != RmwOp::Xchg && b.module.types.lanes(b.body[id].ty).is_some();
-        let first_on_vectors = if is_float(op) { Release::V19 } else { Release::V23 };
-        if target.has(op)
-            && (!on_vectors || target >= first_on_vectors)
-            && (!elementwise || target.has(Feature::ElementwiseAtomics))
-        {
+        let (types, ty) = (&b.module.types, b.body[id].ty);
+        let takes_type = match (types.lanes(ty), op) {
+            (None, _) | (_, RmwOp::Xchg) => true,
+            _ if is_float(op) => target.has(AtomicFeature::FloatVectorOperations),
+            _ => target.has(AtomicFeature::IntegerVectorOperations),
+        };
+        // The back end's own loop would call this intrinsic.
+        let compiles = match op {
+            RmwOp::FMax | RmwOp::FMin => back_end.compiles(types, "maxnum", ty),
+            RmwOp::FMaximum | RmwOp::FMinimum => back_end.compiles(types, "maximum", ty),
+            _ => true,
+        };
+        if target.has(op) && takes_type && compiles && (!elementwise || target.has(Feature::ElementwiseAtomics)) {
             return Ok(Edit::Keep);
         }
+        log.applied(&LOOP);
         let old = exchange_loop(b, &layout, id, op, access);
-        Ok(b.replace(id, old))
+        Ok(replace(b, log, id, old))
     })
 }

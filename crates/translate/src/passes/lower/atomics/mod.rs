@@ -1,25 +1,51 @@
-//! Atomic operations: intrinsics up to LLVM 2.9, then instructions that took ever more types and operations.
+//! Atomic instructions took ever more types and operations, and back ends ever more widths.
 
 mod compare_exchange;
+mod library;
 mod loops;
 mod operands;
 
-use crate::{Pass, old_rules};
+use llconv_ir::{Builder, InstId, Op, TypeId};
 
-pub(crate) const PASS: Pass = Pass {
-    name: "lower/atomics",
-    run: |cx| {
-        loops::expand(cx)?;
-        operands::restrict(cx)?;
-        compare_exchange::to_values(cx)
-    },
-    rules: &[],
-    old_rules: old_rules! {
-        "`atomicrmw` operations and types that the target lacks" [..=V22] Rewritten "A `cmpxchg` loop.",
-        "atomic accesses to vectors, floats and pointers" [..=V21] Rewritten "Accesses to integers, where needed.",
-        "`cmpxchg` whose failure ordering is the stronger" [..=V12] Rewritten "The success ordering is raised.",
-        "`cmpxchg` and `atomicrmw` aligned below their size" [..=V12] Refused "",
-        "named synchronisation scopes" [..=V4] Rewritten "The whole system.",
-        "`cmpxchg` that returns a pair" [..=V3_4] Rewritten "A strong `cmpxchg` and a comparison.",
-    },
-};
+use crate::facts::back_ends::BackEnd;
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    LOOP: Rewritten "atomic-loop" [..=V22] case "atomic_operations",
+        "`atomicrmw` operations and types that the target lacks or cannot compile", "A `cmpxchg` loop.";
+    LIBRARY: Rewritten "atomic-library-call" [..=V22] case "wide_atomics",
+        "atomic accesses that are too wide for the back end, or aligned below their size",
+        "A call to libatomic, as newer back ends make.";
+    ON_INTEGERS: Rewritten "atomic-on-integers" [..=V22] case "atomic_operations",
+        "atomic accesses to vectors, floats and pointers", "Accesses to integers, where needed.";
+    FAILURE_ORDERING: Rewritten "cmpxchg-failure-ordering" [..=V12] case "atomic_orderings",
+        "`cmpxchg` whose failure ordering is the stronger", "The success ordering is raised.";
+    MISALIGNED: Refused "misaligned-atomic" [..=V12] case "misaligned_atomics",
+        "`cmpxchg` and `atomicrmw` aligned below their size, where there is no C library", "";
+    SCOPE: Rewritten "named-sync-scope" [..=V4] case "atomic_orderings",
+        "named synchronisation scopes", "The whole system.";
+    PAIR: Rewritten "cmpxchg-pair" [..=V3_4] case "atomic_orderings",
+        "`cmpxchg` that returns a pair", "A strong `cmpxchg` and a comparison.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/atomics", run, rules: RULES, old_rules: &[] };
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.route().is_assembly || cx.functions_with(Ops::ANY_ATOMIC).is_empty() {
+        return Ok(());
+    }
+    let back_end = BackEnd::new(cx.route(), cx.triple(), cx.layouts().data_layout.pointer_bits(0));
+    loops::expand(cx, &back_end)?;
+    library::call(cx, &back_end)?;
+    operands::restrict(cx)?;
+    compare_exchange::to_values(cx)
+}
+
+/// The type of what an atomic instruction reads or writes.
+fn value_type(b: &Builder<'_>, id: InstId) -> TypeId {
+    match b.body[id].op {
+        Op::Store(_) => b.type_of(b.operand(id, 0)),
+        Op::CmpXchg { .. } => b.type_of(b.operand(id, 1)),
+        _ => b.body[id].ty,
+    }
+}

@@ -1,57 +1,59 @@
 //! The types, orderings, scopes and alignments that older atomic instructions take.
 
 use llconv_ir::{
-    Access, Builder, DataLayout, Edit, Feature, InstId, Op, Ordering, Release, RmwOp, SyncScope, Type, TypeId,
+    Builder, DataLayout, Edit, Feature, InstId, Op, Ordering, Release, RmwOp, SyncScope, Type, TypeId, Value,
 };
 
+use super::{FAILURE_ORDERING, MISALIGNED, ON_INTEGERS, SCOPE, value_type};
 use crate::build::integers::{from_integer, integer_like, to_integer};
-use crate::{Context, Ops, Refusal};
+use crate::build::numbers::Numbers;
+use crate::build::replacements::replace;
+use crate::facts::atomics::AtomicFeature;
+use crate::{Context, Log, Ops, Refusal};
 
 pub(super) fn restrict(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.source <= cx.target {
-        return Ok(());
-    }
     let (target, layout) = (cx.target, cx.layouts().data_layout);
-    cx.rewrite(Ops::ANY_ATOMIC, |b, _, id| {
-        let ty = match b.body[id].op {
-            Op::Store(_) => b.type_of(b.operand(id, 0)),
-            Op::CmpXchg { .. } => b.type_of(b.operand(id, 1)),
-            _ => b.body[id].ty,
-        };
+    cx.rewrite(Ops::ANY_ATOMIC, |b, log, id| {
+        let ty = value_type(b, id);
         let int = integer_like(b, &layout, ty);
-        let size = b.module.types.int_bits(int).unwrap_or(8) / 8;
-        restrict_access(&mut b.body[id].op, size.into(), target)?;
-        Ok(match takes(&b.body[id].op, &b.module.types[ty], target) {
-            true => Edit::Keep,
-            false => on_integers(b, &layout, id, ty),
-        })
+        let size = b.bits(int) / 8;
+        restrict_access(&mut b.body[id].op, log, size.into(), target)?;
+        if takes(&b.body[id].op, &b.module.types[ty], target) {
+            return Ok(Edit::Keep);
+        }
+        log.applied(&ON_INTEGERS);
+        let result = on_integers(b, &layout, id, ty);
+        Ok(replace(b, log, id, result))
     })
 }
 
-fn restrict_access(op: &mut Op, size: u64, target: Release) -> Result<(), Refusal> {
+fn restrict_access(op: &mut Op, log: &mut Log, size: u64, target: Release) -> Result<(), Refusal> {
     if let Op::CmpXchg { access, failure, .. } = op
-        && target < Release::V13
+        && FAILURE_ORDERING.covers(target)
     {
-        access.ordering = match (access.ordering, *failure) {
+        let raised = match (access.ordering, *failure) {
             (_, Ordering::SeqCst) => Ordering::SeqCst,
             (Ordering::Monotonic, Ordering::Acquire) => Ordering::Acquire,
             (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
             (success, _) => success,
         };
+        if std::mem::replace(&mut access.ordering, raised) != raised {
+            log.applied(&FAILURE_ORDERING);
+        }
     }
     if let Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } = op
         && !target.has(Feature::AlignedAtomics)
         && access.align.take().is_some_and(|align| align.bytes() < size)
     {
-        return Err(Refusal::new("an atomic operation that is aligned below its size", Feature::AlignedAtomics));
+        return Err(MISALIGNED.refuse_here("an atomic operation that is aligned below its size"));
     }
     let scope = match op {
         Op::Fence { scope, .. } => Some(scope),
         _ => op.access_mut().map(|access| &mut access.scope),
     };
-    if let Some(scope) =
-        scope.filter(|scope| **scope != SyncScope::SINGLE_THREAD && !target.has(Feature::NamedSyncScopes))
-    {
+    let is_named = |scope: &&mut SyncScope| ![SyncScope::SINGLE_THREAD, SyncScope::SYSTEM].contains(scope);
+    if let Some(scope) = scope.filter(is_named).filter(|_| !target.has(Feature::NamedSyncScopes)) {
+        log.applied(&SCOPE);
         *scope = SyncScope::SYSTEM;
     }
     Ok(())
@@ -59,31 +61,27 @@ fn restrict_access(op: &mut Op, size: u64, target: Release) -> Result<(), Refusa
 
 /// For `atomicrmw` this concerns `xchg`; other operations are loops by now where they must be.
 fn takes(op: &Op, ty: &Type, target: Release) -> bool {
-    let since = match (op, ty) {
-        (Op::Load(_) | Op::Store(_), Type::Vector { .. }) => Release::V22,
-        (Op::Load(_) | Op::Store(_), Type::Float(_) | Type::Pointer { .. }) => Release::V3_9,
-        (Op::CmpXchg { .. }, Type::Pointer { .. }) => Release::V3_9,
-        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Float(_)) => Release::V9,
-        // LLVM 15 has it, but prints it without the operand's type and cannot parse that.
-        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Pointer { .. }) => Release::V16,
-        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Vector { .. }) => Release::V23,
-        _ => Release::OLDEST,
-    };
-    target >= since
+    target.has(match (op, ty) {
+        (Op::Load(_) | Op::Store(_), Type::Vector { .. }) => AtomicFeature::VectorLoadsAndStores,
+        (Op::Load(_) | Op::Store(_) | Op::CmpXchg { .. }, Type::Float(_) | Type::Pointer { .. }) => {
+            AtomicFeature::FloatsAndPointers
+        }
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Float(_)) => AtomicFeature::FloatExchange,
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Pointer { .. }) => AtomicFeature::PointerExchange,
+        (Op::AtomicRmw { op: RmwOp::Xchg, .. }, Type::Vector { .. }) => AtomicFeature::IntegerVectorOperations,
+        _ => return true,
+    })
 }
 
-fn on_integers(b: &mut Builder<'_>, layout: &DataLayout, id: InstId, ty: TypeId) -> Edit {
+fn on_integers(b: &mut Builder<'_>, layout: &DataLayout, id: InstId, ty: TypeId) -> Value {
     let (op, result_type, int) = (b.body[id].op, b.body[id].ty, integer_like(b, layout, ty));
-    let address = usize::from(matches!(op, Op::Store(Access { .. })));
+    let address = usize::from(matches!(op, Op::Store(_)));
     let mut operands = b.body.operands(id).to_vec();
     for (position, operand) in operands.iter_mut().enumerate() {
         *operand = if position == address { b.pointing_to(*operand, int) } else { to_integer(b, layout, *operand) };
     }
-    let result = match op {
-        Op::Store(_) => {
-            b.emit(op, TypeId::VOID, &operands);
-            return Edit::Done;
-        }
+    match op {
+        Op::Store(_) => b.emit(op, TypeId::VOID, &operands).into(),
         Op::CmpXchg { .. } if result_type != ty => {
             let pair_type = b.module.types_mut().tuple(&[int, TypeId::I1]);
             let pair = b.emit(op, pair_type, &operands).into();
@@ -95,6 +93,5 @@ fn on_integers(b: &mut Builder<'_>, layout: &DataLayout, id: InstId, ty: TypeId)
             let old = b.emit(op, int, &operands).into();
             from_integer(b, layout, old, ty)
         }
-    };
-    b.replace(id, result)
+    }
 }

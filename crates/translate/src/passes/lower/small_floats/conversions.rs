@@ -3,16 +3,14 @@
 use llconv_ir::BinaryOp::{Add, And, FAdd, FMul, LShr, Or, Shl, Sub};
 use llconv_ir::{Builder, CastOp, FloatKind, Predicate, TypeId, Value};
 
+use crate::build::float_bits::int_to_float;
+use crate::build::numbers::Numbers;
+
 const MAGNITUDE: i64 = 0x7fff_ffff;
 const INFINITY: i64 = 0x7f80_0000;
 
-/// `scalar` in the shape of `ty`.
-pub(super) fn like(b: &mut Builder<'_>, ty: TypeId, scalar: TypeId) -> TypeId {
-    b.shaped_like(ty, scalar)
-}
-
 fn as_float(b: &mut Builder<'_>, bits: Value) -> Value {
-    let ty = like(b, b.type_of(bits), TypeId::FLOAT);
+    let ty = b.shaped_like(b.type_of(bits), TypeId::FLOAT);
     b.bitcast(bits, ty)
 }
 
@@ -22,7 +20,7 @@ fn float_like(b: &mut Builder<'_>, value: Value, number: f32) -> Value {
 
 /// The same number as `float`.
 pub(super) fn widen(b: &mut Builder<'_>, kind: FloatKind, value: Value) -> Value {
-    let (bits, words) = (b.as_bits(value), like(b, b.type_of(value), TypeId::I32));
+    let (bits, words) = (b.as_bits(value), b.shaped_like(b.type_of(value), TypeId::I32));
     let bits = b.resize(bits, words, false);
     let high = b.binary_with(Shl, bits, 16);
     if kind == FloatKind::BFloat {
@@ -54,7 +52,7 @@ pub(super) fn narrow(b: &mut Builder<'_>, kind: FloatKind, value: Value, ty: Typ
         let (unsigned, sign) = (b.select(is_nan, quiet, rounded), b.binary_with(And, high, 0x8000));
         b.binary(Or, unsigned, sign)
     };
-    let halves = like(b, ty, TypeId::I16);
+    let halves = b.shaped_like(ty, TypeId::I16);
     let result = b.resize(result, halves, false);
     b.bitcast(result, ty)
 }
@@ -84,7 +82,7 @@ fn half_magnitude(b: &mut Builder<'_>, magnitude: Value) -> Value {
 /// An odd last bit marks an inexact result, so that rounding it again does no harm.
 fn float_bits_rounded_to_odd(b: &mut Builder<'_>, value: Value) -> Value {
     let ty = b.type_of(value);
-    let floats = like(b, ty, TypeId::FLOAT);
+    let floats = b.shaped_like(ty, TypeId::FLOAT);
     let nearest = b.cast(CastOp::FpTrunc, value, floats);
     let bits = b.as_bits(nearest);
     if ty == floats {
@@ -99,20 +97,14 @@ fn float_bits_rounded_to_odd(b: &mut Builder<'_>, value: Value) -> Value {
     b.binary(Or, truncated, inexact)
 }
 
-/// An integer as a double that rounds to 16 bits as the integer does.
-pub(super) fn int_to_double(b: &mut Builder<'_>, kind: FloatKind, op: CastOp, mut value: Value) -> Option<Value> {
-    let ty = b.type_of(value);
-    // What a double cannot hold exactly is infinite as a half.
-    if kind == FloatKind::BFloat && b.module.types.int_bits(b.module.types.scalar(ty)).filter(|&bits| bits <= 64)? > 53
-    {
-        let low = b.binary_with(And, value, 0x7ff);
-        let carried = b.binary_with(Add, low, 0x7ff);
-        let sticky = b.binary(Or, value, carried);
-        let shortened = b.binary_with(And, sticky, !0x7ff);
-        let centred = if op == CastOp::SiToFp { b.binary_with(Add, value, 1 << 40) } else { value };
-        let is_small = b.cmp_with(Predicate::Ult, centred, 1 << 41);
-        value = b.select(is_small, value, shortened);
+/// `sitofp` or `uitofp` to the 16-bit type `ty`.
+pub(super) fn from_integer(b: &mut Builder<'_>, kind: FloatKind, op: CastOp, value: Value, ty: TypeId) -> Value {
+    // What `float` cannot hold exactly is infinite as `half`.
+    let exact_bits = if kind == FloatKind::Half { 64 } else { f32::MANTISSA_DIGITS };
+    if b.bits(b.type_of(value)) > exact_bits {
+        return int_to_float(b, value, op == CastOp::SiToFp, kind, ty);
     }
-    let doubles = like(b, ty, TypeId::DOUBLE);
-    Some(b.cast(op, value, doubles))
+    let floats = b.shaped_like(ty, TypeId::FLOAT);
+    let float = b.cast(op, value, floats);
+    narrow(b, kind, float, ty)
 }

@@ -1,0 +1,88 @@
+//! Floating-point intrinsics as calls to the C library.
+
+use llconv_ir::Predicate::{Sgt, Slt};
+use llconv_ir::{Access, CastOp, TypeId, Value};
+
+use super::lowering::Lowering;
+use crate::build::numbers::Numbers;
+use crate::facts::back_ends::{has_c_library, int_type, math_prefix, math_suffix};
+use crate::facts::intrinsics::{IN_MATH_LIBRARY, is_listed};
+
+impl Lowering<'_, '_> {
+    pub(super) fn math_function(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let first = *arguments.first()?;
+        match name {
+            _ if !is_listed(IN_MATH_LIBRARY, name) => None,
+            _ if self.bits(self.type_of(first)) == 16 => self.as_float(name, ty, arguments),
+            "frexp" => self.split_exponent(first, ty),
+            _ if self.module.types.lanes(ty).is_some() => self.scalarize(name, ty, arguments),
+            // The C library lacks it, and so only a consumer's own library helps.
+            "powi" if self.support.consumer.math_prefix.is_none() => None,
+            _ => self.library(name, ty, arguments),
+        }
+    }
+
+    /// Calls the intrinsic with `float` for a 16-bit float, and rounds the result.
+    fn as_float(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let small = self.type_of(arguments[0]);
+        let floats = self.shaped_like(small, TypeId::FLOAT);
+        let widened = arguments.iter().map(|&argument| match self.type_of(argument) == small {
+            true => self.cast(CastOp::FpExt, argument, floats),
+            false => argument,
+        });
+        let arguments: Vec<Value> = widened.collect();
+        if name != "frexp" {
+            let result = self.intrinsic(name, if ty == small { floats } else { ty }, &arguments)?;
+            return Some(self.cast(CastOp::FpTrunc, result, ty));
+        }
+        let int = self.module.types.member(ty, 1)?;
+        let pair_type = self.module.types_mut().tuple(&[floats, int]);
+        let pair = self.intrinsic(name, pair_type, &arguments)?;
+        let (fraction, exponent) = (self.extract_value(pair, 0), self.extract_value(pair, 1));
+        let fraction = self.cast(CastOp::FpTrunc, fraction, small);
+        Some(self.build_aggregate(ty, &[fraction, exponent]))
+    }
+
+    fn split_exponent(&mut self, x: Value, ty: TypeId) -> Option<Value> {
+        let (float, int) = (self.type_of(x), self.module.types.member(ty, 1)?);
+        let is_vector = self.module.types.lanes(float).is_some();
+        let lanes = if is_vector { self.lanes_of(x)? } else { vec![x] };
+        let c_int = int_type(self.support.triple);
+        let (slot, mut fractions, mut exponents) = (self.stack_slot(c_int), Vec::new(), Vec::new());
+        for lane in lanes {
+            fractions.push(self.library("frexp", self.type_of(lane), &[lane, slot])?);
+            let (exponent, scalar) = (self.load(c_int, slot, Access::plain(None)), self.module.types.scalar(int));
+            exponents.push(self.resize(exponent, scalar, true));
+        }
+        let parts = [(float, fractions), (int, exponents)]
+            .map(|(ty, lanes)| if is_vector { self.build_vector(ty, &lanes) } else { lanes[0] });
+        Some(self.build_aggregate(ty, &parts))
+    }
+
+    /// The first argument's type picks the function.
+    fn library(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let (float, triple) = (self.type_of(arguments[0]), self.support.triple);
+        let prefix = self.support.consumer.math_prefix.or(has_c_library(triple).then(|| math_prefix(name, triple)))?;
+        let suffix = math_suffix(self.kind(float)?, triple);
+        let arguments: Vec<Value> = arguments.iter().map(|&argument| self.clamp_to_int(argument)).collect();
+        if ty == float {
+            return self.call_library(&format!("{prefix}{name}{suffix}"), ty, &arguments);
+        }
+        // `long long` has the same width everywhere.
+        let name = format!("{prefix}ll{}{suffix}", name.trim_start_matches('l'));
+        self.call_library(&name, TypeId::I64, &arguments).map(|result| self.resize(result, ty, true))
+    }
+
+    /// An integer as the nearest `int`. Other values stay.
+    fn clamp_to_int(&mut self, mut value: Value) -> Value {
+        let (ty, int) = (self.type_of(value), int_type(self.support.triple));
+        let Some(bits) = self.module.types.int_bits(ty) else { return value };
+        if bits > self.bits(int) {
+            let int_bits = self.bits(int);
+            let (least, greatest) = self.bounds(ty, int_bits, true);
+            value = self.pick(Slt, value, greatest);
+            value = self.pick(Sgt, value, least);
+        }
+        self.resize(value, int, true)
+    }
+}

@@ -1,0 +1,104 @@
+//! Decides, for each declaration of an intrinsic, what becomes of the calls to it.
+
+use llconv_ir::{Body, GlobalId, InstId, Module, Release, Releases, TypeId, intrinsics};
+
+use super::declarations::declaration_for;
+use super::history::{self, Arguments};
+use super::support::Support;
+use super::{INEXPRESSIBLE, SIGNATURE, UNKNOWN, UNUSED, targets};
+use crate::facts::intrinsics::{IntrinsicFeature, UPGRADED};
+use crate::{Context, Ops, Refusal};
+
+/// What becomes of the calls to one declaration.
+pub(super) struct Plan {
+    /// The name that it was declared with.
+    pub(super) name: Vec<u8>,
+    /// Without `llvm.` and overloaded types.
+    pub(super) base: &'static str,
+    /// The release whose signature the declaration has.
+    pub(super) era: Release,
+    /// The target's declaration, if it has one that fits.
+    pub(super) native: Option<(Vec<u8>, TypeId)>,
+    /// Whether to try an expansion first.
+    pub(super) expands: bool,
+}
+
+/// None for a declaration that stays as it is.
+pub(super) fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<Plan>, Refusal> {
+    let (name, ty) = (cx.module.globals[id].name().to_vec(), cx.module.globals[id].value_type);
+    let (route, target) = (support.route, support.target());
+    let Some((base, era)) = history::identify(cx.module, &name, ty, route) else {
+        return Ok(plan_unknown(cx, support, id));
+    };
+    let is_corrected = match era == route.source {
+        true => era.has(IntrinsicFeature::CorrectsSuffixes),
+        false => era != Release::OLDEST || route.source.has(IntrinsicFeature::UpgradesOldestForms),
+    };
+    if route.is_assembly && !is_corrected {
+        return Ok(None);
+    }
+    if base == "instrprof.mcdc.parameters" && route.crosses(IntrinsicFeature::CoverageBitmapInBits) {
+        return Err(INEXPRESSIBLE.refuse(format!("`llvm.{base}`"), Releases { first: era, last: era }));
+    }
+    let Some((result, params, _)) = cx.module.types.signature(ty) else { return Ok(None) };
+    let params = params.to_vec();
+    let native = cx.module.appending(|module| {
+        let mut arguments = Arguments::plain(params.iter().map(|&param| module.undef(param)));
+        history::reshape(module, base, era, target, &mut arguments);
+        let types: Vec<TypeId> = arguments.values.iter().map(|&value| module.type_of(value)).collect();
+        declaration_for(module, base, result, &types, target)
+    });
+    let native = native.filter(|_| !support.changes_meaning(&cx.module.types, base, &params));
+    let expands = native.is_none()
+        || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]))
+        || !support.accepts(&cx.module.types, base, result, &params);
+    if !expands && native.as_ref().is_some_and(|(new, new_type)| *new_type == ty && is_same_name(&name, new)) {
+        return Ok(None);
+    }
+    let is_generic = intrinsics::target(&name).is_none();
+    if native.is_none() && !is_generic && !targets::has_expansion(base, target) {
+        // No release upgrades the intrinsics of 2.x.
+        let is_upgraded = era <= target && (route.is_assembly || !era.has(IntrinsicFeature::UpgradesOldestForms));
+        if !is_upgraded && intrinsics::lookup(&name, target).is_some() {
+            return Err(
+                SIGNATURE.refuse(format!("`llvm.{base}` with this signature"), Releases { first: era, last: era })
+            );
+        }
+        warn(cx, id, &format!("llvm.{base}"));
+        return Ok(None);
+    }
+    // Text may declare what its release has lost without an upgrade. LLVM takes that for an external function.
+    let is_external = is_generic && era < route.source && native.is_none() && !UPGRADED.contains(&base);
+    Ok((!is_external).then_some(Plan { name, base, era, native, expands }))
+}
+
+/// For a name or a signature that no release has. The last check refuses a generic intrinsic with a wrong signature.
+fn plan_unknown(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Option<Plan> {
+    let name = cx.module.globals[id].name().to_vec();
+    if support.route.is_assembly || name.starts_with(b"llvm.dbg.") {
+        return None;
+    }
+    if intrinsics::target(&name).is_some() || intrinsics::base_name(&name).is_none() {
+        warn(cx, id, &String::from_utf8_lossy(&name));
+        return None;
+    }
+    // LLVM's own upgrade leaves such declarations behind.
+    let calls_it = |_: &Module, body: &Body, call: InstId| body.operands(call).first() == Some(&id.into());
+    cx.find(Ops::ANY_CALL, calls_it).is_empty().then(|| {
+        cx.log.applied(&UNUSED);
+        Plan { name, base: "", era: support.target(), native: None, expands: true }
+    })
+}
+
+fn warn(cx: &mut Context<'_>, id: GlobalId, name: &str) {
+    if !cx.route().is_assembly {
+        let construct = format!("`{name}`, which LLVM {} lacks in this form and may fail to compile", cx.target);
+        cx.log.report_in(&UNKNOWN, &construct, id);
+    }
+}
+
+/// A name that mentions an unnamed struct ends in a serial number, which may be any.
+fn is_same_name(old: &[u8], new: &[u8]) -> bool {
+    let serial = new.strip_suffix(b"0").filter(|stem| stem.ends_with(b".")).and_then(|stem| old.strip_prefix(stem));
+    old == new || serial.is_some_and(|serial| serial.iter().all(u8::is_ascii_digit))
+}

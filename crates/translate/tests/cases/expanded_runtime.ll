@@ -1,0 +1,36 @@
+; from 22 to 22 llvm.*, 2.9
+target triple = "x86_64-unknown-linux-gnu"
+
+define void @runtime(ptr %p) {
+  call ptr @llvm.objc.autorelease(ptr %p)
+  call ptr @llvm.objc.autoreleaseReturnValue(ptr %p)
+  call ptr @llvm.objc.claimAutoreleasedReturnValue(ptr %p)
+  call ptr @llvm.objc.loadWeak(ptr %p)
+  call ptr @llvm.objc.loadWeakRetained(ptr %p)
+  call ptr @llvm.objc.retain(ptr %p)
+  call ptr @llvm.objc.retain.autorelease(ptr %p)
+  call ptr @llvm.objc.retainAutorelease(ptr %p)
+  call ptr @llvm.objc.retainAutoreleaseReturnValue(ptr %p)
+  call ptr @llvm.objc.retainAutoreleasedReturnValue(ptr %p)
+  call ptr @llvm.objc.retainBlock(ptr %p)
+  call ptr @llvm.objc.retainedObject(ptr %p)
+  call ptr @llvm.objc.unretainedObject(ptr %p)
+  call ptr @llvm.objc.unretainedPointer(ptr %p)
+  call ptr @llvm.objc.unsafeClaimAutoreleasedReturnValue(ptr %p)
+  call ptr @llvm.objc.autoreleasePoolPush()
+  call void @llvm.objc.autoreleasePoolPop(ptr %p)
+  call void @llvm.objc.destroyWeak(ptr %p)
+  call void @llvm.objc.release(ptr %p)
+  call void @llvm.objc.copyWeak(ptr %p, ptr %p)
+  call void @llvm.objc.moveWeak(ptr %p, ptr %p)
+  call void @llvm.objc.storeStrong(ptr %p, ptr %p)
+  call ptr @llvm.objc.initWeak(ptr %p, ptr %p)
+  call ptr @llvm.objc.storeWeak(ptr %p, ptr %p)
+  call i32 @llvm.objc.sync.enter(ptr %p)
+  call i32 @llvm.objc.sync.exit(ptr %p)
+  call void @llvm.clear_cache(ptr %p, ptr %p)
+  call void @llvm.init.trampoline(ptr %p, ptr @runtime, ptr %p)
+  call ptr @llvm.adjust.trampoline(ptr %p)
+  call half @llvm.powi(half 1.0, i32 2)
+  ret void
+}
