@@ -1,4 +1,4 @@
-; from 22 to 22, 21, 17, 7, 22 assemble
+; from 22 to 22, 21, 17, 7
 ; shows: vaddps %zmm1, %zmm0, %zmm0
 target triple = "x86_64-unknown-linux-gnu"
 
