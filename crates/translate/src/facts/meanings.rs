@@ -22,6 +22,8 @@ features! {
         DenormalsByAttribute [V11..],
         /// An AMDGPU kernel may have work groups of 1,024 unless it says otherwise. Before, it was 256.
         LargeWorkGroups [V10..],
+        /// An AMDGPU kernel has hidden arguments unless it says otherwise. Before, it had to ask for them.
+        HiddenArgumentsByDefault [V14..],
         /// Without a module flag, an AMDGPU kernel finds its hidden arguments where version 5 has them.
         CodeObjectV5ByDefault [V18..],
         /// Module flags protect each AArch64 function that does not opt out.

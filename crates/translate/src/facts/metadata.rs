@@ -22,6 +22,8 @@ features! {
         /// Branch weights may say where they come from.
         WeightOrigins [V19..],
         UnknownProfiles [V22..],
+        /// An entry of `!cfi.functions` has the function's GUID after its name and linkage.
+        CfiFunctionGuids [V23..],
 
         /// Before, they were the module flag `Linker Options`.
         NamedLinkerOptions [V5..],

@@ -4,8 +4,10 @@
 ; never: paci
 target triple = "aarch64-unknown-linux-gnu"
 
+declare void @start()
+
 define void @boot() {
-  call void @boot()
+  call void @start()
   ret void
 }
 

@@ -28,10 +28,23 @@ define void @busy() {
 }
 
 define void @retries() personality i32 (...)* @personality {
-  invoke void @effect() to label %done unwind label %pad
+  invoke void @pure() to label %done unwind label %pad
 pad:
   %caught = landingpad i32 cleanup
-  invoke void @effect() to label %done unwind label %pad
+  invoke void @pure() to label %done unwind label %pad
+done:
+  ret void
+}
+
+define void @dispatches() personality i32 (...)* @personality {
+  invoke void @pure() to label %done unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind to caller
+handler:
+  %pad = catchpad within %switch []
+  catchret from %pad to label %again
+again:
+  invoke void @pure() to label %done unwind label %dispatch
 done:
   ret void
 }

@@ -1,4 +1,6 @@
 ; from 14 to 11
+declare void @effect()
+
 define void @promised() mustprogress {
 entry:
   br label %loop
@@ -49,7 +51,41 @@ sizeless:
   %g = phi {}* [ %empty, %unrelated ], [ %g1, %sizeless ]
   %g1 = getelementptr inbounds {}, {}* %g, i64 1
   %g0 = icmp ne {}* %g1, null
-  br i1 %g0, label %sizeless, label %done
+  br i1 %g0, label %sizeless, label %round
+round:
+  %h = phi i32 [ 0, %sizeless ], [ %h1, %round ]
+  %h1 = add i32 %h, 3
+  %h0 = icmp eq i32 %d1, %h1
+  br i1 %h0, label %down, label %round
+down:
+  %i = phi i32 [ %n, %round ], [ %i1, %down ]
+  %i1 = add i32 %i, -1
+  %i0 = icmp ne i32 %i, 0
+  br i1 %i0, label %down, label %chases
+chases:
+  %j = phi i32 [ 0, %down ], [ %j1, %chases ]
+  %j1 = add i32 %j, 1
+  %j0 = icmp ne i32 %j1, %j
+  br i1 %j0, label %chases, label %stays
+stays:
+  %k = phi i32 [ 0, %chases ], [ %k1, %stays ]
+  %k1 = add i32 %k, 1
+  %k0 = icmp eq i32 %k1, %n
+  br i1 %k0, label %stays, label %flips
+flips:
+  %l = phi i32 [ 0, %stays ], [ %l1, %flips ]
+  %l1 = xor i32 %l, 1
+  %l0 = icmp ne i32 %l1, %n
+  br i1 %l0, label %flips, label %calls
+calls:
+  call void @effect()
+  br i1 %more, label %calls, label %polls
+polls:
+  %m = load volatile i8, i8* %start
+  br i1 %more, label %polls, label %stores
+stores:
+  store i8 0, i8* %start
+  br i1 %more, label %stores, label %done
 done:
   ret void
 }

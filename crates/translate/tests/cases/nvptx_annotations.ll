@@ -1,4 +1,4 @@
-; from 22 to 22, 21, 20, 19, 17, 7 nvvm
+; from 22 to 22, 21, 20, 19, 17, 7 nvvm, 20 triple=x86_64
 ; llc: -mcpu=sm_90 -mattr=+ptx78
 ; shows: .maxntid 64, 2
 target triple = "nvptx64-nvidia-cuda"

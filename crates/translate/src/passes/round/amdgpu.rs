@@ -10,8 +10,9 @@ use crate::facts::strings::Merge;
 use crate::{Context, Pass, Refusal, rules};
 
 rules! {
-    WORK_GROUP_SIZE: Rewritten "amdgpu-work-group-size" [..=V9] case "amdgpu_defaults",
-        "AMDGPU kernels that set no limit to their work groups", "They state the limit of 1,024 that they had.";
+    KERNEL_DEFAULTS: Rewritten "amdgpu-kernel-defaults" [..=V13] case "amdgpu_defaults",
+        "AMDGPU kernels that leave the size of their work groups or hidden arguments to the default",
+        "They state it, where the target's is smaller.";
     VERSION: Rewritten "amdgpu-code-object-version" [..] case "amdgpu_code_objects",
         "the version of AMDGPU's code objects",
         "The target's flag, with 5 in place of 6. A module that reads hidden arguments states a default that changed.";
@@ -29,33 +30,37 @@ const VERSION_4: u64 = 400;
 const VERSION_5: u64 = 500;
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if cx.triple().architecture == Architecture::AmdGcn && !cx.route().is_assembly {
-        work_group_sizes(cx);
-        code_object_version(cx);
+    let triple = cx.triple();
+    if triple.architecture != Architecture::AmdGcn || cx.route().is_assembly {
+        return Ok(());
     }
+    let reads_hidden_arguments =
+        triple.system == System::AmdHsa && cx.module.globals.find(b"llvm.amdgcn.implicitarg.ptr").is_some();
+    if cx.loses(Meaning::LargeWorkGroups) {
+        state_default(cx, "amdgpu-flat-work-group-size", b"1,1024");
+    }
+    if reads_hidden_arguments && cx.loses(Meaning::HiddenArgumentsByDefault) {
+        state_default(cx, "amdgpu-implicitarg-num-bytes", b"56");
+    }
+    code_object_version(cx, reads_hidden_arguments);
     Ok(())
 }
 
-fn work_group_sizes(cx: &mut Context<'_>) {
-    const KEY: &str = "amdgpu-flat-work-group-size";
-    if !cx.loses(Meaning::LargeWorkGroups) {
-        return;
-    }
+/// Gives an attribute to each kernel that lacks it.
+fn state_default(cx: &mut Context<'_>, key: &str, value: &[u8]) {
     for id in cx.module.defined_functions() {
         if cx.module.globals[id].function().is_some_and(|function| function.convention == CallingConv::AMDGPU_KERNEL) {
             edit_attributes(cx.module, id, Place::Function, |set| {
-                if set.string(KEY).is_none() {
-                    set.add_string(KEY, b"1,1024");
-                    cx.log.applied(&WORK_GROUP_SIZE);
+                if set.string(key).is_none() {
+                    set.add_string(key, value);
+                    cx.log.applied(&KERNEL_DEFAULTS);
                 }
             });
         }
     }
 }
 
-fn code_object_version(cx: &mut Context<'_>) {
-    let reads_hidden_arguments =
-        cx.triple().system == System::AmdHsa && cx.module.globals.find(b"llvm.amdgcn.implicitarg.ptr").is_some();
+fn code_object_version(cx: &mut Context<'_>, reads_hidden_arguments: bool) {
     let stated = [NEW_KEY, OLD_KEY].into_iter().find_map(|key| module_flags::number(cx.module, key));
     let default = if cx.source.has(Meaning::CodeObjectV5ByDefault) { VERSION_5 } else { VERSION_4 };
     let must_state = reads_hidden_arguments && cx.route().crosses(Meaning::CodeObjectV5ByDefault);
@@ -67,7 +72,7 @@ fn code_object_version(cx: &mut Context<'_>) {
         module_flags::set(cx.module, Merge::Error, OLD_KEY, value);
         cx.log.applied(&VERSION);
     }
-    if !cx.loses(MetadataForm::CodeObjectVersionFlag) || version == VERSION_4 {
+    if !cx.lacks(MetadataForm::CodeObjectVersionFlag) || version == VERSION_4 {
         return;
     }
     if reads_hidden_arguments && version >= VERSION_5 {

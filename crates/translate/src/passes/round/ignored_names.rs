@@ -1,6 +1,6 @@
 //! Reports the module flags and metadata that the target ignores. The pass for attributes reports those.
 
-use llconv_ir::{Arena, Id, KindId, MdId, Module};
+use llconv_ir::{Arena, Id, KindId};
 
 use crate::build::ignored_names::{Loss, RULES};
 use crate::build::{module_flags, nvvm_annotations};
@@ -10,6 +10,9 @@ use crate::{Context, Pass, Refusal};
 pub(crate) const PASS: Pass = Pass { name: "round/ignored-names", run, rules: RULES, old_rules: &[] };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.route().is_assembly {
+        return Ok(());
+    }
     flags(cx);
     named(cx);
     if !cx.options.consumer().reads_every_annotation {
@@ -45,7 +48,7 @@ fn annotations(cx: &mut Context<'_>) {
     let entries = metadata.find_named(nvvm_annotations::NAME).into_iter().flat_map(|named| &named.operands);
     for entry in entries.flatten().map(|&entry| metadata.elements(entry)) {
         let global = entry.first().and_then(|&id| metadata.value(id?)?.as_global());
-        for key in entry.iter().skip(1).step_by(2).filter_map(|&id: &Option<MdId>| metadata.string(id?)) {
+        for key in entry.iter().skip(1).step_by(2).filter_map(|&id| metadata.string(id?)) {
             let construct = || format!("`{}` in `!nvvm.annotations`", key.escape_ascii());
             if let Some(loss) = nvvm_annotation(key).and_then(|name| Loss::of_name(name, route, false, construct)) {
                 loss.report(&mut cx.log, 1, global);
@@ -65,7 +68,7 @@ fn attachments(cx: &mut Context<'_>) {
         let lost = global.attachments.iter().filter_map(|attachment| losses[attachment.kind].as_ref());
         lost.for_each(|loss| loss.report(&mut cx.log, 1, Some(id)));
     }
-    cx.queue(move |_: &Module, body, log| {
+    cx.queue(move |_, body, log| {
         // Leftovers of editing are among all attachments, so those only say whether to look.
         if body.all_attachments().iter().all(|attachment| losses[attachment.kind].is_none()) {
             return;

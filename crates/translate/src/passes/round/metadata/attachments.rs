@@ -95,7 +95,7 @@ impl Converter {
     /// Returns the kind of each attachment that it drops, sorted.
     fn body(&self, module: &Module, body: &mut Body) -> Vec<(KindId, Reason)> {
         let (mut kept, mut dropped) = (SmallVec::<[Attachment; 8]>::new(), Vec::new());
-        if body.all_attachments().is_empty() {
+        if body.all_attachments().is_empty() || (self.route.is_assembly && self.reshaped.is_empty()) {
             return dropped;
         }
         let attached: SmallVec<[InstId; 64]> =

@@ -18,6 +18,8 @@ rules! {
     STRONGER: Dropped "attachment-meaning" [..=V22] case "attachments",
         "attachments that would promise more in the target",
         "Such as `!range`, `!nonnull` and `!align` without `!noundef` before LLVM 17, and alias scopes before 12.";
+    CFI_GUIDS: Rewritten "cfi-function-guids" [..=V22] case "cfi_functions",
+        "`!cfi.functions`", "Without the GUIDs, which the target works out from the names.";
     LOCAL_LIST: Dropped "function-local-metadata" [V3_6..] case "local_metadata",
         "metadata that lists a function's own values", "It becomes `!{}`.";
     DISTINCT: Dropped "distinct-metadata" [..=V3_5] case "metadata_boundaries", "`distinct`", "";
@@ -27,6 +29,9 @@ pub(crate) const PASS: Pass = Pass { name: "round/metadata", run, rules: RULES, 
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     attachments::convert(cx);
+    if cx.lacks(MetadataForm::CfiFunctionGuids) && !cx.route().is_assembly {
+        remove_cfi_guids(cx);
+    }
     if cx.lacks(MetadataForm::NullsInNamedMetadata) {
         cx.module.metadata.named.iter_mut().for_each(|named| named.operands.retain(Option::is_some));
     }
@@ -36,6 +41,22 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         _ => {}
     }
     Ok(())
+}
+
+/// The target would take a GUID for a type.
+fn remove_cfi_guids(cx: &mut Context<'_>) {
+    const NAME: &[u8] = b"cfi.functions";
+    let metadata = &mut cx.module.metadata;
+    let entries = metadata.find_named(NAME).map(|named| named.operands.clone()).unwrap_or_default();
+    for (position, entry) in entries.into_iter().enumerate() {
+        if let Some(&[name, linkage, Some(guid), ref types @ ..]) = entry.map(|entry| metadata.elements(entry))
+            && metadata.value(guid).is_some()
+        {
+            let elements = [&[name, linkage], types].concat();
+            metadata.named_mut(NAME)[position] = Some(metadata.add_tuple(&elements));
+            cx.log.applied(&CFI_GUIDS);
+        }
+    }
 }
 
 fn drop_local_lists(cx: &mut Context<'_>) {
