@@ -165,3 +165,19 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::Code::*;
+
+    #[test]
+    fn the_manual_lists_each_code() {
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/command-line.md")).unwrap();
+        for code in
+            [Bitcode, Syntax, Module, Container, Script, InputSize, NotOneModule, Usage, Translation, Unwritable]
+        {
+            assert!(manual.contains(&format!("| `{}` |", code.name_and_kind().0)), "{code:?}");
+        }
+    }
+}

@@ -212,3 +212,53 @@ fn bitcode_with_several_modules_is_translated_whole() {
     assert!(scratch.expect(0, "llconv info old.bc").stdout.matches("LLVM14").count() == 2);
     assert!(scratch.expect(0, "llconv dis old.bc --member old.bc#2 -o -").stdout.contains("i8* @step"));
 }
+
+#[test]
+fn denying_warnings_refuses_a_warning_and_lets_a_hint_be_dropped() {
+    let scratch = with_inputs();
+    scratch.write("warned.ll", "@far = global i32 0, code_model \"large\"\n");
+    scratch.expect(0, "llconv convert warned.ll --to 17 -o allowed.bc");
+    let denied = scratch.expect(3, "llconv convert warned.ll --to 17 --deny-warnings -o denied.bc").stderr;
+    assert!(denied.contains("warnings are denied") && denied.ends_with("[variable-code-model]\n"), "{denied}");
+    assert!(!scratch.path("denied.bc").exists());
+
+    scratch.expect(0, "llconv convert lossy.ll --to 17 --deny-warnings --report losses.json -o lossy.bc");
+    let report: serde_json::Value = serde_json::from_slice(&scratch.read("losses.json")).unwrap();
+    assert_eq!(report["losses"][0]["kind"], "dropped");
+    let code = format!("[{}]\n", report["losses"][0]["code"].as_str().unwrap());
+    assert!(scratch.expect(3, "llconv convert lossy.ll --to 17 --strict -o lossy.bc").stderr.ends_with(&code));
+}
+
+#[test]
+fn errors_show_their_codes() {
+    let scratch = with_inputs();
+    scratch.write("syntax.ll", "define oops");
+    scratch.write("invalid.ll", "declare void @f() optnone");
+    scratch.write("damaged.bc", b"BC\xc0\xde\x35\x14\0\0");
+    let failures = [
+        (1, "check syntax.ll", "[invalid-syntax]"),
+        (1, "check invalid.ll", "[invalid-module]"),
+        (1, "check damaged.bc", "[invalid-bitcode]"),
+        (2, "check plain.ll --to 7 --pointers opaque", "[usage]"),
+        (3, "check scalable.ll --to 7", "[unsupported-type]"),
+    ];
+    for (status, arguments, code) in failures {
+        let message = scratch.expect(status, &format!("llconv {arguments}")).stderr;
+        assert!(message.contains(code), "{message}");
+    }
+}
+
+#[test]
+fn a_guessed_release_costs_text_neither_its_names_nor_its_validity() {
+    let scratch = Scratch::new();
+    scratch.write("circuit.ll", "declare void @hadamard(ptr)");
+    scratch.write("declared.ll", "%Qubit = type opaque\ndeclare void @hadamard(%Qubit*)");
+    scratch.write("ancient.ll", "%Qubit = type opaque\n%pair = type { \\2* }\ndeclare void @hadamard(%Qubit*)");
+    for declared in ["declared.ll", "ancient.ll"] {
+        let typed = scratch.expect(0, &format!("llconv convert circuit.ll --to 14 --declare {declared} -S -o -"));
+        assert!(typed.stdout.contains("declare void @hadamard(%Qubit*)"), "{}", typed.stdout);
+    }
+    // Only the verifiers of 2.x take a table of constructors in any shape.
+    scratch.write("loose.ll", "%T = type opaque\n@llvm.global_ctors = appending global [1 x %T*] zeroinitializer");
+    assert!(scratch.expect(0, "llconv check loose.ll").stdout.contains("valid LLVM 2.7 (a guess)"));
+}
