@@ -27,10 +27,10 @@ use pass::Pass;
 pub use profiles::Profile;
 pub use refusal::Refusal;
 use report::Log;
-pub use report::{Entry, EntryKind, Report};
+pub use report::{Entry, Report};
 use route::Route;
+use rule::rules;
 pub use rule::{End, Row};
-use rule::{old_rules, rules};
 use survey::Ops;
 
 /// Brings a valid module, with all its bodies present, into the target's form. After a refusal it is of no use.
@@ -41,6 +41,6 @@ pub fn translate(module: &mut Module, options: &Options) -> Result<Report, Refus
 
 /// Every rule, in the order of the passes.
 pub fn all_rules() -> impl Iterator<Item = &'static Row> {
-    let of_passes = passes::ALL.iter().flat_map(|pass| pass.rules.iter().copied().chain(pass.old_rules));
+    let of_passes = passes::ALL.iter().flat_map(|pass| pass.rules.iter().copied());
     of_passes.chain(profiles::all_rules()).chain(build::replacements::RULES.iter().chain(context::RULES).copied())
 }

@@ -7,5 +7,4 @@ pub(crate) struct Pass {
     pub(crate) name: &'static str,
     pub(crate) run: fn(&mut Context<'_>) -> Result<(), Refusal>,
     pub(crate) rules: &'static [&'static Row],
-    pub(crate) old_rules: &'static [Row],
 }

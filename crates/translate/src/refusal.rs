@@ -23,8 +23,6 @@ pub struct Refusal {
     lead: String,
 }
 
-static OLD: Row = Row { code: "", end: End::Refused, targets: Releases::ALL, case: "", construct: "", detail: "" };
-
 /// No rule, since no input should meet it.
 static FAULT: Row = Row {
     code: "invalid-translation",
@@ -38,14 +36,6 @@ static FAULT: Row = Row {
 impl Refusal {
     pub(crate) fn by(rule: &'static Row, construct: String, releases: Option<Releases>) -> Refusal {
         Refusal { rule, construct, function: None, nearest: None, releases, lead: String::new() }
-    }
-
-    pub(crate) fn new(construct: impl Into<String>, releases: impl Into<Releases>) -> Refusal {
-        Refusal::by(&OLD, construct.into(), Some(releases.into()))
-    }
-
-    pub(crate) fn anywhere(construct: impl Into<String>) -> Refusal {
-        Refusal::by(&OLD, construct.into(), None)
     }
 
     /// Names the global that holds the construct, unless one is named already.

@@ -3,21 +3,10 @@
 use std::ptr;
 
 use hashbrown::HashMap;
-use llconv_ir::{GlobalId, Module, Releases};
+use llconv_ir::{GlobalId, Module};
 
+use crate::Row;
 use crate::rule::{Loss, Rewritten, Rule};
-use crate::{End, Row};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum EntryKind {
-    Dropped,
-    Warning,
-}
-
-static OLD: [Row; 2] = [
-    Row { code: "", end: End::Dropped, targets: Releases::ALL, case: "", construct: "", detail: "" },
-    Row { code: "", end: End::PassedOn, targets: Releases::ALL, case: "", construct: "", detail: "" },
-];
 
 /// One construct that was dropped, or passed on with a warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,18 +62,6 @@ impl Log {
 
     pub(crate) fn report_in(&mut self, rule: &'static Rule<impl Loss>, construct: &str, global: GlobalId) {
         self.count(&rule.0, construct, 1, Some(global));
-    }
-
-    pub(crate) fn dropped(&mut self, construct: &str) {
-        self.add(EntryKind::Dropped, construct, 1, self.function);
-    }
-
-    pub(crate) fn warn(&mut self, construct: &str) {
-        self.add(EntryKind::Warning, construct, 1, self.function);
-    }
-
-    pub(crate) fn add(&mut self, kind: EntryKind, construct: &str, count: u64, function: Option<GlobalId>) {
-        self.count(&OLD[kind as usize], construct, count, function);
     }
 
     #[inline]

@@ -99,17 +99,3 @@ macro_rules! rules {
     };
 }
 pub(crate) use rules;
-
-macro_rules! old_rules {
-    ($($construct:literal $targets:tt $end:ident $detail:literal,)*) => {
-        &[$($crate::Row {
-            code: "",
-            end: $crate::End::$end,
-            targets: llconv_ir::releases_in!($targets),
-            case: "",
-            construct: $construct,
-            detail: $detail,
-        },)*]
-    };
-}
-pub(crate) use old_rules;

@@ -81,8 +81,6 @@ impl Ops {
         | Ops::DEBUG_DECLARE_VALUE.0);
     pub const ANY_CAST: Ops = Ops(Ops::BITCAST.0 | Ops::ADDRSPACE_CAST.0 | Ops::PTR_TO_ADDR.0 | Ops::OTHER_CAST.0);
     pub const ANY_ATOMIC: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::FENCE.0 | Ops::CMPXCHG.0 | Ops::ATOMIC_RMW.0);
-    /// `LOAD` and `STORE` alone are those that are not atomic.
-    pub const ANY_LOAD_OR_STORE: Ops = Ops(Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::LOAD.0 | Ops::STORE.0);
 
     /// Beside its kind, any access or `alloca` whose alignment is missing, or too high for some releases.
     pub const ODDLY_ALIGNED: Ops = Ops(1 << 63);

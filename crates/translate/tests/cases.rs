@@ -133,7 +133,7 @@ fn each_rule_is_applied_by_the_case_that_it_names() {
         let codes = || outcomes(&folder().join(rule.case).with_extension("ll")).1.concat();
         applied.entry(rule.case).or_insert_with(codes).contains(&rule.code)
     };
-    let rules = all_rules().filter(|rule| !rule.code.is_empty());
+    let rules = all_rules();
     let idle: Vec<&str> = rules.filter(|rule| !is_applied(rule)).map(|rule| rule.code).collect();
     assert!(idle.is_empty(), "no case applies {idle:?}");
 }
@@ -141,7 +141,7 @@ fn each_rule_is_applied_by_the_case_that_it_names() {
 #[test]
 fn each_rule_has_a_code_of_its_own() {
     let mut seen = HashSet::new();
-    for rule in all_rules().filter(|rule| !rule.code.is_empty()) {
+    for rule in all_rules() {
         assert!(rule.code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{}", rule.code);
         assert!(seen.insert(rule.code), "two rules are called {}", rule.code);
     }

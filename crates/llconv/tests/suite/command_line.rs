@@ -262,3 +262,29 @@ fn a_guessed_release_costs_text_neither_its_names_nor_its_validity() {
     scratch.write("loose.ll", "%T = type opaque\n@llvm.global_ctors = appending global [1 x %T*] zeroinitializer");
     assert!(scratch.expect(0, "llconv check loose.ll").stdout.contains("valid LLVM 2.7 (a guess)"));
 }
+
+/// Each run of functions adds types, constants and declarations, some of which other runs add too.
+#[test]
+fn rewrites_in_many_functions_give_the_same_for_any_number_of_threads() {
+    let function = |n: u32| {
+        let (int, float) = (format!("i{}", 2 + n % 97), ["float", "double"][n as usize / 150 % 2]);
+        let filler: String = (0..50).map(|k| format!("  %f{k} = add i8 0, {k}\n")).collect();
+        format!(
+            "define {int} @f{n}({int} %x, {float} %y, ptr %p) {{\n{filler}\
+               %scaled = call {float} @llvm.ldexp({float} %y, i32 {n})\n\
+               call void @llvm.memcpy(ptr align {} %p, ptr %p, i64 {n}, i1 false)\n\
+               %sum = call {int} @llvm.sadd.sat({int} %x, {int} 1)\n  ret {int} %sum\n}}\n",
+            1 << (n / 50)
+        )
+    };
+    let scratch = Scratch::new();
+    let own = "define internal i8 @ldexp() {\n  ret i8 0\n}\n";
+    scratch.write("many.ll", (0..400).map(function).chain([own.to_owned()]).collect::<String>());
+    let translated = |threads: u32| {
+        scratch.expect(0, &format!("llconv -j {threads} convert many.ll --from 22 --to 6 -S -o -")).stdout
+    };
+    let text = translated(1);
+    assert!(text.contains("define internal i8 @ldexp.0()") && text.contains("declare double @ldexp(double, i32)"));
+    assert!(text.contains("call float @ldexpf(float %y, i32 399)"));
+    assert!(text == translated(3));
+}

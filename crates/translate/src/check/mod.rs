@@ -38,7 +38,7 @@ rules! {
         "an attribute, a flag or metadata that the target lacks and that no pass has translated", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "check", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "check", run, rules: RULES };
 
 type Checked = Result<(), Refusal>;
 

@@ -18,7 +18,6 @@ const QUEUED_EDITS: Pass = Pass {
         Ok(())
     },
     rules: &[],
-    old_rules: &[],
 };
 
 pub(crate) const ALL: &[Pass] = &[

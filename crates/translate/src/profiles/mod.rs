@@ -67,15 +67,10 @@ impl Profile {
     }
 }
 
-pub(crate) const AFTER_INTRINSICS: Pass = Pass {
-    name: "profile/after-intrinsics",
-    run: |cx| cx.run(cx.options.consumer().after_intrinsics),
-    rules: &[],
-    old_rules: &[],
-};
+pub(crate) const AFTER_INTRINSICS: Pass =
+    Pass { name: "profile/after-intrinsics", run: |cx| cx.run(cx.options.consumer().after_intrinsics), rules: &[] };
 
-pub(crate) const LAST: Pass =
-    Pass { name: "profile/last", run: |cx| cx.run(cx.options.consumer().last), rules: &[], old_rules: &[] };
+pub(crate) const LAST: Pass = Pass { name: "profile/last", run: |cx| cx.run(cx.options.consumer().last), rules: &[] };
 
 pub(crate) fn all_rules() -> impl Iterator<Item = &'static Row> {
     [&nvvm::CONSUMER, &android::CONSUMER].into_iter().flat_map(|consumer| {

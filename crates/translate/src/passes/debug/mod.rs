@@ -40,7 +40,7 @@ rules! {
 /// The schema of `DI*` nodes.
 const VERSION: u64 = 3;
 
-pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let has_nodes = cx.source.has(Feature::DebugNodes) && cx.target.has(Feature::DebugNodes);

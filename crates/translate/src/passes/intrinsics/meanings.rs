@@ -15,7 +15,7 @@ rules! {
         "The entry's offset is taken from the result.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "intrinsics/meanings", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "intrinsics/meanings", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (route, globals) = (cx.route(), &cx.module.globals);

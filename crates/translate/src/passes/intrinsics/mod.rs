@@ -47,7 +47,7 @@ rules! {
         "coroutines, constrained floating point, statepoints and other intrinsics with no equivalent", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "intrinsics", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "intrinsics", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_intrinsic =

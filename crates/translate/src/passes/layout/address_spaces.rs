@@ -11,7 +11,7 @@ rules! {
         "Their address spaces were renumbered, so accesses go to another memory.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "layout/address-spaces", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "layout/address-spaces", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.route().crosses(AMDGPU_FLAT_IS_DEFAULT) || !cx.triple().is_amdgpu() {

@@ -12,7 +12,7 @@ rules! {
         "byte types", "Integers of the same width.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "layout/bytes", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "layout/bytes", run, rules: RULES };
 
 fn is_pointer(module: &Module, ty: TypeId) -> bool {
     module.types.address_space(module.types.scalar(ty)).is_some()

@@ -32,7 +32,7 @@ rules! {
         "a constant that no longer fits its place, or an access to a huge aggregate that needs padding", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "layout/data-layout", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "layout/data-layout", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (route, stated) = (cx.route(), Specs::parse(&cx.module.data_layout));

@@ -15,7 +15,7 @@ rules! {
         "The nearest takes its place, if there is one. Symbols, the object format or the ABI may be wrong.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "layout/triples", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "layout/triples", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if let Some(triple) = &cx.options.triple {

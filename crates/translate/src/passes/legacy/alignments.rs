@@ -19,7 +19,6 @@ pub(crate) const PASS: Pass = Pass {
         Ok(())
     },
     rules: RULES,
-    old_rules: &[],
 };
 
 fn report_capped(cx: &mut Context<'_>) {

@@ -11,7 +11,7 @@ rules! {
 
 const BARRIER: &[u8] = b"llvm.memory.barrier";
 
-pub(crate) const PASS: Pass = Pass { name: "legacy/atomics", run: from_instructions, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "legacy/atomics", run: from_instructions, rules: RULES };
 
 fn from_instructions(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::Atomics) {

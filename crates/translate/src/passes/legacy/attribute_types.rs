@@ -12,7 +12,7 @@ rules! {
         "`elementtype`, and the types on `byval`, `sret` and `inalloca`", "The pointee says it.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "legacy/attribute-types", run: remove, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "legacy/attribute-types", run: remove, rules: RULES };
 
 fn remove(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (target, attributes) = (cx.target, &mut cx.module.attributes);

@@ -21,7 +21,7 @@ rules! {
         "`inrange`, across LLVM 4 and 19", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "legacy/constant-forms", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "legacy/constant-forms", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;

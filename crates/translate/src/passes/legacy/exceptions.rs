@@ -20,7 +20,6 @@ pub(crate) const PASS: Pass = Pass {
         restore(cx)
     },
     rules: RULES,
-    old_rules: &[],
 };
 
 fn sink_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {

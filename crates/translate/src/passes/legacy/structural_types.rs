@@ -11,7 +11,7 @@ rules! {
         "a chain of structs that, without names, nests deeper than the [limit](limits.md)", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "legacy/structural-types", run: dissolve, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "legacy/structural-types", run: dissolve, rules: RULES };
 
 /// Structs of equal structure stay apart here. The reader merges them, which makes nothing invalid.
 fn dissolve(cx: &mut Context<'_>) -> Result<(), Refusal> {

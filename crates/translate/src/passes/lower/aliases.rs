@@ -16,7 +16,7 @@ rules! {
         "an alias into the middle of a global", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/aliases", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/aliases", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_old = cx.lacks(Accepts::AliasOffsets);

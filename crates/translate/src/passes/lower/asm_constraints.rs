@@ -14,7 +14,7 @@ rules! {
         "any other constraint that the target's back end lacks", "It fails on the function, if that is compiled.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/asm-constraints", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/asm-constraints", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (route, triple) = (cx.route(), cx.triple());

@@ -12,7 +12,7 @@ rules! {
         "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`", "Packed lane by lane.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
 
 /// The lanes of such a vector, and the bits of each.
 fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {

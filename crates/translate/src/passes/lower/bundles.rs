@@ -16,7 +16,7 @@ rules! {
         "The call to the Objective-C runtime is written out.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/bundles", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/bundles", run, rules: RULES };
 
 const RETAIN: &[u8] = b"llvm.objc.retainAutoreleasedReturnValue";
 const UNSAFE_CLAIM: &[u8] = b"llvm.objc.unsafeClaimAutoreleasedReturnValue";

@@ -17,7 +17,7 @@ rules! {
         "`callbr` of an intrinsic", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/callbr", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/callbr", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let route = cx.route();

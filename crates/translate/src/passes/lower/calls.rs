@@ -8,7 +8,7 @@ rules! {
     NO_TAIL: Dropped "notail" [..=V3_7] case "attached_calls", "`notail`", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/calls", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/calls", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(TailKind::NoTail) {

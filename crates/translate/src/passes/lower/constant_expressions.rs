@@ -10,5 +10,4 @@ pub(crate) const PASS: Pass = Pass {
         expand(cx, |_, op, _| !op.constant_releases().is_some_and(|releases| releases.contains(target)))
     },
     rules: RULES,
-    old_rules: &[],
 };

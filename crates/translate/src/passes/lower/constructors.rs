@@ -11,7 +11,7 @@ rules! {
         "the data that a constructor belongs to", "The constructor always runs.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/constructors", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/constructors", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let width = match cx.target {

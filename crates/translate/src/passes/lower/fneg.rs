@@ -11,7 +11,7 @@ rules! {
         "`xor` of the sign bit, or `fsub` from -0.0 where NaNs are ruled out.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/fneg", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/fneg", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::FNeg) {

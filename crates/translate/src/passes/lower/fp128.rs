@@ -19,7 +19,7 @@ rules! {
         "Functions get `+mmx`, without which the back end passes it in the wrong registers. Vectors go lane by lane.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/fp128", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/fp128", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let Some(fp128) = cx.module.types.find(&Type::Float(Fp128)) else { return Ok(()) };

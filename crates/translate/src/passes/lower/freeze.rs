@@ -12,7 +12,7 @@ rules! {
         "A volatile store and load, unless the operand is known to be defined.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/freeze", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/freeze", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(BackEndFeature::Freeze) || cx.route().is_assembly {

@@ -36,7 +36,7 @@ rules! {
         "dependent libraries", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/global-properties", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/global-properties", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let route = cx.route();

@@ -12,7 +12,7 @@ rules! {
         "a resolver that returns no address", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/ifuncs", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/ifuncs", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !RESOLVER.covers(cx.target) || cx.options.assemble {

@@ -31,7 +31,7 @@ rules! {
         "a comdat that the linkage does not stand in for", "Left out.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/linkages", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/linkages", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;

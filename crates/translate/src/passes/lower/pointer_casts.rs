@@ -12,7 +12,7 @@ rules! {
         "`addrspacecast`", "`bitcast`, which is right where the spaces share their addresses.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/pointer-casts", run: lower, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/pointer-casts", run: lower, rules: RULES };
 
 fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let casts = [

@@ -22,7 +22,7 @@ rules! {
         "vectors of pointers", "Vectors of addresses.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/vectors", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/vectors", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;

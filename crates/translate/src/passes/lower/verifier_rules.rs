@@ -20,7 +20,7 @@ rules! {
         "a definition of an opaque type", "It has no size.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/verifier-rules", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/verifier-rules", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let route = cx.route();

@@ -20,7 +20,7 @@ rules! {
         "casts between floats and integers that are too wide for the back end", "Integer instructions.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/wide-arithmetic", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/wide-arithmetic", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let wide: Vec<TypeId> =

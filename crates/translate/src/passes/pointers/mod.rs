@@ -32,7 +32,7 @@ rules! {
         "a signature from `--declare` that differs from the function's in more than pointees", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "pointers", run: to_typed, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "pointers", run: to_typed, rules: RULES };
 
 fn to_typed(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.typed_output || cx.module.typed_pointers {

@@ -22,7 +22,7 @@ rules! {
         "version 5 or later, in a module that reads hidden arguments", "Without that option they are elsewhere.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/amdgpu", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/amdgpu", run, rules: RULES };
 
 const OLD_KEY: &str = "amdgpu_code_object_version";
 const NEW_KEY: &str = "amdhsa_code_object_version";

@@ -13,7 +13,7 @@ rules! {
         "Each function gets the attributes that keep it as protected as it was, whatever the target makes of the flags.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/branch-protection", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/branch-protection", run, rules: RULES };
 
 /// Each is both a flag and an attribute that is on or off.
 const SWITCHES: [&str; 3] = ["branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"];

@@ -12,7 +12,7 @@ rules! {
         "debug records", "`llvm.dbg.*` calls.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/debug-intrinsics", run: to_intrinsics, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/debug-intrinsics", run: to_intrinsics, rules: RULES };
 
 fn to_intrinsics(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::DebugRecords) {

@@ -10,7 +10,7 @@ rules! {
         "`nuw`, `nneg`, `disjoint`, `samesign`, fast-math and other flags, where the target lacks them", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/flags", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/flags", run, rules: RULES };
 
 /// How often each of [`Flags::KEYWORDS`] was dropped.
 #[derive(Default)]

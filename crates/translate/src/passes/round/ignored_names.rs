@@ -7,7 +7,7 @@ use crate::build::{module_flags, nvvm_annotations};
 use crate::facts::strings::{attachment, module_flag, named_metadata, nvvm_annotation};
 use crate::{Context, Pass, Refusal};
 
-pub(crate) const PASS: Pass = Pass { name: "round/ignored-names", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/ignored-names", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.route().is_assembly {

@@ -23,7 +23,7 @@ rules! {
         "Objective-C's image info, Swift's versions and ARC's marker", "The target's spelling and place.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/module-flags", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/module-flags", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.route().is_assembly {

@@ -13,7 +13,7 @@ rules! {
         "`\"nvvm.maxntid\"`, other launch bounds and `\"nvvm.grid_constant\"`", "Entries of `!nvvm.annotations`.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/nvptx-annotations", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/nvptx-annotations", run, rules: RULES };
 
 /// Each attribute with an annotation for each of its numbers.
 const BOUNDS: [(&str, &[&str]); 6] = [

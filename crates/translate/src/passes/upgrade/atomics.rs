@@ -22,7 +22,6 @@ pub(crate) const PASS: Pass = Pass {
         to_pairs(cx)
     },
     rules: RULES,
-    old_rules: &[],
 };
 
 const BARRIER: &[u8] = b"llvm.memory.barrier";

@@ -18,5 +18,4 @@ pub(crate) const PASS: Pass = Pass {
         Ok(())
     },
     rules: RULES,
-    old_rules: &[],
 };

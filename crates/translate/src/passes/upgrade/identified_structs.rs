@@ -11,7 +11,7 @@ rules! {
         "named and cyclic types of 2.x", "Identified structs. Other types lose their names.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/identified-structs", run: identify, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/identified-structs", run: identify, rules: RULES };
 
 fn identify(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let stays_structural = cx.target.has(Feature::StructuralTypes) && cx.options.declarations.is_none();

@@ -9,7 +9,7 @@ rules! {
         "`malloc` and `free` instructions", "Calls to the C library.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/malloc", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/malloc", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let pointer_bits = cx.layouts().data_layout.pointer_bits(0);

@@ -10,7 +10,7 @@ rules! {
         "`x86_mmx`, outside LLVM 2.9 to 19", "`<1 x i64>`.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/mmx", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/mmx", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if let Some(mmx) = cx.module.types.find(&Type::X86Mmx).filter(|_| cx.lacks(Feature::MmxType)) {

@@ -12,7 +12,7 @@ rules! {
         "a kind of pointer that is asked for, and that the target lacks", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/opaque-pointers", run: to_opaque, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/opaque-pointers", run: to_opaque, rules: RULES };
 
 fn to_opaque(cx: &mut Context<'_>) -> Result<(), Refusal> {
     match cx.typed_output {

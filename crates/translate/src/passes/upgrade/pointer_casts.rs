@@ -10,7 +10,7 @@ rules! {
         "`bitcast` between address spaces", "`ptrtoint` and `inttoptr`.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/pointer-casts", run: split_bitcasts, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/pointer-casts", run: split_bitcasts, rules: RULES };
 
 fn changes_space(module: &Module, from: TypeId, to: TypeId) -> bool {
     let space = |ty| module.types.address_space(module.types.scalar(ty));

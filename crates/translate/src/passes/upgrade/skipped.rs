@@ -9,7 +9,7 @@ rules! {
         "local values in attached metadata", "Only 2.7 to 3.5 could say this, and no pass read it.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/skipped", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/skipped", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if std::mem::take(&mut cx.module.skipped.thin_lto_summary) {

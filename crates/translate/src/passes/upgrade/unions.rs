@@ -14,7 +14,7 @@ rules! {
         "a union as a value, other than zero or an integer constant", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "upgrade/unions", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "upgrade/unions", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.lacks(Feature::UnionType) || !cx.has_type(|ty| matches!(ty, Type::Union(_))) {

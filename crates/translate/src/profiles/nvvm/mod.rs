@@ -73,9 +73,9 @@ const REJECTED: [AttributeKind; 21] = [
     InaccessibleMemOrArgMemOnly,
 ];
 
-const PREPARE: Pass = Pass { name: "nvvm/prepare", run: prepare, rules: RULES, old_rules: &[] };
+const PREPARE: Pass = Pass { name: "nvvm/prepare", run: prepare, rules: RULES };
 
-const FINISH: Pass = Pass { name: "nvvm/finish", run: finish, rules: &[], old_rules: &[] };
+const FINISH: Pass = Pass { name: "nvvm/finish", run: finish, rules: &[] };
 
 fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for id in cx.module.globals.order().to_vec() {

@@ -37,7 +37,7 @@ rules! {
         "the same on a function that other code may call", "On x86-64 its result is overwritten; on AArch64 it preserves too little.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "layout/conventions", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "layout/conventions", run, rules: RULES };
 
 /// What changes in one function: its own signature, and those of its calls.
 #[derive(Default)]

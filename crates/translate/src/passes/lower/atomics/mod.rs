@@ -28,7 +28,7 @@ rules! {
         "`cmpxchg` that returns a pair", "A strong `cmpxchg` and a comparison.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/atomics", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/atomics", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.route().is_assembly || cx.functions_with(Ops::ANY_ATOMIC).is_empty() {

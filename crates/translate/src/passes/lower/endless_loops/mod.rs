@@ -21,7 +21,7 @@ rules! {
         "They call `llvm.sideeffect`, unless they count to an end or have an effect anyway.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/endless-loops", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/endless-loops", run, rules: RULES };
 
 /// What a function that need not end does to run for ever.
 struct Findings {

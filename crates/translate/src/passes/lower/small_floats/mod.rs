@@ -23,7 +23,7 @@ rules! {
         "intrinsics without an expansion on a 16-bit float that the target lacks", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "lower/small-floats", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "lower/small-floats", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for kind in [FloatKind::BFloat, FloatKind::Half] {

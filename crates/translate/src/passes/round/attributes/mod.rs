@@ -48,7 +48,7 @@ rules! {
         "`inalloca`, `preallocated`, `byref`, `alignstack` and Swift's attributes, before parameters could have them", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/attributes", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/attributes", run, rules: RULES };
 
 /// What holds a list of attributes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

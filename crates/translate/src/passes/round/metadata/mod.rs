@@ -25,7 +25,7 @@ rules! {
     DISTINCT: Dropped "distinct-metadata" [..=V3_5] case "metadata_boundaries", "`distinct`", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/metadata", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/metadata", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     attachments::convert(cx);

@@ -29,7 +29,7 @@ rules! {
         "an AMD GPU that the target lacks", "No other runs its code.";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "round/processors", run, rules: RULES, old_rules: &[] };
+pub(crate) const PASS: Pass = Pass { name: "round/processors", run, rules: RULES };
 
 const KEYS: [&str; 4] = ["target-cpu", "tune-cpu", "target-features", BACKCHAIN];
 

@@ -27,7 +27,6 @@ pub(crate) const PASS: Pass = Pass {
         hoist_personalities(cx)
     },
     rules: RULES,
-    old_rules: &[],
 };
 
 fn hoist_personalities(cx: &mut Context<'_>) -> Result<(), Refusal> {
