@@ -76,9 +76,10 @@ ATOMIC_INSTRUCTIONS = (
 SMALL_FLOAT_INSTRUCTIONS = {
     "move": "%i = bitcast T %a to i16; %c = icmp eq i16 %i, 5; %s = select i1 %c, T %b, T VALUE; br label %next; next:;"
     " store volatile T %s, T* %p; store volatile T %argument, T* %p",
-    "arithmetic": "%x = fdiv T %a, %b; %c = fcmp olt T %x, %b; %i = fptosi T %x to i32; %j = select i1 %c, i32 %i, i32 7;"
-    " %y = sitofp i32 %j to T; %d = fpext T %y to double; %e = fadd double %d, %d; %f = fptrunc double %e to T;"
-    " %g = fpext T %f to float; %h = fadd float %g, %g; %r = fptrunc float %h to T; store T %r, T* %p",
+    "arithmetic": "%x = fdiv T %a, %b; %c = fcmp olt T %x, %b; %i = fptosi T %x to i32;"
+    " %j = select i1 %c, i32 %i, i32 7; %y = sitofp i32 %j to T; %d = fpext T %y to double; %e = fadd double %d, %d;"
+    " %f = fptrunc double %e to T; %g = fpext T %f to float; %h = fadd float %g, %g; %r = fptrunc float %h to T;"
+    " store T %r, T* %p",
     "rounding": "%x = fmul T %a, %b; %r = fadd T %x, %b; store T %r, T* %p",
 }
 
@@ -93,7 +94,9 @@ class Probe(NamedTuple):
 
 def spell(pattern: str, ty: str) -> str:
     lanes, element = found.groups() if (found := re.fullmatch(r"<(\d+) x (\w+)>", ty)) else ("", ty)
-    shaped = {letter: f"<{lanes} x i{bits}>" if lanes else f"i{bits}" for letter, bits in zip("BIL", (1, 32, 64))}
+    shaped = {
+        letter: f"<{lanes} x i{bits}>" if lanes else f"i{bits}" for letter, bits in {"B": 1, "I": 32, "L": 64}.items()
+    }
     return re.sub(r"\b[TEBIL]\b", lambda letter: {"T": ty, "E": element, **shaped}[letter[0]], pattern)
 
 
@@ -116,7 +119,10 @@ def intrinsic_probe(names: str, signature: str, overloads: str, type_class: str)
                         arguments.append(param.replace("=", " "))
                     else:
                         at = f"%v{len(lines)}"
-                        lines += [f"{at}p = bitcast i8* %p to {param}*", f"{at} = load volatile {param}, {param}* {at}p"]
+                        lines += [
+                            f"{at}p = bitcast i8* %p to {param}*",
+                            f"{at} = load volatile {param}, {param}* {at}p",
+                        ]
                         arguments.append(f"{param} {at}")
                 at = f"%v{len(lines)}"
                 lines += [f"{at} = call {result} {callee}({', '.join(arguments)})"]
@@ -131,7 +137,9 @@ def instruction_probe(name: str, ty: str, code: str) -> Probe:
     code = f"%a = load volatile T, T* %p; %b = load volatile T, T* %p; {code}; ret void".replace(";", "\n")
     code = code.replace("VALUE", "0xH3C00" if ty == "half" else "0xR3F80")
     params = "T* %p, T %argument" if "%argument" in code else "T* %p"
-    return Probe(name, ty, lambda function, _: (spell(f"define void @{function}({params}) {{\n{code}\n}}\n", ty), set()))
+    return Probe(
+        name, ty, lambda function, _: (spell(f"define void @{function}({params}) {{\n{code}\n}}\n", ty), set())
+    )
 
 
 def probes() -> Iterator[Probe]:
@@ -139,7 +147,9 @@ def probes() -> Iterator[Probe]:
         yield from (intrinsic_probe(*family, type_class) for family in families for type_class in classes)
     for names, signature, type_class in REDUCTIONS:
         yield intrinsic_probe(" ".join(f"vector.reduce.{name}" for name in names.split()), signature, "T", type_class)
-    yield from (instruction_probe(name, ty, code) for name, code in WIDE_INSTRUCTIONS.items() for ty in ("i128", "i256"))
+    yield from (
+        instruction_probe(name, ty, code) for name, code in WIDE_INSTRUCTIONS.items() for ty in ("i128", "i256")
+    )
     yield from (instruction_probe("atomic", ty, ATOMIC_INSTRUCTIONS) for ty in ("i64", "i128", "i256"))
     for ty in ("half", "bfloat"):
         yield from (instruction_probe(name, ty, code) for name, code in SMALL_FLOAT_INSTRUCTIONS.items())

@@ -29,7 +29,7 @@ BACK_ENDS = [
     "hexagon-linux-musl", "ve-linux-gnu", "avr", "msp430", "lanai", "xcore", "bpfel",
 ]  # fmt: skip
 
-# Functions that libgcc may lack, and those for `long double`. Calling one is a fault unless the newest release does too.
+# Functions that libgcc may lack, and those for `long double`. Calling one is a fault unless the newest does too.
 SUSPECTS = re.compile(
     r"\b(?:__mulo.i4|__sync_\w+_(?:8|16)|__multi3|__u?(?:div|mod)(?:ti3|ei4)|__fix\w+ti|__float(?:un)?ti.f"
     r"|(?:sqrt|fma|floor|roundeven|fmin|fminimum|fminimum_num|llrint|ldexp|frexp|modf|sin|sincos|tan|pow|fmod)l)\b"
@@ -67,10 +67,12 @@ class Compiler:
         return any(first <= self.release <= last for first, last in intrinsic_releases()[f"llvm.{name}"])
 
     def can_say(self, probe: Probe) -> bool:
-        return bool(probe.write("f", self.has)[0]) and (probe.type_class != "bfloat" or self.release >= FIRST_WITH_BFLOAT)
+        return bool(probe.write("f", self.has)[0]) and (
+            probe.type_class != "bfloat" or self.release >= FIRST_WITH_BFLOAT
+        )
 
     def compile(self, batch: list[Probe]) -> dict[Probe, str]:
-        """The assembly of each probe that compiles. A batch that fails is split, where the messages point if they do."""
+        """The assembly of each probe that compiles. A batch that fails is split where the messages point."""
         if not batch:
             return {}
         written = [probe.write(f"probe{number}", self.has) for number, probe in enumerate(batch)]

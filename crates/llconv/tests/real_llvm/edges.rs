@@ -12,6 +12,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use llconv::{Module, Options, Release};
+use rayon::prelude::*;
 
 use crate::llvm::{Llvm, installed};
 
@@ -46,6 +47,23 @@ fn compare(llvm: &Llvm, bitcode: &[u8], options: &Options, expected: &str) -> Re
     pairs.find(|(got, wanted)| got != wanted).map_or(Ok(()), |(got, wanted)| Err(format!("`{got}`, not `{wanted}`")))
 }
 
+/// What each release gets wrong. An error if the reference has no answer.
+fn complaints(case: &str, reference: &Llvm, installed: &[Llvm]) -> Result<Vec<String>, String> {
+    let bitcode = reference.try_run("llvm-as", &[], program::around(case).as_bytes())?;
+    let (expected, mut found) = (printed(reference, &bitcode)?, Vec::new());
+    assert!(!expected.is_empty(), "a case has no function to try");
+    for llvm in installed {
+        let plain = Options::new(llvm.release.into());
+        let mut expanding = plain.clone();
+        expanding.expand.push("llvm.*".to_owned());
+        for (how, options) in [("translated", plain), ("expanded", expanding)] {
+            let complaint = compare(llvm, &bitcode, &options, &expected).err();
+            found.extend(complaint.map(|complaint| format!("{how} for {}: {complaint}", llvm.release)));
+        }
+    }
+    Ok(found)
+}
+
 #[test]
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 fn expansions_compute_what_llvm_22_does() {
@@ -53,30 +71,19 @@ fn expansions_compute_what_llvm_22_does() {
     let reference = installed.iter().find(|llvm| Ok(llvm.release) == "22".parse::<Release>().map_err(drop));
     let reference = reference.expect("LLVM 22 is not installed");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../translate/tests/cases");
-    let (mut failures, mut runs) = (Vec::new(), 0);
+    let mut programs = Vec::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_name().unwrap().to_string_lossy();
-        if !name.ends_with(".ll") || !name.contains(&wanted) {
-            continue;
-        }
-        for (ty, text) in variants(&fs::read_to_string(&path).unwrap()) {
-            let case = format!("{name} {ty}");
-            let bitcode = reference.run("llvm-as", &[], program::around(&text).as_bytes(), &case);
-            let expected = printed(reference, &bitcode).unwrap_or_else(|complaint| panic!("{case}: {complaint}"));
-            assert!(!expected.is_empty(), "{case} has no function to try");
-            for llvm in &installed {
-                let plain = Options::new(llvm.release.into());
-                let mut expanding = plain.clone();
-                expanding.expand.push("llvm.*".to_owned());
-                for (how, options) in [("translated", plain), ("expanded", expanding)] {
-                    let complaint = compare(llvm, &bitcode, &options, &expected).err();
-                    failures
-                        .extend(complaint.map(|complaint| format!("{case}, {how} for {}: {complaint}", llvm.release)));
-                    runs += 1;
-                }
-            }
+        if name.ends_with(".ll") && name.contains(&wanted) {
+            let text = fs::read_to_string(&path).unwrap();
+            programs.extend(variants(&text).into_iter().map(|(ty, text)| (format!("{name} {ty}"), text)));
         }
     }
-    println!("{runs} programs");
-    assert!((runs > 0 || !wanted.is_empty()) && failures.is_empty(), "{}", failures.join("\n"));
+    let check = |(name, text): &(String, String)| {
+        let complaints = complaints(text, reference, &installed).unwrap_or_else(|complaint| vec![complaint]);
+        complaints.iter().map(|complaint| format!("{name}: {complaint}")).collect::<Vec<_>>()
+    };
+    let failures: Vec<String> = programs.par_iter().flat_map(check).collect();
+    println!("{} programs", programs.len());
+    assert!((!programs.is_empty() || !wanted.is_empty()) && failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -76,18 +76,6 @@ define <2 x float> @try.vp.frem(<2 x float> %a, <2 x float> %b) {
   %r = call <2 x float> @llvm.vp.frem(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
   ret <2 x float> %r
 }
-define <2 x float> @try.vp.copysign(<2 x float> %a, <2 x float> %b) {
-  %r = call <2 x float> @llvm.vp.copysign(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
-  ret <2 x float> %r
-}
-define <2 x float> @try.vp.minimum(<2 x float> %a, <2 x float> %b) {
-  %r = call <2 x float> @llvm.vp.minimum(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
-  ret <2 x float> %r
-}
-define <2 x float> @try.vp.maximum(<2 x float> %a, <2 x float> %b) {
-  %r = call <2 x float> @llvm.vp.maximum(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
-  ret <2 x float> %r
-}
 define <2 x float> @try.vp.minnum(<2 x float> %a, <2 x float> %b) {
   %v = call <2 x float> @llvm.vp.minnum(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
   %r = fadd <2 x float> %v, zeroinitializer

@@ -47,14 +47,6 @@ define {<2 x i16>, <2 x i16>} @try.vector.deinterleave2(<4 x i16> %a) {
   %r = call {<2 x i16>, <2 x i16>} @llvm.vector.deinterleave2(<4 x i16> %a)
   ret {<2 x i16>, <2 x i16>} %r
 }
-define <6 x i16> @try.vector.interleave3(<2 x i16> %a, <2 x i16> %b, <2 x i16> %c) {
-  %r = call <6 x i16> @llvm.vector.interleave3(<2 x i16> %a, <2 x i16> %b, <2 x i16> %c)
-  ret <6 x i16> %r
-}
-define {<2 x i16>, <2 x i16>, <2 x i16>} @try.vector.deinterleave3(<6 x i16> %a) {
-  %r = call {<2 x i16>, <2 x i16>, <2 x i16>} @llvm.vector.deinterleave3(<6 x i16> %a)
-  ret {<2 x i16>, <2 x i16>, <2 x i16>} %r
-}
 define <4 x i1> @try.get.active.lane.mask(i16 %a, i16 %b) {
   %x = and i16 %a, 7
   %y = and i16 %b, 7
@@ -64,8 +56,8 @@ define <4 x i1> @try.get.active.lane.mask(i16 %a, i16 %b) {
 }
 
 ; Which lane gets which summand is open.
-define i16 @try.vector.partial.reduce.add(<2 x i16> %a, <4 x i16> %b) {
-  %v = call <2 x i16> @llvm.vector.partial.reduce.add(<2 x i16> %a, <4 x i16> %b)
-  %r = call i16 @llvm.vector.reduce.add(<2 x i16> %v)
-  ret i16 %r
+define i32 @try.vector.partial.reduce.add(<4 x i32> %a, <8 x i32> %b) {
+  %v = call <4 x i32> @llvm.vector.partial.reduce.add(<4 x i32> %a, <8 x i32> %b)
+  %r = call i32 @llvm.vector.reduce.add(<4 x i32> %v)
+  ret i32 %r
 }

@@ -18,6 +18,8 @@ define void @all(<2 x float> %x, <2 x i1> %m, i32 %n, <1 x i8> %b, float %f) {
   call float @llvm.vp.reduce.fmaximum(float %f, <2 x float> %x, <2 x i1> %m, i32 %n)
   call float @llvm.vp.reduce.fminimum(float %f, <2 x float> %x, <2 x i1> %m, i32 %n)
   call <2 x float> @llvm.vector.partial.reduce.fadd(<2 x float> %x, <4 x float> zeroinitializer)
+  %woven3 = call <3 x i8> @llvm.vector.interleave3(<1 x i8> %b, <1 x i8> zeroinitializer, <1 x i8> %b)
+  call {<1 x i8>, <1 x i8>, <1 x i8>} @llvm.vector.deinterleave3(<3 x i8> %woven3)
   %woven4 = call <4 x i8> @llvm.vector.interleave4(<1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b)
   call {<1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>} @llvm.vector.deinterleave4(<4 x i8> %woven4)
   %woven5 = call <5 x i8> @llvm.vector.interleave5(<1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b)
@@ -29,4 +31,17 @@ define void @all(<2 x float> %x, <2 x i1> %m, i32 %n, <1 x i8> %b, float %f) {
   %woven8 = call <8 x i8> @llvm.vector.interleave8(<1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b, <1 x i8> %b)
   call {<1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>, <1 x i8>} @llvm.vector.deinterleave8(<8 x i8> %woven8)
   ret void
+}
+
+define <2 x float> @vp.copysign(<2 x float> %a, <2 x float> %b) {
+  %r = call <2 x float> @llvm.vp.copysign(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
+  ret <2 x float> %r
+}
+define <2 x float> @vp.minimum(<2 x float> %a, <2 x float> %b) {
+  %r = call <2 x float> @llvm.vp.minimum(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
+  ret <2 x float> %r
+}
+define <2 x float> @vp.maximum(<2 x float> %a, <2 x float> %b) {
+  %r = call <2 x float> @llvm.vp.maximum(<2 x float> %a, <2 x float> %b, <2 x i1> splat (i1 1), i32 2)
+  ret <2 x float> %r
 }

@@ -3,7 +3,7 @@ target triple = "riscv64-unknown-linux-gnu"
 
 define void @widen(ptr %p, i1 %first) {
   %brain = load bfloat, ptr %p
-  %either = select nnan i1 %first, bfloat %brain, bfloat 1.0
+  %either = select nnan i1 %first, bfloat %brain, bfloat 1.0, !fpmath !0, !mine !0
   %wide = fpext bfloat %either to float
   store float %wide, ptr %p
   %half = load half, ptr %p
@@ -11,3 +11,5 @@ define void @widen(ptr %p, i1 %first) {
   store half %negative, ptr %p
   ret void
 }
+
+!0 = !{float 2.5}

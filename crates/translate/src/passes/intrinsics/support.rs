@@ -58,6 +58,7 @@ impl Support {
         !self.is_named(base)
             && (self.consumer.compiles_intrinsic)(types, base, first)
             && !all().any(is_emulated)
+            && !(base.ends_with(".fp16") && emulates_small_float(FloatKind::Half, self.route, &self.triple))
             && (all().any(is_scalable) || (compiles(first) && compiles(result)))
     }
 

@@ -4,9 +4,9 @@
 
 mod conversions;
 
-use llconv_ir::{Builder, CastOp, Edit, Flags, FloatKind, Global, InstId, Module, Op, Type, TypeId, Value};
+use llconv_ir::{Builder, CastOp, Edit, Flags, FloatKind, Global, InstId, KindId, Module, Op, Type, TypeId, Value};
 
-use crate::build::replacements::replace;
+use crate::build::replacements::{ATTACHMENT, replace};
 use crate::build::retype::replace_types;
 use crate::build::{atomic_loops, constant_expressions, signs};
 use crate::facts::back_ends::{emulates_small_float, replaces_small_float};
@@ -104,8 +104,12 @@ impl SmallFloat {
             return if cx.lacks(self.kind) { Err(INTRINSIC.refuse(construct, self.kind)) } else { Ok(()) };
         }
         cx.log.applied(&REPLACED);
-        cx.rewrite(Ops::SELECT | Ops::PHI | Ops::CALL, |b, _, id| {
+        cx.rewrite(Ops::SELECT | Ops::PHI | Ops::CALL, |b, log, id| {
             if self.concerns(b.module, b.body[id].ty) {
+                if b.body.attachments(id).iter().any(|attachment| attachment.kind == KindId::FPMATH) {
+                    log.report(&ATTACHMENT, "`!fpmath` attachment");
+                    b.body.retain_attachments(id, |attachment| attachment.kind != KindId::FPMATH);
+                }
                 b.body[id].flags = b.body[id].flags - Flags::FAST;
             }
             Ok(Edit::Keep)
