@@ -47,6 +47,7 @@ const FAULTS: &[Fault] = &[
     ("minimum maximum", "any", |triple| !triple.is_x86() && !triple.is_aarch64(), releases_in!([..=V19])),
     ("minimum maximum ldexp frexp", "rare float", ALL, releases_in!([..=V19])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
+    ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),
     ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
     ("canonicalize", "any", CPUS, releases_in!([..=V21])),
     ("fptosi.sat fptoui.sat", "vector", ALL, releases_in!([..=V14])),
@@ -62,6 +63,10 @@ const FAULTS: &[Fault] = &[
     ("experimental.vector.extract.last.active", "any", ALL, releases_in!([..=V21])),
     ("experimental.cttz.elts memcpy.inline memset.inline", "any", ALL, releases_in!([..=V18])),
     ("experimental.memset.pattern", "any", ALL, releases_in!([..=V20])),
+    ("experimental.vector.compress", "odd", ALL, releases_in!([..=V21])),
+    ("experimental.vector.compress", "i128", ALL, releases_in!([..=V21])),
+    // Unless the optimiser has run, it is false even for a literal.
+    ("is.constant", "any", ALL, releases_in!([..=V9])),
     ("ptrmask", "any", ALL, releases_in!([..=V11])),
     ("vp.*", "any", ALL, releases_in!([..=V22])),
 ];

@@ -1,4 +1,4 @@
-; from 22 to 8, 7
+; from 22 to 10, 10 llvm.is.constant, 9, 7
 ; returns: 3
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -10,4 +10,4 @@ define void @unknown(ptr %p) {
 
 declare x86_mmx @llvm.x86.3dnow.pfadd(x86_mmx, x86_mmx)
 declare void @llvm.of.some.vendor()
-declare void @llvm.lifetime.start.i64(i64)
+declare i32 @llvm.smax.i32(i32)

@@ -66,7 +66,10 @@ impl Lowering<'_, '_> {
             "threadlocal.address" | "ssa.copy" | "callbr.landingpad" => return first,
             "is.constant" => {
                 let is_literal = is_literal(self.module, first?);
-                return Some(self.module.int(ty, is_literal.into()));
+                // The optimiser may yet find that another value is constant.
+                let waits = !is_literal && !self.support.is_named(name);
+                let native = waits.then(|| self.native(name, ty, arguments)).flatten();
+                return native.or_else(|| Some(self.module.int(ty, is_literal.into())));
             }
             "experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check" => {
                 return Some(self.module.int(ty, 1));

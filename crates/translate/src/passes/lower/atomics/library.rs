@@ -23,8 +23,8 @@ pub(super) fn call(cx: &mut Context<'_>, back_end: &BackEnd) -> Result<(), Refus
         let ty = value_type(b, id);
         let int = integer_like(b, &layout, ty);
         let is_in_processor = triple.is_x86_64() && b.bits(int) == 128 && has_cmpxchg16b(b.module, b.function);
-        let is_misaligned = matches!(b.body[id].op, Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. }
-            if access.align.is_some_and(|align| 8 * align.bytes() < b.bits(int).into()));
+        let align = b.body[id].op.access_mut().and_then(|access| access.align);
+        let is_misaligned = align.is_some_and(|align| 8 * align.bytes() < b.bits(int).into());
         (is_misaligned && lacks_alignment) || !(is_in_processor || back_end.compiles(&b.module.types, "atomic", int))
     };
     cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| match (needs_call(b, id), b.body[id].op) {
