@@ -55,10 +55,13 @@ impl Support {
         // Only the back ends that have scalable vectors get them, and few expansions could help.
         let is_scalable = |ty: TypeId| types.lanes(ty).is_some_and(|lanes| lanes.scalable);
         let compiles = |ty: TypeId| self.back_end.compiles(types, base, ty);
+        // These two name `half` only as `i16`.
+        let converts_emulated =
+            base.ends_with(".fp16") && emulates_small_float(FloatKind::Half, self.route, &self.triple);
+        let computes_emulated = converts_emulated || all().any(is_emulated);
         !self.is_named(base)
             && (self.consumer.compiles_intrinsic)(types, base, first)
-            && !all().any(is_emulated)
-            && !(base.ends_with(".fp16") && emulates_small_float(FloatKind::Half, self.route, &self.triple))
+            && !computes_emulated
             && (all().any(is_scalable) || (compiles(first) && compiles(result)))
     }
 
