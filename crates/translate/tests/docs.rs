@@ -11,16 +11,25 @@ use llconv_translate::{End, Row, all_rules};
 const INTRODUCTION: &str = "\
 # What translation does
 
-Whatever the target lacks is rewritten, dropped, passed on with a warning, or refused.
-`llconv check IN --to TARGET` says which of these losses and refusals a module would meet.
+What the target lacks, or is [known](coverage.md) to take otherwise, is rewritten, dropped, passed on with a warning,
+or refused. `llconv check IN --to TARGET` says which of these losses and refusals a module would meet. Reports and
+errors name each by its code.
 
 This page is generated from the passes: `LLCONV_BLESS=1 cargo test -p llconv-translate --test docs`.
 ";
 
 const SECTIONS: [(End, &str, &str); 4] = [
-    (End::Rewritten, "Rewritten", "The target says it another way, and nothing is lost."),
+    (
+        End::Rewritten,
+        "Rewritten",
+        "The target says it another way. The program does the same, though it may be slower.",
+    ),
     (End::Dropped, "Dropped", "Each is counted in the report, and `--strict` refuses it."),
-    (End::PassedOn, "Passed on with a warning", "Only the consumer can know whether it works. `--strict` refuses it."),
+    (
+        End::PassedOn,
+        "Passed on with a warning",
+        "Only the consumer can know whether it works. `--deny-warnings` and `--strict` refuse it.",
+    ),
     (End::Refused, "Refused", "`llconv` exits with status 3 and writes nothing."),
 ];
 

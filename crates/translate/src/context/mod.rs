@@ -47,6 +47,8 @@ pub(crate) struct Context<'a> {
     pub target: Release,
     /// Whether the output has typed pointers. `module.typed_pointers` says what the module has now.
     pub typed_output: bool,
+    /// How many globals the module came with. Those that passes add have higher ids.
+    pub source_globals: usize,
     pub log: Log,
     survey: Survey,
     queued: Vec<QueuedEdit>,
@@ -62,6 +64,7 @@ impl<'a> Context<'a> {
             None => !target.has(Feature::OpaquePointersByDefault),
         };
         Context {
+            source_globals: module.globals.count(),
             module,
             options,
             source,

@@ -3,8 +3,7 @@
 
 @shared = addrspace(3) global float 0.0
 @flat = global ptr addrspacecast (ptr addrspace(3) @shared to ptr)
-@equivalent = global ptr dso_local_equivalent @variadic
-@distance = global i64 sub (i64 ptrtoint (ptr @flat to i64), i64 ptrtoint (ptr @equivalent to i64))
+@distance = global i64 sub (i64 ptrtoint (ptr @flat to i64), i64 ptrtoint (ptr @variadic to i64))
 
 declare void @variadic(i32, ...)
 declare swiftcc void @may_fail(ptr swifterror)
@@ -67,3 +66,8 @@ define void @callbacks(ptr %outer) {
 }
 
 @shared_cell = global i16 0
+
+; After its function, since LLVM 14 cannot parse it before.
+define ptr @equivalent() {
+  ret ptr dso_local_equivalent @variadic
+}

@@ -13,6 +13,7 @@ pub(super) mod endless_loops;
 pub(super) mod fneg;
 pub(super) mod fp128;
 pub(super) mod freeze;
+pub(super) mod funclets;
 pub(super) mod global_properties;
 pub(super) mod ifuncs;
 pub(super) mod linkages;
