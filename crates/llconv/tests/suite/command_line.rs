@@ -285,6 +285,6 @@ fn rewrites_in_many_functions_give_the_same_for_any_number_of_threads() {
     };
     let text = translated(1);
     assert!(text.contains("define internal i8 @ldexp.0()") && text.contains("declare double @ldexp(double, i32)"));
-    assert!(text.contains("call float @ldexpf(float %y, i32 399)"));
+    assert!(text.contains("call float @ldexpf(float %y, i32 signext 399)"));
     assert!(text == translated(3));
 }

@@ -11,3 +11,7 @@ define i32 @main() {
   %status = bitcast b32 %word to i32
   ret i32 %status
 }
+
+define <2 x b32> @halves_of_address() {
+  ret <2 x b32> bitcast (i64 ptrtoint (ptr @slot to i64) to <2 x b32>)
+}
