@@ -34,7 +34,7 @@ pub fn edges(ty: &str) -> Vec<Vec<bool>> {
 }
 
 fn integers(width: u32, dice: &mut fastrand::Rng) -> Vec<Vec<bool>> {
-    let small = [0, 1, 2, 3, 7, width - 1, width, width + 1].map(|number| u64::from(number));
+    let small = [0, 1, 2, 3, 7, width - 1, width, width + 1].map(u64::from);
     let mut values: Vec<Vec<bool>> =
         small.iter().map(|number| (0..width).map(|bit| number.unbounded_shr(bit) & 1 != 0).collect()).collect();
     // The ends of the range and of its lower half, then a tie for `double` and one that the last bit breaks.
