@@ -161,7 +161,9 @@ impl FunctionVerifier<'_> {
             "a `musttail` call must have its caller's result and `...`",
         )?;
         let is_intrinsic = callee.as_global().is_some_and(|id| self.verifier.intrinsics[id].is_some());
-        if is_intrinsic || [CallingConv::TAIL, CallingConv::SWIFT_TAIL].contains(&info.convention) {
+        // The two conventions got this freedom when the second came.
+        let pops_arguments = [CallingConv::TAIL, CallingConv::SWIFT_TAIL].contains(&info.convention);
+        if is_intrinsic || (pops_arguments && module.release >= Release::V13) {
             return Ok(());
         }
         let same_params = own.1.len() == called.1.len() && own.1.iter().zip(called.1).all(|(&a, &b)| agree(a, b));

@@ -26,7 +26,7 @@ pub struct Translation<'a> {
 ///
 /// Bitcode for API 11 to 15 becomes wrapped bitcode in the format of API 16, which its wrapper then names;
 /// the wrapper's other fields are kept. Bitcode for 16 to 24, or for a development build, passes through.
-/// Any other API level is an error of the kind [`Code::Usage`].
+/// Any other API level is an error of the kind [`ErrorKind::Usage`](crate::ErrorKind::Usage).
 pub fn translate(bitcode: &[u8], api: u32) -> Result<Translation<'_>, Error> {
     let wrapped_api = Wrapper::split(bitcode)?.0.and_then(|wrapper| wrapper.target_api());
     if !ANDROID_APIS.contains(&api) && !DEVELOPMENT_APIS.contains(&api) {

@@ -6,6 +6,8 @@ features! {
     pub(crate) enum Meaning {
         /// Without `mustprogress` or `willreturn`, code that does nothing may still run for ever.
         EndlessLoops [V12..],
+        /// A back end multiplies a scalable vector's length by `vscale`. LLVM 9's take it for a fixed one.
+        VectorsScale [V11..],
         /// A null `nonnull` argument is poison. Before, it was undefined behaviour.
         NonNullIsPoison [V12..],
         /// So is a value that breaks `!range`, `!nonnull` or `!align`.

@@ -53,6 +53,8 @@ llconv_ir::features! {
         /// A `!i` constraint stands for an indirect target. Before, each was also an argument.
         LabelConstraints [V15..],
         CallBrIntrinsics [V22..],
+        /// With `tailcc`, a `musttail` call need not have its caller's parameters.
+        MustTailOfOtherParameters [V13..],
 
         // Attributes.
         /// `x86_intrcc` wants `byval` on its first parameter.

@@ -57,6 +57,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::atomics::PASS,
     lower::fp128::PASS,
     lower::vectors::PASS,
+    lower::scalable_vectors::PASS,
     lower::funclets::PASS,
     lower::verifier_rules::PASS,
     lower::aliases::PASS,

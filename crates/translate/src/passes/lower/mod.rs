@@ -18,6 +18,7 @@ pub(super) mod global_properties;
 pub(super) mod ifuncs;
 pub(super) mod linkages;
 pub(super) mod pointer_casts;
+pub(super) mod scalable_vectors;
 pub(super) mod small_floats;
 pub(super) mod vectors;
 pub(super) mod verifier_rules;
