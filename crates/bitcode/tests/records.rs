@@ -2,11 +2,13 @@
 
 use llconv_bitcode::{Error, Reader, split};
 use llconv_bitstream::Writer;
-use llconv_ir::{Module, Release, limits};
+use llconv_ir::{AttributeKind, Module, Release, limits};
 
 type Records<'a> = &'a [(u64, &'a [u64])];
 
 const MODULE: u64 = 8;
+const ATTRIBUTE_LISTS: u64 = 9;
+const ATTRIBUTE_GROUPS: u64 = 10;
 const TYPES_2X: u64 = 10;
 const CONSTANTS: u64 = 11;
 const FUNCTION: u64 = 12;
@@ -136,4 +138,19 @@ fn types_and_constants_nest_up_to_the_limit() {
             assert!(nested(depth).unwrap_err().message().contains("deeper than the limit"));
         }
     }
+}
+
+#[test]
+fn an_attribute_group_that_is_nowhere_is_empty() {
+    let module = read(|out| {
+        out.record(1, &[1]);
+        let (function, nounwind) = (u32::MAX.into(), 18);
+        block(out, ATTRIBUTE_GROUPS, &[(3, &[2, function, 0, nounwind])]);
+        block(out, ATTRIBUTE_LISTS, &[(2, &[1, 2, 3])]);
+        block(out, TYPES, &[(2, &[]), (21, &[0, 0]), (8, &[1, 0])]);
+        out.record(8, &[2, 0, 1, 0, 1, 0, 0, 0, 0, 0]);
+    })
+    .unwrap();
+    let list = module.globals.iter().next().unwrap().1.function().unwrap().attributes;
+    assert_eq!(module.attributes[module.attributes[list].function], [AttributeKind::NoUnwind.into()]);
 }

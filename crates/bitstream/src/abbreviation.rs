@@ -45,6 +45,8 @@ pub(crate) enum Tail {
     None,
     Array(Encoding),
     Blob,
+    /// The layout is one that no record can have. LLVM objects only once a record uses it, and Zig defines one.
+    Unusable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

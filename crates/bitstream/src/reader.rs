@@ -212,6 +212,7 @@ impl<'a> Block<'a> {
             return Err(self.error("an abbreviation with more operands than the limit"));
         }
         let (mut operands, mut tail, mut in_array) = (Vec::with_capacity(count as usize), Tail::None, false);
+        let mut is_usable = true;
         for left in (0..count).rev() {
             let cursor = &mut self.cursor;
             let kind = if cursor.fixed(1) == 1 { None } else { Some(cursor.fixed(3)) };
@@ -229,14 +230,22 @@ impl<'a> Block<'a> {
                     tail = Tail::Blob;
                     continue;
                 }
+                (Some(3 | 5), _) | (Some(2), 1) => {
+                    is_usable = false;
+                    continue;
+                }
                 _ => return Err(self.error("a malformed abbreviation")),
             };
             if in_array { tail = Tail::Array(encoding) } else { operands.push(encoding) }
         }
-        if operands.is_empty() {
+        if count == 0 {
             return Err(self.error("an abbreviation without a record code"));
         }
-        self.own.push(Abbreviation { code: operands.remove(0), operands, tail });
+        self.own.push(if is_usable && !operands.is_empty() {
+            Abbreviation { code: operands.remove(0), operands, tail }
+        } else {
+            Abbreviation { code: Encoding::Literal(0), operands: Vec::new(), tail: Tail::Unusable }
+        });
         Ok(())
     }
 
@@ -284,6 +293,8 @@ impl<'a> Block<'a> {
                     return Err(too_long());
                 }
                 read_array(&mut cursor, element, count, &mut record.operands);
+            } else if abbreviation.tail == Tail::Unusable {
+                return Err(self.error("a record with a malformed abbreviation"));
             } else {
                 cursor.align_to_word();
                 let rest = cursor.bytes().get((cursor.position() / 8) as usize..).unwrap_or_default();

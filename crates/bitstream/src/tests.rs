@@ -117,3 +117,22 @@ fn a_count_is_held_against_the_bits_that_are_left() {
     });
     assert!(records(&of_zero_width).unwrap_err().problem.contains("array"));
 }
+
+#[test]
+fn an_array_or_blob_out_of_place_is_an_error_only_once_a_record_uses_it() {
+    let [array, char6, blob] = [3 << 1, 4 << 1, 5 << 1];
+    for layout in [&[char6, array, char6, array, char6][..], &[char6, array], &[blob], &[char6, array, blob]] {
+        let with_record = |id: u64| {
+            records(&stream(|writer| {
+                writer.fixed(crate::DEFINE_ABBREVIATION, 3);
+                writer.vbr(layout.len() as u64, 5);
+                layout.iter().for_each(|&operand| writer.fixed(operand, 4));
+                writer.define(Abbreviation::new(9, &[Fixed(6)]));
+                writer.fixed(id, 3);
+                writer.fixed(7, 6);
+            }))
+        };
+        assert_eq!(with_record(crate::FIRST_ABBREVIATION + 1), Ok(vec![(9, vec![7])]));
+        assert!(with_record(crate::FIRST_ABBREVIATION).unwrap_err().problem.contains("malformed abbreviation"));
+    }
+}

@@ -153,7 +153,7 @@ impl Writer {
     pub fn define(&mut self, abbreviation: Abbreviation) -> Defined {
         self.fixed(DEFINE_ABBREVIATION, self.scope.width);
         let tail_count = match abbreviation.tail {
-            Tail::None => 0,
+            Tail::None | Tail::Unusable => 0,
             Tail::Blob => 1,
             Tail::Array(_) => 2,
         };
@@ -162,7 +162,7 @@ impl Writer {
             self.describe(encoding);
         }
         match abbreviation.tail {
-            Tail::None => {}
+            Tail::None | Tail::Unusable => {}
             Tail::Blob => self.fixed(5 << 1, 4),
             Tail::Array(element) => {
                 self.fixed(3 << 1, 4);

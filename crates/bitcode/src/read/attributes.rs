@@ -14,7 +14,7 @@ use crate::encoding::{
     FUNCTION_INDEX, MASK_BITS, MASK_STACK_ALIGN, MEMORY_VERSIONS, attribute_form as form, decode_signed, decode_wide,
     implied_argument,
 };
-use crate::error::{OrError, Result, ensure, spend, unknown};
+use crate::error::{Result, ensure, spend, unknown};
 
 pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tables) -> Result<()> {
     let mut groups: IdMap<u64, (Place, AttributeSetId)> = IdMap::default();
@@ -38,8 +38,10 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
             while let Some(first) = fields.optional() {
                 match code {
                     code::LIST => {
-                        let &(place, set) = groups.get(&first).or_error("an attribute group that does not exist")?;
-                        add(module, &mut list, place, set)?;
+                        // Android 4.3 lists groups that it does not write, and LLVM reads them as empty.
+                        if let Some(&(place, set)) = groups.get(&first) {
+                            add(module, &mut list, place, set)?;
+                        }
                     }
                     code::MASKS => add_mask(module, &mut list, place(first)?, fields.next()?)?,
                     _ => return Err(unknown("attribute record", code)),
