@@ -5,6 +5,7 @@
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod descriptors;
 mod edges;
 mod llvm;
 mod programs;

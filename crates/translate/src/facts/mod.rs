@@ -9,6 +9,7 @@ pub(crate) mod bundles;
 pub(crate) mod consumers;
 pub(crate) mod conventions;
 pub(crate) mod debug_info;
+pub(crate) mod descriptors;
 pub(crate) mod intrinsics;
 pub(crate) mod layouts;
 pub(crate) mod meanings;

@@ -79,6 +79,7 @@ pub(crate) const ALL: &[Pass] = &[
     round::attributes::PASS,
     round::processors::PASS,
     round::flags::PASS,
+    debug::DESCRIPTORS,
     round::module_flags::PASS,
     round::metadata::PASS,
     round::ignored_names::PASS,

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use llconv_ir::dwarf::{flag, op};
-use llconv_ir::{Attachment, Draft, Field, KindId, Md, MdId, Metadata, Module, NodeKind, TypeId, Value};
+use llconv_ir::{Attachment, Draft, Feature, Field, KindId, Md, MdId, Metadata, Module, NodeKind, TypeId, Value};
 
 use super::{ENTITY, Fields, Index, LINKS};
 use crate::Context;
@@ -30,6 +30,10 @@ pub(super) fn convert(cx: &mut Context<'_>, index: &Index) {
             _ => continue,
         }
         cx.log.applied(&LINKS);
+    }
+    if cx.loses(Feature::DebugNodes) && !cx.source.has(DebugInfo::DirectTypeReferences) {
+        resolve_identifiers(cx.module, index);
+        drop_identifiers(cx.module, index);
     }
     if cx.gains(DebugInfo::SubprogramUnits) {
         report_codeless_subprograms(cx, index);

@@ -1,7 +1,8 @@
-//! Debug info. From LLVM 3.7 on it is made of `DI*` nodes, and is kept.
+//! Debug info. From LLVM 3.7 on it is made of `DI*` nodes; `descriptors` has the way to and from what came before.
 //!
 //! While the other passes run, variable locations are records, whatever the source and the target have.
 
+mod descriptors;
 mod expressions;
 mod links;
 mod locals;
@@ -16,23 +17,25 @@ use crate::facts::debug_info::DebugInfo;
 use crate::{Context, Pass, Refusal, rules};
 
 rules! {
-    RECORDS: Rewritten "debug-records" [V3_7..] case "debug_calls",
+    RECORDS: Rewritten "debug-records" [..] case "debug_calls",
         "`llvm.dbg.*` calls", "Debug records from 19, and before that the target's form of the calls.";
-    LINKS: Rewritten "debug-links" [V3_7..] case "debug_links",
+    LINKS: Rewritten "debug-links" [..] case "debug_links",
         "links between units, subprograms, globals and types", "They point the way that the target expects.";
-    ASSIGNMENT: Rewritten "debug-assignment" [V3_7..=V15] case "debug_records",
+    ASSIGNMENT: Rewritten "debug-assignment" [..=V15] case "debug_records",
         "`#dbg_assign`", "`llvm.dbg.value`.";
-    DWARF_VERSION: Rewritten "dwarf-version" [V3_7..=V21] case "debug_nodes",
+    DWARF_VERSION: Rewritten "dwarf-version" [..=V21] case "debug_nodes",
         "DWARF 5 up to 6, and DWARF 6", "The newest version that the target writes.";
-    STRIPPED: Dropped "debug-info" [..] case "debug_records",
-        "debug info to or from a release before 3.7, or without a `Debug Info Version` of 3",
-        "Unless the module stays in its release.";
-    ENTITY: Dropped "debug-entity" [V3_7..] case "debug_nodes",
-        "debug info that the target has no place for: of declarations, of nameless globals, and from 3.7 and 3.8 of functions that were optimised away",
+    UPGRADED: Rewritten "debug-descriptors-upgraded" [..] case "descriptors_2_7",
+        "debug info from before 3.7, which LLVM itself drops", "`DI*` nodes, or the target's own descriptors.";
+    STRIPPED: Dropped "debug-info" [..] case "debug_unversioned",
+        "debug info without a unit, or from 3.7 on without a `Debug Info Version` of 3",
+        "Unless the module stays in a release before 3.7.";
+    ENTITY: Dropped "debug-entity" [..] case "debug_nodes",
+        "debug info that the target has no place for: of declarations, of nameless globals, from before 3.9 of functions that were optimised away, and malformed descriptors",
         "";
-    DETAIL: Dropped "debug-detail" [V3_7..] case "debug_nodes",
+    DETAIL: Dropped "debug-detail" [..] case "debug_nodes",
         "fields, flags and kinds of `DI*` node that the target lacks", "A kind of type becomes the nearest one.";
-    LOCATION: Dropped "debug-location" [V3_7..] case "debug_records",
+    LOCATION: Dropped "debug-location" [..] case "debug_records",
         "variable locations with operations or argument lists that the target lacks, and labels",
         "The variable is unavailable there.";
 }
@@ -41,20 +44,21 @@ rules! {
 const VERSION: u64 = 3;
 
 pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES };
+pub(crate) const DESCRIPTORS: Pass = descriptors::downgrade::PASS;
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let has_nodes = cx.source.has(Feature::DebugNodes) && cx.target.has(Feature::DebugNodes);
-    if cx.options.strip_debug || (!has_nodes && cx.source != cx.target) {
-        strip::strip(cx);
-        strip::blank_nodes(&mut cx.module.metadata);
+    let has_descriptors = !cx.source.has(Feature::DebugNodes);
+    if has_descriptors && cx.source == cx.target && !cx.options.strip_debug {
         return Ok(());
     }
-    if !has_nodes {
-        return Ok(());
-    }
-    let lacks_unit = cx.gains(DebugInfo::SubprogramUnits) && cx.module.metadata.find_named(b"llvm.dbg.cu").is_none();
-    if lacks_unit || module_flags::number(cx.module, "Debug Info Version") != Some(VERSION) {
+    let is_usable =
+        !cx.options.strip_debug && if has_descriptors { descriptors::upgrade::run(cx) } else { is_current(cx) };
+    if !is_usable {
         strip::strip(cx);
+        if cx.options.strip_debug || has_descriptors || cx.lacks(Feature::DebugNodes) {
+            strip::blank_nodes(&mut cx.module.metadata);
+            return Ok(());
+        }
     }
     records::from_intrinsics(cx);
     if cx.source != cx.target {
@@ -74,6 +78,17 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         nodes::convert(cx);
     }
     Ok(())
+}
+
+/// Whether the nodes are of the one schema, and have a unit if the way to the target needs one.
+fn is_current(cx: &Context<'_>) -> bool {
+    let (metadata, needs_unit) = (&cx.module.metadata, cx.gains(DebugInfo::SubprogramUnits));
+    let units = metadata.find_named(b"llvm.dbg.cu");
+    let has_unit =
+        units.is_some_and(|units| units.operands.iter().flatten().any(|&id| metadata.is(id, NodeKind::CompileUnit)));
+    module_flags::number(cx.module, "Debug Info Version") == Some(VERSION)
+        && (units.is_some() || !needs_unit)
+        && (has_unit || !cx.lacks(Feature::DebugNodes))
 }
 
 fn limit_dwarf_version(cx: &mut Context<'_>) {

@@ -1,7 +1,9 @@
 //! Gives each `DI*` node the kind, tag, flags and fields that the target has.
 
 use llconv_ir::dwarf::{self, checksum, emission, flag, language, name_table, subprogram_flag, tag};
-use llconv_ir::{Draft, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, Release, TypeId, limits};
+use llconv_ir::{
+    Draft, Feature, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, Release, Releases, TypeId, limits,
+};
 
 use super::{DETAIL, Fields};
 use crate::build::module_flags::{integer, wrap_integer};
@@ -73,7 +75,8 @@ impl Converter<'_> {
 
     /// Returns the node's new kind.
     fn node(&mut self, id: MdId, mut kind: NodeKind) -> NodeKind {
-        if !self.route.target.has(kind.releases()) {
+        // Descriptors are made from the first nodes.
+        if !self.route.target.max(Releases::from(Feature::DebugNodes).first).has(kind.releases()) {
             kind = self.replace_kind(id, kind);
         }
         self.flags(id, kind);
@@ -90,7 +93,9 @@ impl Converter<'_> {
                     if self.number(id, Field::Arg) == 0 { tag::auto_variable } else { tag::arg_variable },
                 );
             }
-            NodeKind::ObjCProperty if self.route.crosses(DebugInfo::UnswappedProperties) => {
+            NodeKind::ObjCProperty
+                if self.route.crosses(DebugInfo::UnswappedProperties) && !self.route.crosses(Feature::DebugNodes) =>
+            {
                 let [getter, setter] =
                     [Field::Getter, Field::Setter].map(|field| self.module.metadata.field(id, field));
                 self.module.metadata.set_reference(id, Field::Getter, setter);
@@ -179,6 +184,25 @@ impl Converter<'_> {
         self.set_number(id, Field::Align, size.unwrap_or(0));
     }
 
+    /// Descriptors have no flag for a bit field, and today's back ends go by nothing else.
+    fn mark_bit_field(&mut self, id: MdId) {
+        let metadata = &self.module.metadata;
+        let bases =
+            std::iter::successors(metadata.field(id, Field::BaseType), |&ty| metadata.field(ty, Field::BaseType));
+        let is_qualifier =
+            |ty: MdId| matches!(self.number(ty, Field::Tag), tag::typedef | tag::const_type | tag::volatile_type);
+        let base = bases.take(limits::NESTING as usize).find(|&ty| !is_qualifier(ty));
+        let is_integer = |&ty: &MdId| matches!(self.number(ty, Field::Tag), tag::base_type | tag::enumeration_type);
+        let whole = base.filter(is_integer).and_then(|ty| self.integer(ty, Field::Size));
+        if self.integer(id, Field::Size).zip(whole).is_some_and(|(size, whole)| size < whole) {
+            let offset = self.integer(id, Field::Offset).unwrap_or(0);
+            let storage = wrap_integer(self.module, TypeId::I64, offset - offset % whole.unwrap_or(1));
+            self.set_number(id, Field::Flags, self.number(id, Field::Flags) | flag::BitField);
+            self.set_number(id, Field::Align, 0);
+            self.module.metadata.set_reference(id, Field::ExtraData, storage);
+        }
+    }
+
     fn unit(&mut self, id: MdId) {
         let name = self.number(id, Field::LanguageName);
         if self.route.lacks(DebugInfo::LanguageNames) && name != 0 {
@@ -238,6 +262,9 @@ impl Converter<'_> {
 
     fn ty(&mut self, id: MdId, kind: NodeKind) {
         let own = self.number(id, Field::Tag);
+        if own == tag::member && self.route.gains(Feature::DebugNodes) && self.route.gains(DebugInfo::BitFieldStorage) {
+            self.mark_bit_field(id);
+        }
         if let Some(row) = LATER_TAGS.iter().find(|row| (row.0, row.1) == (kind, own) && self.route.target < row.2) {
             // Old verifiers want a file of each union.
             let lacks_file = row.3 == tag::union_type && self.module.metadata.field(id, Field::File).is_none();

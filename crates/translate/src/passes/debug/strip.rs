@@ -10,16 +10,24 @@ use crate::build::walk::retain_instructions;
 use crate::facts::debug_info::DebugInfo;
 use crate::facts::debug_info::INTRINSICS;
 
-pub(super) fn strip(cx: &mut Context<'_>) {
-    let module = &mut *cx.module;
+pub(super) fn is_debug_list(name: &[u8]) -> bool {
+    name.starts_with(b"llvm.dbg.") || name == b"llvm.gcov"
+}
+
+/// The intrinsics, and the variables that held debug info before metadata did.
+pub(super) fn debug_globals(cx: &Context<'_>) -> HashSet<GlobalId> {
     let is_ours = |name: &[u8]| match cx.source.has(DebugInfo::DescriptorGlobals) {
         true => name.starts_with(b"llvm.dbg."),
         false => INTRINSICS.iter().any(|row| row.0.as_bytes() == name),
     };
-    let globals: HashSet<GlobalId> =
-        module.globals.iter().filter(|(_, g)| is_ours(g.name())).map(|(id, _)| id).collect();
+    cx.module.globals.iter().filter(|(_, global)| is_ours(global.name())).map(|(id, _)| id).collect()
+}
+
+pub(super) fn strip(cx: &mut Context<'_>) {
+    let globals = debug_globals(cx);
+    let module = &mut *cx.module;
     let named_count = module.metadata.named.len();
-    module.metadata.named.retain(|named| !named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.gcov");
+    module.metadata.named.retain(|named| !is_debug_list(&named.name));
     let mut found = named_count != module.metadata.named.len();
     for function in module.defined_functions() {
         found |= strip_body(module, function, &globals);
@@ -75,7 +83,7 @@ fn strip_loop(metadata: &mut Metadata, id: MdId) {
     }
 }
 
-fn remove_globals(module: &mut Module, globals: &HashSet<GlobalId>) {
+pub(super) fn remove_globals(module: &mut Module, globals: &HashSet<GlobalId>) {
     let mut removed: Vec<GlobalId> = globals.iter().copied().collect();
     removed.sort_unstable();
     if module.release.has(DebugInfo::DescriptorGlobals) && !removed.is_empty() {
