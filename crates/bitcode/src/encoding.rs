@@ -174,6 +174,7 @@ fn flag_layout(op: &Op) -> (&'static [Flags], bool) {
         Op::Binary(BinaryOp::Or) => (&[Flags::DISJOINT], false),
         Op::Binary(op) => (&[], op.is_float()),
         Op::Cast(CastOp::ZExt) => (&[Flags::NNEG], false),
+        Op::Cast(CastOp::AddrSpaceCast) => (&[Flags::NONNULL], false),
         Op::Cast(CastOp::UiToFp) => (&[Flags::NNEG], true),
         Op::Cast(op) => (&[], matches!(op, CastOp::SiToFp | CastOp::FpTrunc | CastOp::FpExt)),
         Op::Cmp(predicate) if !predicate.is_float() => (&[Flags::SAMESIGN], false),

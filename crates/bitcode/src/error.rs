@@ -15,18 +15,40 @@ pub struct Error(Box<Details>);
 struct Details {
     message: String,
     bit: Option<u64>,
+    /// Whether a later release may give a meaning to what was found.
+    is_unknown: bool,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error(Box::new(Details { message: message.into(), bit: None }))
+        Error(Box::new(Details { message: message.into(), bit: None, is_unknown: false }))
     }
 
     /// Places an error that has no place yet.
     #[cold]
     pub(crate) fn at(mut self, bit: u64) -> Error {
         self.0.bit.get_or_insert(bit);
+        self
+    }
+
+    #[cold]
+    fn of_unknown(found: String) -> Error {
+        let message = format!("{found} (unknown to LLVM {} and earlier)", llconv_ir::Release::LATEST);
+        Error(Box::new(Details { message, bit: None, is_unknown: true }))
+    }
+
+    /// Says so if the file's age may be the cause, given its identification string.
+    #[cold]
+    #[must_use]
+    pub fn made_by(mut self, producer: Option<&[u8]>) -> Error {
+        let verdict = match producer {
+            Some(name) if crate::is_newer(name) => format!(": `{}` made it", name.escape_ascii()),
+            _ if !self.0.is_unknown => return self,
+            Some(name) => format!(", or else damaged or a fork's: `{}` made it", name.escape_ascii()),
+            None => ", or else damaged or a fork's: it does not say who made it".to_owned(),
+        };
+        self.0.message += &format!("; the file is newer than llconv{verdict}");
         self
     }
 
@@ -88,5 +110,10 @@ pub(crate) fn overgrown() -> Error {
 /// A number that stands for something that no release up to the newest has.
 #[cold]
 pub(crate) fn unknown(what: &str, number: u64) -> Error {
-    Error::new(format!("{what} {number} (unknown to LLVM {} and earlier)", llconv_ir::Release::LATEST))
+    Error::of_unknown(format!("{what} {number}"))
+}
+
+#[cold]
+pub(crate) fn unknown_operands(what: &str) -> Error {
+    Error::of_unknown(format!("{what} with more properties"))
 }

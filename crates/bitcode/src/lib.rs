@@ -11,7 +11,7 @@ mod write;
 
 pub use dump::dump;
 pub use error::Error;
-pub use read::{RawModule, Reader, split};
+pub use read::{RawModule, Reader, is_newer, split};
 pub use write::{write, write_for_android};
 
 /// How raw bitcode starts.

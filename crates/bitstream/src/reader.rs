@@ -118,6 +118,17 @@ pub struct Record<'a> {
     pub start: u64,
 }
 
+impl Record<'_> {
+    /// Makes the blob's bytes operands, as they are to LLVM wherever it does not expect a blob.
+    #[inline]
+    pub fn spell_out_blob(&mut self) {
+        if !self.blob.is_empty() {
+            let blob = std::mem::take(&mut self.blob);
+            self.operands.extend_by(blob.len()).iter_mut().zip(blob).for_each(|(slot, &byte)| *slot = byte.into());
+        }
+    }
+}
+
 /// A block being read.
 #[derive(Clone, Debug)]
 pub struct Block<'a> {
@@ -230,7 +241,7 @@ impl<'a> Block<'a> {
                     tail = Tail::Blob;
                     continue;
                 }
-                (Some(3 | 5), _) | (Some(2), 1) => {
+                (Some(3 | 5), _) | (Some(1 | 2), ..=64) => {
                     is_usable = false;
                     continue;
                 }

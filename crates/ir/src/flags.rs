@@ -26,6 +26,8 @@ impl Flags {
     pub const ARCP: Flags = Flags(1 << 12);
     pub const CONTRACT: Flags = Flags(1 << 13);
     pub const AFN: Flags = Flags(1 << 14);
+    /// On `addrspacecast`. Only snapshots after the latest release have it, so it is read and never allowed.
+    pub const NONNULL: Flags = Flags(1 << 15);
     pub const FAST: Flags = Flags(0x7f << 8);
 
     /// Each flag with its spelling, in the order in which they are printed.
@@ -45,6 +47,7 @@ impl Flags {
         (Flags::DISJOINT, "disjoint"),
         (Flags::NNEG, "nneg"),
         (Flags::SAMESIGN, "samesign"),
+        (Flags::NONNULL, "nonnull"),
     ];
 
     #[inline]

@@ -77,4 +77,4 @@ pub use storage::{Arena, Id, IdTable, Span, Vacancy, take_items};
 pub use triple::{Architecture, Environment, ObjectFormat, System, Triple, Vendor};
 pub use types::{Lanes, Shape, StructBody, Type, TypeId, Types};
 pub use value::{Value, ValueKind};
-pub use verify::{Fault, Site, verify};
+pub use verify::{Fault, Site, repair, verify};

@@ -20,6 +20,11 @@ pub struct Skipped {
     pub thin_lto_summary: bool,
     /// A function's own values in metadata that is attached to an instruction, which 2.7 to 3.5 allowed.
     pub attached_values: bool,
+    /// Fields at the end of debug nodes, from a later release or a fork.
+    pub unknown_debug_fields: bool,
+    pub invalid_debug_info: bool,
+    /// Attributes on values of a type that they cannot describe.
+    pub unsuitable_attributes: bool,
 }
 
 /// A module of any release. Empty strings stand for none.

@@ -55,6 +55,12 @@ impl Release {
         Release::from_name(name.as_bytes())
     }
 
+    /// Whether a version number is of a release after the latest. Vendors' numbers, such as Apple's, are far higher.
+    pub fn is_after_latest(version: &str) -> bool {
+        let major = |version: &str| version.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
+        major(version).is_some_and(|own| Some(own) > major(Release::LATEST.name()) && own < 100)
+    }
+
     /// Whether this release has a feature, or anything else that converts to a range of releases.
     #[inline]
     pub fn has(self, feature: impl Into<Releases>) -> bool {

@@ -1,11 +1,13 @@
 //! A whole module in memory: read, translated and written.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use llconv_container::AndroidHeader;
 use llconv_ir::limits::NESTING;
+use llconv_ir::{Fault, repair};
 use llconv_text::{ParseError, Parsed};
 use llconv_translate::Profile;
 
@@ -24,6 +26,20 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) fn of_bitcode(producer: Option<&[u8]>, wrapper: Option<Wrapper>) -> Origin {
         Origin { producer: producer.map(<[u8]>::to_vec), wrapper, ..Origin::default() }
+    }
+
+    pub(crate) fn unreadable(&self, error: llconv_bitcode::Error) -> Error {
+        Error::bitcode(error.made_by(self.producer.as_deref()))
+    }
+
+    fn invalid(&self, fault: Fault) -> Error {
+        match self.producer.as_deref().filter(|producer| llconv_bitcode::is_newer(producer)) {
+            Some(name) => Error::new(
+                Code::Module,
+                format_args!("{fault}; the file is newer than llconv: `{}` made it", name.escape_ascii()),
+            ),
+            None => Error::new(Code::Module, fault),
+        }
     }
 }
 
@@ -54,9 +70,9 @@ impl Module {
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
         Error::check_size(text)?;
-        let parsed = llconv_text::parse(text, release.map(|release| release.0))
+        let mut parsed = llconv_text::parse(text, release.map(|release| release.0))
             .map_err(|error| Error::in_text(Code::Syntax, error))?;
-        let parsed = match llconv_ir::verify(&parsed.module) {
+        let parsed = match verify_text(&mut parsed.module) {
             Ok(()) => parsed,
             Err(fault) => valid_in_another_release(text, &parsed).ok_or_else(|| {
                 match fault.site.and_then(|site| parsed.locator.offset(text, site)) {
@@ -91,11 +107,19 @@ impl Module {
 
     /// Checks the module as LLVM's verifier would. Translating it and writing it as bitcode do this too.
     pub fn verify(&self) -> Result<(), Error> {
-        if self.is_verified {
-            Ok(())
-        } else {
-            llconv_ir::verify(&self.ir).map_err(|fault| Error::new(Code::Module, fault))
+        self.valid().map(drop)
+    }
+
+    /// The module, or a copy without what LLVM's bitcode reader drops before it verifies.
+    fn valid(&self) -> Result<Cow<'_, llconv_ir::Module>, Error> {
+        if self.is_verified || llconv_ir::verify(&self.ir).is_ok() {
+            return Ok(Cow::Borrowed(&self.ir));
         }
+        let mut ir = self.ir.clone();
+        repair::drop_invalid_debug_info(&mut ir);
+        repair::drop_unsuitable_attributes(&mut ir);
+        llconv_ir::verify(&ir).map_err(|fault| self.origin.invalid(fault))?;
+        Ok(Cow::Owned(ir))
     }
 
     /// Translates the module, and says what that lost.
@@ -115,7 +139,9 @@ impl Module {
     }
 
     fn translate_with(mut self, options: &llconv_translate::Options) -> Result<(Module, Report), Error> {
-        self.verify()?;
+        if let Cow::Owned(repaired) = self.valid()? {
+            self.ir = repaired;
+        }
         // Within a release, little changes unless pointers do or instructions are made, which spends allowance.
         let state = |ir: &llconv_ir::Module| (ir.release, ir.typed_pointers, ir.allowance);
         let before = state(&self.ir);
@@ -172,9 +198,8 @@ impl Module {
     }
 
     pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<Vec<u8>>, Error> {
-        self.verify()?;
-        let written =
-            if for_android { llconv_bitcode::write_for_android(&self.ir) } else { llconv_bitcode::write(&self.ir) };
+        let ir = self.valid()?;
+        let written = if for_android { llconv_bitcode::write_for_android(&ir) } else { llconv_bitcode::write(&ir) };
         written.map_err(|error| {
             Error::new(Code::Unwritable, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
         })
@@ -187,6 +212,14 @@ impl Module {
     pub fn write_text(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
         llconv_text::print(&self.ir, name.as_bytes(), out)
     }
+}
+
+/// LLVM's parser only warns of invalid debug info.
+fn verify_text(ir: &mut llconv_ir::Module) -> Result<(), Fault> {
+    llconv_ir::verify(ir).or_else(|fault| {
+        repair::drop_invalid_debug_info(ir);
+        if ir.skipped.invalid_debug_info { llconv_ir::verify(ir) } else { Err(fault) }
+    })
 }
 
 /// A guess must not be why text is rejected. The verifier's rules only come or go, so the ends of the range will do.

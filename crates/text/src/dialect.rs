@@ -136,6 +136,10 @@ llconv_ir::features! {
         DynamicSizes [V21..],
         /// A `count` that is a node.
         DynamicCounts [V7..],
+        /// A first parameter without a name goes uncounted where the later ones are numbered.
+        UncountedFirstParameter [V10..=V17],
+        /// What only snapshots after the latest release say. They are read as that one.
+        Snapshots [V23..],
     }
 }
 

@@ -97,7 +97,8 @@ fn outcomes(path: &Path) -> (Vec<String>, Vec<Vec<&'static str>>) {
     let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let header = text.lines().next().and_then(|line| line.strip_prefix("; from ")?.split_once(" to "));
     let (source, requests) = header.unwrap_or_else(|| panic!("{}: no header", path.display()));
-    let module = parse(path, Release::from_version(source).unwrap());
+    let mut module = parse(path, Release::from_version(source).unwrap());
+    llconv_ir::repair::drop_invalid_debug_info(&mut module);
     assert_eq!(llconv_ir::verify(&module), Ok(()), "{}", path.display());
     requests.split(", ").map(|request| outcome(module.clone(), path, request)).unzip()
 }

@@ -20,13 +20,15 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
     let mut groups: IdMap<u64, (Place, AttributeSetId)> = IdMap::default();
     for header in outline.blocks(block::ATTRIBUTE_GROUPS).filter(|_| !outline.has_old_types()) {
         for_each_record(header, &outline.info, |code, mut fields, _| {
-            ensure(code == code::GROUP, "an unknown record among the attribute groups")?;
+            if code != code::GROUP {
+                return Err(unknown("attribute record", code));
+            }
             let (number, place) = (fields.next()?, place(fields.next()?)?);
             let mut attributes = Vec::new();
             while !fields.is_empty() {
                 let attribute = group_entry(&mut fields, module, tables)?;
                 spend(module, attribute.size())?;
-                attributes.push(attribute);
+                attributes.extend(Some(attribute).filter(|attribute| !says_nothing(attribute)));
             }
             groups.insert(number, (place, module.attributes.set(attributes)));
             Ok(())
@@ -53,6 +55,13 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
         })?;
     }
     Ok(())
+}
+
+/// With zero as their argument, these stand for their own absence.
+fn says_nothing(attribute: &Attribute) -> bool {
+    use AttributeKind::*;
+    let Attribute::Known(kind, Payload::Int(0)) = attribute else { return false };
+    matches!(kind, Align | AlignStack | Dereferenceable | DereferenceableOrNull | NoFpClass | UwTable | VScaleRange)
 }
 
 fn place(index: u64) -> Result<Place> {

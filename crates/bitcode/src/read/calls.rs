@@ -37,7 +37,7 @@ impl BodyDecoder<'_> {
 
     #[inline]
     pub(super) fn call(&mut self, fields: &mut Fields<'_>) -> Result<Parts> {
-        let (attributes, bits) = (self.tables.attribute_list(fields.next()?)?, fields.next()?);
+        let (attributes, bits) = (self.tables.attribute_list(fields.next()?), fields.next()?);
         let flags = if bits & call::FAST_MATH != 0 { fields.next()? } else { 0 };
         let (function_type, result) = self.callee_and_arguments(fields, bits & call::EXPLICIT_TYPE != 0)?;
         let convention = CallingConv((bits >> 1 & call::CONVENTION) as u16);
@@ -50,7 +50,7 @@ impl BodyDecoder<'_> {
     }
 
     pub(super) fn invoke(&mut self, fields: &mut Fields<'_>) -> Result<Parts> {
-        let (attributes, bits) = (self.tables.attribute_list(fields.next()?)?, fields.next()?);
+        let (attributes, bits) = (self.tables.attribute_list(fields.next()?), fields.next()?);
         let targets = [self.block(fields.next()?)?, self.block(fields.next()?)?];
         let (function_type, result) = self.callee_and_arguments(fields, bits & call::INVOKE_EXPLICIT_TYPE != 0)?;
         self.operands.extend(targets);
@@ -59,7 +59,7 @@ impl BodyDecoder<'_> {
     }
 
     pub(super) fn call_br(&mut self, fields: &mut Fields<'_>) -> Result<Parts> {
-        let (attributes, bits) = (self.tables.attribute_list(fields.next()?)?, fields.next()?);
+        let (attributes, bits) = (self.tables.attribute_list(fields.next()?), fields.next()?);
         let (default, count) = (fields.next()?, fields.next()?);
         let indirect = fields.take(count)?;
         let (function_type, result) = self.callee_and_arguments(fields, bits & call::EXPLICIT_TYPE != 0)?;

@@ -55,14 +55,15 @@ enum Decoded {
 pub(super) fn read(header: Header<'_>, module: &mut Module, tables: &Tables, own: &mut Vec<Typed>) -> Result<()> {
     let first = own.len();
     let mut decoder = Decoder { module, tables, ty: TypeId::I32, operands: Vec::new() };
-    let mut unbuilt: Vec<Unbuilt> = Vec::new();
+    let (mut unbuilt, mut has_values) = (Vec::<Unbuilt>::new(), true);
     for_each_record(header, &tables.info, |code, mut fields, _| {
         if code == code::SET_TYPE {
             decoder.ty = tables.ty(fields.next()?)?;
-            let has_values =
+            has_values =
                 !matches!(decoder.module.types[decoder.ty], Type::Void | Type::Function { .. } | Type::Metadata);
-            return ensure(has_values, "constants of a type that has no values");
+            return Ok(());
         }
+        ensure(has_values, "constants of a type that has no values")?;
         let start = decoder.operands.len();
         let value = match decoder.decode(code, fields)? {
             Decoded::Built(value) => value,
@@ -239,7 +240,7 @@ impl Decoder<'_> {
                 ConstantKind::Aggregate
             }
             code::UNARY => {
-                ensure(fields.next()? == 0, "an unknown unary operation")?;
+                fields.keyword("unary operation", |code| (code == 0).then_some(()))?;
                 self.push_operands(fields, 1)?;
                 expression(Op::FNeg, 0)
             }

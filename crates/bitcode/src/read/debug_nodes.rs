@@ -7,7 +7,7 @@ use super::metadata::MetadataReader;
 use super::types::int_width;
 use crate::codes::metadata;
 use crate::encoding::decode_wide;
-use crate::error::{Error, Result, unknown};
+use crate::error::{Result, unknown};
 use crate::node_layouts::{Cell, LAYOUTS, Layout, Step};
 
 /// How records of one code, header and length are read.
@@ -53,7 +53,7 @@ impl MetadataReader<'_> {
             Some(release) => release,
             // Snapshots between releases gave expressions a version of their own.
             None if layout.kind == NodeKind::Expression => own,
-            None => return Err(Error::new(format!("a {} record of an unknown version", layout.kind.name()))),
+            None => return Err(unknown(&format!("a {} record of version", layout.kind.name()), header >> 1)),
         };
         if layout.cells(release).count() == len && layout.kind != NodeKind::Expression {
             self.notes.release = self.values.tables.risen(own, release);
@@ -125,7 +125,7 @@ impl MetadataReader<'_> {
                 let value = self.big_int(bits, fields.0)?;
                 self.draft.set_reference(Field::Value, Some(value));
             }
-            _ => {}
+            _ => self.notes.has_unknown_fields |= fields.0.iter().any(|&field| field != 0),
         }
         Ok(())
     }

@@ -30,10 +30,17 @@ pub(super) fn release(raw: &RawModule<'_>, outline: &Outline<'_>) -> Result<Rele
 
 /// The release in a string such as `LLVM14.0.6`. Vendors' numbers, such as Apple's, are not LLVM's.
 fn named_release(producer: &[u8]) -> Option<Release> {
-    let version = str::from_utf8(producer).ok()?.strip_prefix("LLVM")?.trim_start();
-    let major: u32 = version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-    let latest: u32 = Release::LATEST.name().parse().ok()?;
-    Release::from_version(version).or((latest..100).contains(&major).then_some(Release::LATEST))
+    let version = version(producer)?;
+    Release::from_version(version).or(Release::is_after_latest(version).then_some(Release::LATEST))
+}
+
+fn version(producer: &[u8]) -> Option<&str> {
+    Some(str::from_utf8(producer).ok()?.strip_prefix("LLVM")?.trim_start())
+}
+
+/// Whether an identification string names a release after the latest.
+pub fn is_newer(producer: &[u8]) -> bool {
+    version(producer).is_some_and(Release::is_after_latest)
 }
 
 /// Every writer lists all the kinds of attachment that its release has built in, with the module's own after them.

@@ -2,7 +2,8 @@
 
 use llconv_bitstream::{BlockInfo, Header, Record};
 
-use crate::error::{OrError, Result, unknown};
+use crate::codes::block::{METADATA, STRING_TABLE};
+use crate::error::{OrError, Result, unknown, unknown_operands};
 
 /// The operands of a record that are not read yet.
 #[derive(Clone, Copy)]
@@ -76,6 +77,12 @@ impl<'r> Fields<'r> {
         self.0.iter().map(|&operand| operand as u8).collect()
     }
 
+    /// Later releases add operands at a record's end, where zero keeps the old meaning.
+    #[inline]
+    pub(super) fn finish(self, what: &str) -> Result<()> {
+        if self.0.iter().all(|&field| field == 0) { Ok(()) } else { Err(unknown_operands(what)) }
+    }
+
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -90,7 +97,11 @@ pub(super) fn for_each_record<'a>(
     mut read: impl FnMut(u64, Fields<'_>, &'a [u8]) -> Result<()>,
 ) -> Result<()> {
     let (mut block, mut record) = (header.open(info), Record::default());
+    let expects_blobs = matches!(header.id, METADATA | STRING_TABLE);
     while let Some(code) = block.next_record(&mut record)? {
+        if !expects_blobs {
+            record.spell_out_blob();
+        }
         read(code, Fields(&record.operands), record.blob).map_err(|error| error.at(record.start))?;
     }
     Ok(())

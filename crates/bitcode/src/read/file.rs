@@ -77,6 +77,7 @@ impl<'a> RawModule<'a> {
         let (mut block, mut record) = (self.header.open(&self.info), Record::default());
         while let Some(code) = block.next_record(&mut record)? {
             if code == module::TRIPLE {
+                record.spell_out_blob();
                 return Ok(Fields(&record.operands).string());
             }
         }
@@ -119,7 +120,7 @@ fn read_identification(header: Header<'_>) -> Result<Vec<u8>> {
             identification::PRODUCER => producer = fields.string(),
             identification::EPOCH => match fields.next()? {
                 0 => {}
-                epoch => return Err(unknown("bitcode epoch", epoch)),
+                epoch => return Err(unknown("bitcode epoch", epoch).made_by(Some(&producer))),
             },
             _ => {}
         }

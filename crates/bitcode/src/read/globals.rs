@@ -2,10 +2,11 @@
 
 use std::mem;
 
+use hashbrown::HashMap;
 use llconv_bitstream::Header;
 use llconv_ir::{
     AsmFragment, CallingConv, CodeModel, Comdat, ComdatId, DataLayout, Definition, DllStorage, Feature, Function,
-    Global, GlobalId, GlobalKind, Id, Module, Sanitizer, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Variable,
+    Global, GlobalId, GlobalKind, Module, Sanitizer, Selection, ThreadLocal, TypeId, UnnamedAddr, Value, Variable,
     Visibility, limits,
 };
 
@@ -14,7 +15,7 @@ use super::tables::{Tables, Typed, nth};
 use super::types::address_space;
 use crate::codes::{module as code, symbol};
 use crate::encoding::{decode_align, decode_linkage};
-use crate::error::{Error, OrError, Result, ensure, spend, unknown};
+use crate::error::{OrError, Result, ensure, spend, unknown};
 
 /// A constant that a global holds.
 #[derive(Clone, Copy)]
@@ -32,6 +33,11 @@ pub(super) struct GlobalReader<'a> {
     sections: Vec<Vec<u8>>,
     collectors: Vec<Vec<u8>>,
     asm_properties: Vec<(Vec<u8>, Vec<u8>)>,
+    /// By number. Those of one name are one comdat.
+    comdats: Vec<ComdatId>,
+    comdats_by_name: HashMap<Vec<u8>, ComdatId>,
+    /// The last number that a taken name got.
+    renamed: u64,
     /// The constants of the global being read.
     operands: Vec<(Role, u64)>,
     /// Constants come after the globals that hold them.
@@ -45,6 +51,9 @@ impl<'a> GlobalReader<'a> {
             sections: vec![Vec::new()],
             collectors: vec![Vec::new()],
             asm_properties: Vec::new(),
+            comdats: Vec::new(),
+            comdats_by_name: HashMap::new(),
+            renamed: 0,
             operands: Vec::new(),
             unresolved: Vec::new(),
         }
@@ -72,7 +81,10 @@ impl<'a> GlobalReader<'a> {
                 let selection = fields.keyword("comdat selection", Selection::from_code)?;
                 let name = if self.string_table.is_some() { name.to_vec() } else { fields.counted_string()? };
                 spend(module, name.len())?;
-                module.comdats.push(Comdat { name, selection });
+                let add = |name: &Vec<u8>| module.comdats.push(Comdat { name: name.clone(), selection });
+                let id = *self.comdats_by_name.entry(name).or_insert_with_key(add);
+                module.comdats[id].selection = selection;
+                self.comdats.push(id);
             }
             code::VARIABLE | code::FUNCTION | code::ALIAS | code::ALIAS_OLD | code::IFUNC => {
                 self.global(code, fields, module, tables)?;
@@ -91,13 +103,41 @@ impl<'a> GlobalReader<'a> {
             code::FUNCTION => self.function(&mut fields, module, tables)?,
             _ => self.indirect(code, &mut fields, module, tables)?,
         };
-        ensure(fields.0.iter().all(|&field| field == 0), "a global with properties from a later release")?;
+        fields.finish("a global")?;
         spend(module, name.len() + copied_bytes(module, &global))?;
         let ty = global.ty;
         let id = module.globals.push(global);
         tables.values.push(Typed { value: id.into(), ty });
         self.unresolved.extend(self.operands.drain(..).map(|(role, number)| (id, role, number)));
-        set_name(module, id, name)
+        self.set_name(module, id, name)
+    }
+
+    /// LLVM's reader numbers a global whose name is taken.
+    fn set_name(&mut self, module: &mut Module, id: GlobalId, name: &[u8]) -> Result<()> {
+        let mut is_named = module.globals.rename(id, name);
+        while !is_named {
+            self.renamed += 1;
+            spend(module, name.len())?;
+            is_named = module.globals.rename(id, &[name, format!(".{}", self.renamed).as_bytes()].concat());
+        }
+        Ok(())
+    }
+
+    /// Reads the names of globals, as files without a string table hold them.
+    pub(super) fn read_symbols(&mut self, header: Header<'_>, module: &mut Module, tables: &Tables) -> Result<()> {
+        for_each_record(header, &tables.info, |code, mut fields, _| {
+            if !matches!(code, symbol::VALUE | symbol::FUNCTION) {
+                return Ok(());
+            }
+            let named = nth(&tables.values, fields.next()?).or_error("a name for a value that does not exist")?;
+            let _body_offset = fields.take((code == symbol::FUNCTION).into())?;
+            named.value.as_global().map_or(Ok(()), |id| self.set_name(module, id, &fields.string()))
+        })
+    }
+
+    fn comdat(&self, fields: &mut Fields<'_>) -> Result<Option<ComdatId>> {
+        let numbered = |number| nth(&self.comdats, number).or_error("a comdat that does not exist");
+        fields.or_zero().checked_sub(1).map(numbered).transpose()
     }
 
     /// A string that an offset and a length pick from the string table. Empty in files without one.
@@ -132,8 +172,8 @@ impl<'a> GlobalReader<'a> {
         global.unnamed_addr = unnamed_addr(fields)?;
         variable.externally_initialized = fields.flag();
         global.dll_storage = dll_storage(fields)?;
-        global.comdat = comdat(fields, module)?;
-        variable.attributes = module.attributes[tables.attribute_list(fields.or_zero())?].function;
+        global.comdat = self.comdat(fields)?;
+        variable.attributes = module.attributes[tables.attribute_list(fields.or_zero())].function;
         global.dso_local = fields.flag();
         global.partition = self.table_string(fields)?.to_vec();
         let sanitizer = fields.or_zero();
@@ -159,19 +199,20 @@ impl<'a> GlobalReader<'a> {
         let definition = if fields.next()? == 0 { Definition::Elsewhere } else { Definition::Declared };
         let mut function = Function { convention: CallingConv(convention), definition, ..Function::default() };
         global.linkage = decode_linkage(fields.next()?, module.release)?;
-        function.attributes = tables.attribute_list(fields.next()?)?;
+        function.attributes = tables.attribute_list(fields.next()?);
         self.placement(&mut global, fields)?;
         function.gc = self.collectors.get(fields.or_zero() as usize).or_error("a collector that has no name")?.clone();
         global.unnamed_addr = unnamed_addr(fields)?;
         let first_data = if module.release.has(Feature::PrologueData) { Role::Prologue } else { Role::Prefix };
         self.optional_operand(first_data, fields);
         global.dll_storage = dll_storage(fields)?;
-        global.comdat = comdat(fields, module)?;
+        global.comdat = self.comdat(fields)?;
         self.optional_operand(Role::Prefix, fields);
         self.optional_operand(Role::Personality, fields);
         global.dso_local = fields.flag();
         let _space_was_read = fields.optional();
-        global.partition = self.table_string(fields)?.to_vec();
+        // Here alone, LLVM ignores a place outside the table.
+        global.partition = self.table_string(fields).unwrap_or_default().to_vec();
         function.preferred_align = decode_align(fields.or_zero())?;
         global.kind = GlobalKind::Function(function);
         Ok(global)
@@ -239,27 +280,4 @@ fn unnamed_addr(fields: &mut Fields<'_>) -> Result<Option<UnnamedAddr>> {
 
 fn dll_storage(fields: &mut Fields<'_>) -> Result<Option<DllStorage>> {
     fields.optional_keyword("DLL storage class", DllStorage::from_code)
-}
-
-fn comdat(fields: &mut Fields<'_>, module: &Module) -> Result<Option<ComdatId>> {
-    let number = fields.or_zero();
-    ensure(number <= module.comdats.len() as u64, "a comdat that does not exist")?;
-    Ok(number.checked_sub(1).map(|index| ComdatId::new(index as usize)))
-}
-
-fn set_name(module: &mut Module, id: GlobalId, name: &[u8]) -> Result<()> {
-    let twice = || Error::new(format!("two globals named `{}`", name.escape_ascii()));
-    module.globals.rename(id, name).then_some(()).ok_or_else(twice)
-}
-
-/// Reads the names of globals, as files without a string table hold them.
-pub(super) fn read_symbols(header: Header<'_>, module: &mut Module, tables: &Tables) -> Result<()> {
-    for_each_record(header, &tables.info, |code, mut fields, _| {
-        if !matches!(code, symbol::VALUE | symbol::FUNCTION) {
-            return Ok(());
-        }
-        let id = nth(&tables.values, fields.next()?).and_then(|typed| typed.value.as_global());
-        let _body_offset = fields.take((code == symbol::FUNCTION).into())?;
-        set_name(module, id.or_error("a name for something that is no global")?, &fields.string())
-    })
 }

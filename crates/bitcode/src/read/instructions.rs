@@ -29,7 +29,7 @@ impl BodyDecoder<'_> {
             }
             code::UNARY => {
                 let ty = self.push_typed(fields)?;
-                ensure(fields.next()? == 0, "an unknown unary operation")?;
+                fields.keyword("unary operation", |code| (code == 0).then_some(()))?;
                 (Op::FNeg, ty, fields.or_zero())
             }
             code::FREEZE => (Op::Freeze, self.push_typed(fields)?, 0),

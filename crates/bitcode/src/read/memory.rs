@@ -22,16 +22,17 @@ impl BodyDecoder<'_> {
     #[inline]
     fn access(&self, fields: &mut Fields<'_>, is_atomic: bool) -> Result<Access> {
         let plain = Access::plain(decode_align(fields.next()?)?);
-        if is_atomic {
-            self.atomic_access(fields, plain)
+        let access = if is_atomic {
+            self.atomic_access(fields, plain)?
         } else {
-            Ok(Access { volatile: fields.next()? != 0, ..plain })
-        }
+            Access { volatile: fields.next()? != 0, ..plain }
+        };
+        fields.finish("a load or store").map(|()| access)
     }
 
     fn atomic_access(&self, fields: &mut Fields<'_>, plain: Access) -> Result<Access> {
         let (volatile, ordering) = (fields.next()? != 0, ordering(fields)?);
-        Ok(Access { volatile, ordering, scope: self.tables.sync_scope(fields.next()?)?, ..plain })
+        Ok(Access { volatile, ordering, scope: self.tables.sync_scope(fields.next()?), ..plain })
     }
 
     /// Reads an operand that later records give with its type, and earlier ones as the pointee.
@@ -79,11 +80,13 @@ impl BodyDecoder<'_> {
         };
         let align = decode_align(bits & 0x1f | (bits >> 8 & 7) << 5)?;
         let (inalloca, swifterror) = (bits & alloca::INALLOCA != 0, bits & alloca::SWIFTERROR != 0);
+        fields.finish("an alloca")?;
         Ok((Op::Alloca { allocated, align, inalloca, swifterror }, ty, 0))
     }
 
     pub(super) fn fence(&mut self, fields: &mut Fields<'_>) -> Result<Parts> {
-        Ok((Op::Fence { ordering: ordering(fields)?, scope: self.tables.sync_scope(fields.next()?)? }, TypeId::VOID, 0))
+        let fence = Op::Fence { ordering: ordering(fields)?, scope: self.tables.sync_scope(fields.next()?) };
+        fields.finish("a fence").map(|()| (fence, TypeId::VOID, 0))
     }
 
     pub(super) fn cmpxchg(&mut self, code: u64, fields: &mut Fields<'_>) -> Result<Parts> {
@@ -98,6 +101,7 @@ impl BodyDecoder<'_> {
         }
         let weak = fields.flag();
         access.align = decode_align(fields.or_zero())?;
+        fields.finish("a cmpxchg")?;
         Ok((Op::CmpXchg { access, failure, weak }, ty, 0))
     }
 
@@ -108,6 +112,7 @@ impl BodyDecoder<'_> {
         let op = RmwOp::from_code(word & !ELEMENTWISE).ok_or_else(|| unknown("atomicrmw operation", word))?;
         let mut access = self.atomic_access(fields, Access::plain(None))?;
         access.align = decode_align(fields.or_zero())?;
+        fields.finish("an atomicrmw")?;
         Ok((Op::AtomicRmw { op, access, elementwise: word & ELEMENTWISE != 0 }, ty, 0))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use llconv_bitstream::{Cursor, Header};
 use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, NodeKind, Release, TypeId, Value, limits};
 
@@ -118,6 +119,18 @@ impl MetadataScope {
     }
 }
 
+/// Lists of one name are one list.
+pub(super) fn merge_namesakes(metadata: &mut Metadata) {
+    let mut positions = HashMap::new();
+    for mut named in std::mem::take(&mut metadata.named) {
+        let position = *positions.entry(named.name.clone()).or_insert(metadata.named.len());
+        match metadata.named.get_mut(position) {
+            Some(first) => first.operands.append(&mut named.operands),
+            None => metadata.named.push(named),
+        }
+    }
+}
+
 /// What reading metadata keeps from block to block.
 pub(super) struct MetadataState {
     shapes: ShapeCache,
@@ -187,8 +200,9 @@ impl MetadataReader<'_> {
             }
             code::NAME => self.name = Some(fields.string()),
             code::GLOBAL_ATTACHMENT => {
-                let global = self.values.get(fields.next()?).and_then(|typed| typed.value.as_global());
-                let global = global.or_error("metadata attached to something that is no global")?;
+                let owner =
+                    self.values.get(fields.next()?).or_error("metadata attached to a value that does not exist")?;
+                let Some(global) = owner.value.as_global() else { return Ok(()) };
                 while let Some(kind) = fields.optional() {
                     let attachment =
                         Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };

@@ -26,6 +26,7 @@ use llconv_bitstream::Header;
 use llconv_ir::limits::Allowance;
 use llconv_ir::{Arena, GlobalId, Module, Release};
 
+pub use detect::is_newer;
 pub(crate) use file::TopLevel;
 pub use file::{RawModule, split};
 
@@ -78,7 +79,7 @@ impl<'a> Reader<'a> {
             match item {
                 Item::Record(record) if record.code == codes::module::PURGE_VALUES => {
                     globals.resolve(&mut self.module, &self.tables, false)?;
-                    self.read_users(&mut waiting, outline)?;
+                    self.read_users(&mut waiting, outline, &mut globals)?;
                     let kept = outline.operands(record).first().copied().unwrap_or(u64::MAX);
                     ensure(kept <= self.tables.values.len() as u64, "a purge of values that don't exist")
                         .map_err(|error| error.at(record.start))?;
@@ -100,20 +101,26 @@ impl<'a> Reader<'a> {
             }
         }
         globals.resolve(&mut self.module, &self.tables, true)?;
-        self.read_users(&mut waiting, outline)
+        self.read_users(&mut waiting, outline, &mut globals)
     }
 
     /// Reads blocks that refer to values, once those values exist.
-    fn read_users(&mut self, headers: &mut Vec<Header<'a>>, outline: &Outline<'a>) -> Result<()> {
+    fn read_users(
+        &mut self,
+        headers: &mut Vec<Header<'a>>,
+        outline: &Outline<'a>,
+        globals: &mut GlobalReader<'a>,
+    ) -> Result<()> {
         let mut scope = MetadataScope::after(self.tables.metadata.len());
         for header in headers.drain(..) {
             if header.id == block::METADATA {
                 let values = ValueScope { tables: &self.tables, own: &[] };
                 self.metadata_state.read(header, &mut self.module.metadata, values, &mut scope, false)?;
             } else if outline.version < 2 {
-                globals::read_symbols(header, &mut self.module, &self.tables)?;
+                globals.read_symbols(header, &mut self.module, &self.tables)?;
             }
         }
+        metadata::merge_namesakes(&mut self.module.metadata);
         let slots = scope.finish()?;
         if self.tables.metadata.is_empty() {
             self.tables.metadata = slots

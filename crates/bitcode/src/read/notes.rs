@@ -10,6 +10,8 @@ pub(super) struct Notes {
     /// The module's release, as far as its metadata has shown.
     pub(super) release: Release,
     pub(super) attachments: Vec<(GlobalId, Attachment)>,
+    /// Whether a debug node had more fields than any release gives it.
+    pub(super) has_unknown_fields: bool,
     /// Ids that are to wrap an integer, each with its width and words.
     integers: Vec<(MdId, u32, Vec<u64>)>,
     /// All integers of one word so far, by width and word.
@@ -18,7 +20,13 @@ pub(super) struct Notes {
 
 impl Notes {
     pub(super) fn new(release: Release) -> Notes {
-        Notes { release, attachments: Vec::new(), integers: Vec::new(), known: HashMap::new() }
+        Notes {
+            release,
+            attachments: Vec::new(),
+            has_unknown_fields: false,
+            integers: Vec::new(),
+            known: HashMap::new(),
+        }
     }
 
     /// The id that will wrap an integer.
@@ -33,6 +41,7 @@ impl Notes {
 
     pub(super) fn apply(&mut self, module: &mut Module, tables: &Tables) -> Result<()> {
         tables.saw(module, self.release);
+        module.skipped.unknown_debug_fields |= self.has_unknown_fields;
         self.attachments.drain(..).for_each(|(global, attachment)| module.globals[global].attachments.push(attachment));
         self.integers.drain(..).try_for_each(|(id, bits, words)| {
             let ty = module.types.int(bits);

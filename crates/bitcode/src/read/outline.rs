@@ -48,6 +48,7 @@ impl<'a> Outline<'a> {
                     version => return Err(unknown("module version", version).at(record.start)),
                 },
                 Entry::Record(code) => {
+                    record.spell_out_blob();
                     let operands = outline.operands.len()..outline.operands.len() + record.operands.len();
                     outline.operands.extend_from_slice(&record.operands);
                     outline.items.push(Item::Record(ModuleRecord { code, start: record.start, operands }));

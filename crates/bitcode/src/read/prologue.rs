@@ -51,6 +51,7 @@ impl<'a> Prologue<'a> {
         loop {
             match prologue.block.next(&mut record)? {
                 Entry::Record(code::BLOCK_COUNT) => prologue.block_count = Fields(&record.operands).or_zero(),
+                Entry::Block(inner) if !block::NAMES.iter().any(|known| known.0 == inner.id) => {}
                 Entry::Block(_) if prologue.metadata_block.is_some() => break,
                 Entry::Block(inner) if inner.id == block::CONSTANTS => {
                     constants::read(inner, module, tables, &mut prologue.scope.values)?;

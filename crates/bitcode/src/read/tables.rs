@@ -96,9 +96,10 @@ impl Tables {
         nth(&self.types, number).or_error("a reference to a type that does not exist")
     }
 
+    /// To LLVM a list that does not exist is empty.
     #[inline]
-    pub(super) fn attribute_list(&self, number: u64) -> Result<AttributeListId> {
-        nth(&self.attribute_lists, number).or_error("a reference to attributes that do not exist")
+    pub(super) fn attribute_list(&self, number: u64) -> AttributeListId {
+        nth(&self.attribute_lists, number).unwrap_or_default()
     }
 
     #[inline]
@@ -110,7 +111,8 @@ impl Tables {
         nth(&self.bundle_tags, number).or_error("an operand bundle with a tag that has no name")
     }
 
-    pub(super) fn sync_scope(&self, number: u64) -> Result<SyncScope> {
-        nth(&self.sync_scopes, number).or_error("a synchronisation scope that has no name")
+    /// To LLVM a scope that has no name is the widest.
+    pub(super) fn sync_scope(&self, number: u64) -> SyncScope {
+        nth(&self.sync_scopes, number).unwrap_or(SyncScope::SYSTEM)
     }
 }

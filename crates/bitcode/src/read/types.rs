@@ -30,9 +30,9 @@ pub(super) fn read(outline: &Outline<'_>, module: &mut Module, tables: &mut Tabl
         })?;
     }
     make_names_unique(&mut raw);
-    let mut children = raw.values().iter().flat_map(Type::children);
-    ensure(children.all(|child| raw.get(child).is_some()), "a type made of a type that does not exist")?;
-    note_pointers(&raw, module, tables);
+    let is_complete = raw.values().iter().flat_map(Type::children).all(|child| raw.get(child).is_some());
+    ensure(is_complete, "a type made of a type that does not exist")?;
+    note_pointers(&mut raw, module, tables);
     tables.types = intern(&raw, &mut module.types, is_old)?;
     ensure(module.types.within_nesting_limit(), "a type that nests deeper than the limit")?;
 
@@ -59,15 +59,21 @@ fn make_names_unique(raw: &mut RawTypes) {
     }
 }
 
-fn note_pointers(raw: &RawTypes, module: &mut Module, tables: &Tables) {
+/// Beside opaque pointers, LLVM reads typed ones as opaque too.
+fn note_pointers(raw: &mut RawTypes, module: &mut Module, tables: &Tables) {
     let has = |typed: bool| {
         raw.values().iter().any(|ty| matches!(ty, Type::Pointer { pointee, .. } if pointee.is_some() == typed))
     };
-    if has(true) {
-        module.typed_pointers = true;
-    } else if has(false) {
+    if has(false) {
         module.typed_pointers = false;
         tables.saw(module, Releases::from(Feature::OpaquePointers).first);
+        for ty in raw.values_mut() {
+            if let Type::Pointer { pointee, .. } = ty {
+                *pointee = None;
+            }
+        }
+    } else if has(true) {
+        module.typed_pointers = true;
     }
     if raw.values().iter().any(|ty| matches!(ty, Type::Byte(_))) {
         tables.saw(module, Release::V23);

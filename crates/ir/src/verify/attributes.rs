@@ -2,7 +2,7 @@
 
 use super::{Check, Verifier, require};
 use crate::AttributeKind::{self, *};
-use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place, Release, Type, TypeId};
+use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place, Release, Type, TypeId, Types};
 
 /// A set of kinds of attribute.
 #[derive(Clone, Copy)]
@@ -67,6 +67,14 @@ const EXCLUSIVE: &[Kinds] = &[
 
 fn describes_values(kind: AttributeKind) -> bool {
     [ON_VALUES, ON_POINTERS, ANYWHERE].iter().any(|kinds| kinds.contains(kind))
+}
+
+pub(super) fn suits(types: &Types, kind: AttributeKind, ty: TypeId) -> bool {
+    let scalar = &types[types.scalar(ty)];
+    match kind {
+        ZeroExt | SignExt => matches!(scalar, Type::Int(_) | Type::Byte(_)),
+        _ => !ON_POINTERS.contains(kind) || matches!(scalar, Type::Pointer { .. }),
+    }
 }
 
 impl Verifier<'_> {
@@ -137,24 +145,22 @@ impl Verifier<'_> {
                     "an attribute of parameters cannot describe a function",
                 )?,
             }
+            // Where there is `memory`, a function's older attributes are read as what they all allow.
+            if ty.is_none() && matches!(kind, ReadNone | ReadOnly | WriteOnly) && self.module.release.has(Memory) {
+                continue;
+            }
             EXCLUSIVE.iter().zip(&mut exclusive).for_each(|(row, count)| *count += usize::from(row.contains(*kind)));
         }
         require(exclusive.iter().all(|&count| count <= 1), "two attributes contradict each other")
     }
 
     fn on_value(&self, kind: AttributeKind, place: Place, ty: TypeId) -> Check {
-        let types = &self.module.types;
-        let scalar = &types[types.scalar(ty)];
         require(describes_values(kind), "an attribute of functions cannot describe a value")?;
         require(
             place != Place::Result || !NOT_ON_RESULTS.contains(kind),
             "an attribute of parameters cannot describe a result",
         )?;
-        let fits = match kind {
-            ZeroExt | SignExt => matches!(scalar, Type::Int(_) | Type::Byte(_)),
-            _ => !ON_POINTERS.contains(kind) || matches!(scalar, Type::Pointer { .. }),
-        };
-        require(fits, "an attribute does not suit the type of its parameter or result")
+        require(suits(&self.module.types, kind, ty), "an attribute does not suit the type of its parameter or result")
     }
 
     fn payload(&self, kind: AttributeKind, payload: &Payload, ty: Option<TypeId>) -> Check {

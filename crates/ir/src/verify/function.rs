@@ -4,8 +4,8 @@ use super::dominators::Graph;
 use super::types::is_data;
 use super::{Broken, Check, Fault, Site, Verifier, require};
 use crate::{
-    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, NodeKind, Op,
-    Release, Type, TypeId, Value, ValueKind,
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, Module,
+    NodeKind, Op, Release, Type, TypeId, Value, ValueKind,
 };
 
 /// Where an instruction stands.
@@ -103,7 +103,7 @@ impl FunctionVerifier<'_> {
     #[inline]
     fn instruction(&mut self, id: InstId, position: Position, follows_only_phis: bool) -> Check {
         let (verifier, inst, operands) = (self.verifier, &self.body[id], self.body.operands(id));
-        inst.location.map_or(Ok(()), |location| verifier.location(location))?;
+        inst.location.map_or(Ok(()), |location| super::metadata::location(verifier.module, location))?;
         if let Op::Debug(kind) = inst.op {
             require(inst.location.is_some(), "a debug record needs a location")?;
             return self.debug_record(kind, operands);
@@ -270,18 +270,20 @@ impl FunctionVerifier<'_> {
     }
 
     fn debug_record(&self, kind: DebugRecord, operands: &[Value]) -> Check {
-        use NodeKind::{AssignId, Expression, Label, LocalVariable};
-        let expected: &[Option<NodeKind>] = match kind {
-            DebugRecord::Label => &[Some(Label)],
-            DebugRecord::Assign => {
-                &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)]
-            }
-            _ => &[None, Some(LocalVariable), Some(Expression)],
-        };
-        let node_kind = |operand: Value| self.verifier.module.metadata.node_kind(operand.as_metadata()?);
-        let fits = operands.len() == expected.len()
-            && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind);
+        let fits = has_operands_of(self.verifier.module, kind, operands);
         require(fits, "a debug record's operands must be nodes of the right kinds")?;
         operands.iter().try_for_each(|&operand| self.metadata_use(operand))
     }
+}
+
+pub(super) fn has_operands_of(module: &Module, kind: DebugRecord, operands: &[Value]) -> bool {
+    use NodeKind::{AssignId, Expression, Label, LocalVariable};
+    let expected: &[Option<NodeKind>] = match kind {
+        DebugRecord::Label => &[Some(Label)],
+        DebugRecord::Assign => &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)],
+        _ => &[None, Some(LocalVariable), Some(Expression)],
+    };
+    let node_kind = |operand: Value| module.metadata.node_kind(operand.as_metadata()?);
+    operands.len() == expected.len()
+        && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind)
 }

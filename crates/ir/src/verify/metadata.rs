@@ -1,7 +1,7 @@
 //! Metadata, as far as other tools crash on it. LLVM only warns of bad debug info, so its contents are not checked.
 
 use super::{Check, Fault, Site, Verifier, require};
-use crate::{ConstantKind, Feature, KindId, Md, MdId, NodeKind, Op, Release, TypeId};
+use crate::{ConstantKind, Feature, KindId, Md, MdId, Module, NodeKind, Op, Release, TypeId};
 
 impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
@@ -64,16 +64,6 @@ impl Verifier<'_> {
         require(self.module.metadata.node_kind(id).is_some(), "only a node can be attached")
     }
 
-    #[inline(always)]
-    pub(super) fn location(&self, id: MdId) -> Check {
-        let (metadata, release) = (&self.module.metadata, self.module.release);
-        if let Some([Some(_scope), ..]) = metadata.references_of(id, NodeKind::Location) {
-            return Ok(());
-        }
-        require(metadata.node_kind(id).is_some(), "a source location must be a node")?;
-        require(!release.has(Feature::DebugNodes), "a source location must be a `DILocation` with a scope")
-    }
-
     /// Checks an attachment of an instruction whose result has the type `ty`.
     #[inline]
     pub(super) fn instruction_attachment(&self, kind: KindId, id: MdId, op: &Op, ty: TypeId) -> Check {
@@ -92,4 +82,14 @@ impl Verifier<'_> {
         let fits = !bounds.is_empty() && bounds.len() % 2 == 0 && bounds.iter().all(is_bound);
         require(fits, "a range must list pairs of integers of the result's type")
     }
+}
+
+#[inline(always)]
+pub(super) fn location(module: &Module, id: MdId) -> Check {
+    let (metadata, release) = (&module.metadata, module.release);
+    if let Some([Some(_scope), ..]) = metadata.references_of(id, NodeKind::Location) {
+        return Ok(());
+    }
+    require(metadata.node_kind(id).is_some(), "a source location must be a node")?;
+    require(!release.has(Feature::DebugNodes), "a source location must be a `DILocation` with a scope")
 }

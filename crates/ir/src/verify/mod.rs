@@ -10,6 +10,7 @@ mod function;
 mod globals;
 mod metadata;
 mod operations;
+pub mod repair;
 mod types;
 
 use std::fmt;

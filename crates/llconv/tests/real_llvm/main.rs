@@ -9,3 +9,7 @@ mod descriptors;
 mod edges;
 mod llvm;
 mod programs;
+#[allow(dead_code, reason = "the suite uses the rest")]
+#[path = "../suite/records.rs"]
+mod records;
+mod sloppy;

@@ -14,4 +14,6 @@ mod properties;
 mod records;
 mod rereading;
 mod scratch;
+mod sloppy;
+mod snapshots;
 mod verifier;

@@ -9,6 +9,8 @@ pub const MAGIC: [u8; 4] = *b"BC\xc0\xde";
 
 #[derive(Clone, Default)]
 pub struct Bitcode {
+    /// In place of LLVM 14.
+    pub producer: Option<&'static str>,
     pub attribute_groups: Vec<Record>,
     pub attribute_lists: Vec<Record>,
     pub types: Vec<Record>,
@@ -35,7 +37,7 @@ fn block(out: &mut Writer, id: u64, contents: &[Record]) {
 impl Bitcode {
     pub fn finish(&self) -> Vec<u8> {
         let mut out = Writer::new(MAGIC);
-        block(&mut out, 13, &[string(1, "LLVM14.0.0"), vec![2, 0]]);
+        block(&mut out, 13, &[string(1, self.producer.unwrap_or("LLVM14.0.0")), vec![2, 0]]);
         out.enter(8, 3, &[]);
         out.record(1, &[2]);
         block(&mut out, 10, &self.attribute_groups);

@@ -55,14 +55,14 @@ impl Parser<'_> {
         self.require_form(Accepted::Version1Forms, at, "an attribute in a type")
     }
 
-    /// `attributes #N = { ... }`, after the keyword.
+    /// `attributes #N = { ... }`, after the keyword. Of two with one number, the later counts.
     pub fn attribute_group(&mut self) -> Parse<()> {
         self.expect(b'#')?;
         let number = self.unsigned()?;
         self.expect(b'=')?;
         self.expect(b'{')?;
         let attributes = self.attributes(false)?;
-        self.attribute_groups.entry(number).or_default().extend(attributes);
+        self.attribute_groups.insert(number, attributes);
         if self.eat(b'}') { Ok(()) } else { Err(self.expected("an attribute or `}`")) }
     }
 

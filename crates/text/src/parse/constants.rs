@@ -297,7 +297,7 @@ impl Parser<'_> {
             } else if matches!(op, Op::Gep { .. }) && parser.eat_feature("inrange", Feature::InRangeIndex)? {
                 in_range = Some(InRange::Index((parser.stack.len() - start - 1) as u32));
             }
-            let operand = if parser.peek().is_ascii_digit() { parser.index()? } else { parser.typed_constant()? };
+            let operand = if parser.at_unsigned() { parser.index()? } else { parser.typed_constant()? };
             parser.stack.push(operand);
             if let Op::Cast(_) = op {
                 target = Some(parser.cast_target()?);

@@ -250,6 +250,11 @@ impl<'a> Parser<'a> {
         (end > start).then_some((number, end))
     }
 
+    #[inline]
+    pub fn at_unsigned(&self) -> bool {
+        matches!(self.rest(), [b'0'..=b'9', ..] | [b'u', b'0', b'x', ..])
+    }
+
     /// A number that fits `T`.
     #[inline(always)]
     pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Parse<T> {
@@ -283,9 +288,15 @@ impl<'a> Parser<'a> {
         let found = self.digits_at(self.position + usize::from(negative)).and_then(|(magnitude, end)| {
             Some((if negative { 0i64.checked_sub_unsigned(magnitude)? } else { magnitude.try_into().ok()? }, end))
         });
-        let Some((number, end)) = found else { return Err(self.expected("a signed number of at most 64 bits")) };
+        let Some((number, end)) = found else { return self.rare_signed() };
         self.position = self.token_start(end);
         Ok(number)
+    }
+
+    #[cold]
+    fn rare_signed(&mut self) -> Parse<i64> {
+        let failure = self.expected("a signed number of at most 64 bits");
+        self.big_integer().ok().and_then(|number| i64::try_from(number).ok()).ok_or(failure)
     }
 
     /// What stands between quotes that open at `start`.

@@ -169,7 +169,8 @@ impl Parser<'_> {
 
     #[inline]
     fn reference_field(&mut self, kind: NodeKind, spec: &FieldSpec) -> Parse<Option<MdId>> {
-        let (at, is_number) = (self.position, matches!(self.peek(), b'0'..=b'9' | b'-'));
+        let (at, is_number) =
+            (self.position, matches!(self.rest(), [b'0'..=b'9' | b'-', ..] | [b'u' | b's', b'0', b'x', ..]));
         Ok(match (spec.ty, is_number) {
             (FieldType::Text, _) if self.rest().starts_with(b"\"\"") && spec.field != Field::Source => {
                 self.advance(2);
@@ -213,7 +214,7 @@ impl Parser<'_> {
 
     fn name_or_number(&mut self, ty: FieldType) -> Parse<u64> {
         match Names::of(ty) {
-            Some(names) if !self.peek().is_ascii_digit() => {
+            Some(names) if !self.at_unsigned() => {
                 self.named_constant("a number, or a name for one", |word| names.number(word))
             }
             _ => self.unsigned(),

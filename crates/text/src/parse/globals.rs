@@ -166,7 +166,9 @@ impl<'a> Parser<'a> {
         while self.eat(b',') {
             self.trailing_property(&mut global, label.as_ref())?;
         }
-        if let (Some(variable), b'#' | b'"') = (global.variable_mut(), self.peek()) {
+        let has_attributes =
+            matches!(self.peek(), b'#' | b'"') || AttributeKind::from_keyword(self.peek_word()).is_some();
+        if let (Some(variable), true) = (global.variable_mut(), has_attributes) {
             let (start, attributes) = (self.position, self.attributes(true)?);
             if !attributes.is_empty() {
                 self.require_form(Feature::VariableAttributes, start, "an attribute on a variable")?;
@@ -376,6 +378,11 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
+        let first_number = params.iter().find(|(label, _)| matches!(label, Some(Label::Number(_))));
+        if let ([(None, _), ..], Some(&(Some(Label::Number(0)), at))) = (&params[..], first_number) {
+            self.require_form(Accepted::UncountedFirstParameter, at, "`%0` after a parameter without a name")?;
+            params.iter_mut().for_each(|(label, _)| _ = label.take_if(|label| matches!(label, Label::Number(_))));
+        }
         Ok((self.module.types.function(result, &types, vararg), params))
     }
 

@@ -16,9 +16,33 @@ const OTHER_TRIES: [Release; 4] = [FIRST_TRY, Release::V15, Release::V3_6, Relea
 
 /// The release in a string such as `Debian clang version 14.0.6`. Apple's versions are not LLVM's.
 fn producer_in(text: &[u8], start: usize) -> Option<Release> {
-    let version = &text[start + PRODUCER.len()..];
-    let release = Release::from_version(&String::from_utf8_lossy(&version[..version.len().min(8)]));
-    release.filter(|_| !text[..start].ends_with(b"Apple "))
+    let version = version_in(text, start)?;
+    Release::from_version(version).or(Release::is_after_latest(version).then_some(Release::LATEST))
+}
+
+fn version_in(text: &[u8], start: usize) -> Option<&str> {
+    let mut words = text[start + PRODUCER.len()..].split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'.');
+    str::from_utf8(words.next()?).ok().filter(|_| !text[..start].ends_with(b"Apple "))
+}
+
+/// For an error's message: the compiler that the text mentions, if that is from after the latest release.
+pub(super) fn newer_producer(text: &[u8]) -> Option<String> {
+    let version = version_in(text, memchr::memmem::find(text, PRODUCER)?)?;
+    Release::is_after_latest(version).then(|| format!("{}{version:.20}", PRODUCER.escape_ascii()))
+}
+
+/// Whether the module has a flag that only snapshots after the latest release write.
+fn has_snapshot_flags(module: &Module) -> bool {
+    let metadata = &module.metadata;
+    let flags = metadata.find_named(b"llvm.module.flags").into_iter().flat_map(|named| &named.operands);
+    flags.flatten().any(|&flag| {
+        let string = |position: usize| metadata.string((*metadata.elements(flag).get(position)?)?);
+        matches!(
+            (string(1), string(2)),
+            (Some(b"exception-model" | b"long-double-type" | b"thread-model"), _)
+                | (Some(b"float-abi"), Some(b"hard" | b"soft"))
+        )
+    })
 }
 
 fn named_producer(module: &Module) -> Option<Release> {
@@ -32,7 +56,8 @@ pub(super) fn read_as_best_fit(text: &[u8]) -> Parse<Parsed> {
     let mentioned = memchr::memmem::find(text, PRODUCER).and_then(|start| producer_in(text, start));
     let mut first = read_somehow(text, mentioned.unwrap_or(FIRST_TRY))?;
     let producer = named_producer(&first.module);
-    let release = best_fit(&first, producer);
+    let by_flags = has_snapshot_flags(&first.module).then_some(Release::LATEST);
+    let release = best_fit(&first, producer.or(by_flags));
     if producer != Some(release) {
         check_prefix_data(text, &first)?;
     }

@@ -101,7 +101,8 @@ impl Parser<'_> {
             },
         };
         self.advance(word.len());
-        let flags = self.flags();
+        let is_nonnull = op == Op::Cast(CastOp::AddrSpaceCast) && self.eat_feature("nonnull", Accepted::Snapshots)?;
+        let flags = if is_nonnull { Flags::NONNULL } else { self.flags() };
         if let Op::Cmp(predicate) = &mut op {
             let of_kind =
                 || Predicate::ALL.iter().copied().filter(|predicate| predicate.is_float() == (word == b"fcmp"));
@@ -118,6 +119,8 @@ impl Parser<'_> {
         while matches!(self.rest(), [b'n' | b'a' | b'r' | b'c' | b'e' | b'd' | b's' | b'f', ..] | [b'i', b'n', ..]) {
             let word = self.peek_word();
             flags |= match Flags::KEYWORDS.iter().find(|row| row.1.as_bytes() == word) {
+                // After `call` it is an attribute of the result.
+                Some((Flags::NONNULL, _)) => break,
                 Some(row) => row.0,
                 None if word == b"fast" => Flags::FAST,
                 None => break,
@@ -130,7 +133,7 @@ impl Parser<'_> {
     /// Notes from when the operation at `at` can have these flags.
     #[inline]
     pub fn check_flags(&mut self, op: &Op, flags: Flags, at: usize) -> Parse<Flags> {
-        if flags.is_empty() {
+        if flags.is_empty() || flags == Flags::NONNULL {
             return Ok(flags);
         }
         if flags.allowed(op, self.evidence.oldest) != flags {
@@ -172,7 +175,7 @@ impl Parser<'_> {
             }
         }
         while self.eat_operand_comma() {
-            let operand = if self.peek().is_ascii_digit() { self.index()? } else { self.typed_value()? };
+            let operand = if self.at_unsigned() { self.index()? } else { self.typed_value()? };
             self.stack.push(operand);
         }
         let ty = self.result_type(&mut op, 0, target, at)?;

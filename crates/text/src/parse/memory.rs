@@ -100,12 +100,12 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn aligned(&mut self, access: Access) -> Parse<Access> {
-        if !self.eat_operand_comma() {
-            return Ok(access);
+    fn aligned(&mut self, mut access: Access) -> Parse<Access> {
+        while self.eat_operand_comma() {
+            self.expect_keyword("align")?;
+            access.align = self.optional_alignment()?;
         }
-        self.expect_keyword("align")?;
-        Ok(Access { align: self.optional_alignment()?, ..access })
+        Ok(access)
     }
 
     pub fn load(&mut self, volatile_first: bool) -> Parse<Operation> {

@@ -66,7 +66,10 @@ pub fn parse(text: &[u8], from: Option<Release>) -> Result<Parsed, ParseError> {
         Some(release) => read(text, release, true).map(|pass| pass.into_parsed(false)),
         None => guess::read_as_best_fit(text),
     };
-    outcome.map_err(|failure| ParseError::new(text, failure.offset, failure.message()))
+    outcome.map_err(|failure| {
+        let age = guess::newer_producer(text).map(|name| format!("; the file is newer than llconv: `{name}` made it"));
+        ParseError::new(text, failure.offset, failure.message() + &age.unwrap_or_default())
+    })
 }
 
 /// The text, read as one release.

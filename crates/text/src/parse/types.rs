@@ -138,14 +138,15 @@ impl<'a> Parser<'a> {
 
     fn rare_type(&mut self, word: &[u8]) -> Parse<TypeId> {
         let (at, open) = (self.position, self.structural.open_references());
-        let width = self.digits_at(at + 1).filter(|&(_, end)| end == at + word.len()).map(|(bits, _)| bits);
-        let ty = if let (b'i' | b'b', Some(bits)) = (word[0], width) {
+        // An integer type ends with its digits, whatever follows.
+        let width = self.digits_at(at + 1).filter(|&(_, end)| word[0] == b'i' || end == at + word.len());
+        let ty = if let (b'i' | b'b', Some((bits, end))) = (word[0], width) {
             if !(1..=limits::INT_BITS.into()).contains(&bits) {
                 return Err(invalid(at, format!("a type has 1 to {} bits", limits::INT_BITS)));
             } else if word[0] == b'b' {
                 self.require(Feature::ByteType, at)?;
             }
-            self.advance(word.len());
+            self.advance(end - at);
             if word[0] == b'i' { Type::Int(bits as u32) } else { Type::Byte(bits as u32) }
         } else if let Some(kind) = self.table_keyword(FloatKind::from_keyword)? {
             Type::Float(kind)
@@ -170,7 +171,7 @@ impl<'a> Parser<'a> {
     fn target_type(&mut self) -> Parse<Type> {
         let (name, mut types, mut ints) = (self.owned_string()?, Vec::new(), Vec::new());
         while self.eat(b',') {
-            if self.peek().is_ascii_digit() || !ints.is_empty() {
+            if self.at_unsigned() || !ints.is_empty() {
                 ints.push(self.unsigned()?);
             } else {
                 types.push(self.ty()?);

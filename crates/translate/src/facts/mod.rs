@@ -1,5 +1,6 @@
 //! What changed in LLVM, and when. Outside these tables only the rows of rules name a release.
 
+pub(crate) mod abi_flags;
 pub(crate) mod address_spaces;
 pub(crate) mod asm_constraints;
 pub(crate) mod atomics;

@@ -32,6 +32,7 @@ pub(crate) const ALL: &[Pass] = &[
     upgrade::pointer_casts::PASS,
     upgrade::attribute_types::PASS,
     upgrade::opaque_pointers::PASS,
+    layout::abi_flags::PASS,
     layout::bytes::PASS,
     layout::conventions::PASS,
     upgrade::mmx::PASS,

@@ -63,10 +63,15 @@ pub struct Source {
     pub reading: Reading,
 }
 
+/// Snapshots of later releases are read as the latest.
+fn source_release(name: &str) -> Result<Release, llconv::Error> {
+    if llconv_ir::Release::is_after_latest(name) { Ok(Release::LATEST) } else { name.parse() }
+}
+
 #[derive(Args, Default)]
 pub struct Reading {
     /// The input's release [default: told from the input]
-    #[arg(long, value_name = "RELEASE")]
+    #[arg(long, value_name = "RELEASE", value_parser = source_release)]
     pub from: Option<Release>,
     /// Which module of a container, by the name that `info` shows
     #[arg(long, value_name = "NAME")]

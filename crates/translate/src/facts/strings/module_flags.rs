@@ -15,6 +15,8 @@ names! {
             | "SmallDataLimit" | "float-abi" | "s390x-visible-vector-ABI" | "openmp" | "openmp-device" | "zos_*"
             | "wasm-feature-*" | "Objective-C *" | "Swift *" | "clang.arc.retainAutoreleasedReturnValueMarker"
             => [..] Note,
+        // What these cost depends on their value and on the triple, as it does for `float-abi` and `target-abi`.
+        "exception-model" | "long-double-type" | "thread-model" => [..] Note,
         // Defaults for the functions that LLVM makes itself. Others have attributes.
         "uwtable" | "frame-pointer" | "probe-stack" | "stack-probe-size" | "function_return_thunk_extern"
             | "branch-target-enforcement" | "sign-return-address" | "sign-return-address-all"

@@ -6,7 +6,7 @@ use crate::facts::metadata::FastMathOn;
 use crate::{Context, Log, Pass, Refusal, Route, rules};
 
 rules! {
-    FLAG: Dropped "instruction-flag" [..=V22] case "flags",
+    FLAG: Dropped "instruction-flag" [..] case "flags",
         "`nuw`, `nneg`, `disjoint`, `samesign`, fast-math and other flags, where the target lacks them", "";
 }
 
@@ -35,9 +35,6 @@ impl Losses {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let route = cx.route();
-    if !FLAG.covers(route.target) {
-        return Ok(());
-    }
     cx.queue(move |module, body, log| {
         let mut losses = Losses::default();
         for id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts) {
