@@ -109,6 +109,9 @@ llconv_ir::features! {
 pub(crate) const INTEGER_REGISTERS: usize = 6;
 pub(crate) const VECTOR_REGISTERS: usize = 8;
 
+/// AArch64 has as many for each.
+pub(crate) const AARCH64_REGISTERS: u64 = 8;
+
 /// What was wrong with a convention that preserves more registers than usual.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flaw {

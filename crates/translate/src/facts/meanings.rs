@@ -18,6 +18,8 @@ features! {
         StrictFpNeedsStrictCaller [V11..],
         /// `llvm.experimental.noalias.scope.decl` says where a scope starts. Before, it spanned a loop's iterations.
         DeclaredAliasScopes [V12..],
+        /// What `!func_sanitize` holds follows the function's entry. Later it stands before it.
+        FunctionSignatureAfterEntry [V15..=V16],
         /// The hashes in `!memprof` and `!callsite` are made another way.
         MemProfHashes [V20..],
         /// On a GPU, attributes say what becomes of denormals, and they are kept by default.

@@ -1,5 +1,6 @@
 //! The passes, in order. None imports another: what they share is in `build`, and what they know is in `facts`.
 
+mod coroutines;
 mod debug;
 mod intrinsics;
 mod layout;
@@ -39,6 +40,8 @@ pub(crate) const ALL: &[Pass] = &[
     layout::address_spaces::PASS,
     layout::data_layout::PASS,
     layout::triples::PASS,
+    lower::function_signatures::PASS,
+    coroutines::PASS,
     lower::bundles::PASS,
     lower::endless_loops::PASS,
     // What expansions emit may be anything that the newest release has.
@@ -48,8 +51,9 @@ pub(crate) const ALL: &[Pass] = &[
     profiles::AFTER_INTRINSICS,
     lower::pointer_casts::PASS,
     lower::constant_expressions::PASS,
-    lower::asm_constraints::PASS,
     lower::callbr::PASS,
+    lower::asm_modifiers::PASS,
+    lower::asm_constraints::PASS,
     lower::calls::PASS,
     lower::freeze::PASS,
     lower::fneg::PASS,

@@ -1,7 +1,7 @@
-; from 14 to 5, 4
-define double @strict(double %x) {
-  %sum = call double @llvm.experimental.constrained.fadd.f64(double %x, double %x, metadata !"round.upward", metadata !"fpexcept.strict")
-  ret double %sum
+; from 14 to 4, 3.9
+define i1 @is_done(i8* %frame) {
+  %done = call i1 @llvm.coro.done(i8* %frame)
+  ret i1 %done
 }
 
-declare double @llvm.experimental.constrained.fadd.f64(double, double, metadata, metadata)
+declare i1 @llvm.coro.done(i8*)

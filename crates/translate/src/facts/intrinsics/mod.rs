@@ -96,6 +96,7 @@ pub(crate) const UPGRADED: &[&str] = &[
     "vector.splice",
     "experimental.vector.splice",
     "coro.end",
+    "coro.end.async",
 ];
 
 /// Those that have the name of their function in a library for mathematics.

@@ -30,7 +30,6 @@ pub(crate) fn keyword_consequence(kind: AttributeKind) -> Option<&'static str> {
         | SanitizeType => UNINSTRUMENTED,
         HotPatch | HybridPatchable | NoIpa => "the function may not be safe to patch or replace",
         ReturnsTwice => "variables may be wrong after the second return",
-        StrictFp => "the optimiser may disregard the rounding mode and floating-point exceptions",
         _ => return None,
     })
 }

@@ -61,7 +61,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Infinity if the type cannot hold it.
-    fn power_of_two(&mut self, ty: TypeId, exponent: u32, is_negative: bool) -> Option<Value> {
+    pub(super) fn power_of_two(&mut self, ty: TypeId, exponent: u32, is_negative: bool) -> Option<Value> {
         let format = self.format(ty)?;
         Some(with_bits(self, ty, format.power_of_two(exponent) + if is_negative { format.sign() } else { 0 }))
     }

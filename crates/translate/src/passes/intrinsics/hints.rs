@@ -71,7 +71,7 @@ impl Lowering<'_, '_> {
                 let native = waits.then(|| self.native(name, ty, arguments)).flatten();
                 return native.or_else(|| Some(self.module.int(ty, is_literal.into())));
             }
-            "experimental.widenable.condition" | "allow.runtime.check" | "allow.ubsan.check" => {
+            "experimental.widenable.condition" | "coro.param" | "allow.runtime.check" | "allow.ubsan.check" => {
                 return Some(self.module.int(ty, 1));
             }
             "objectsize" => {
@@ -89,6 +89,7 @@ impl Lowering<'_, '_> {
             | "prefetch"
             | "var.annotation"
             | "codeview.annotation"
+            | "coro.dead"
             | "fake.use"
             | "pseudoprobe"
             | "pcmarker"

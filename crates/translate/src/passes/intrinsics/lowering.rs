@@ -62,7 +62,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             return None;
         }
         let families =
-            [Self::hint, Self::integer, Self::float, Self::vector, Self::memory, Self::predicated, Self::of_target];
+            [Self::hint, Self::integer, Self::float, Self::vector, Self::memory, Self::constrained, Self::float_environment, Self::predicated, Self::of_target];
         families.into_iter().find_map(|family| family(self, name, ty, arguments))
     }
 

@@ -22,6 +22,13 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// As the C library has it, or else as the intrinsic.
+    pub(super) fn library_function(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let is_plain = self.bits(ty) > 16 && self.module.types.lanes(ty).is_none();
+        let called = is_plain.then(|| self.library(name, ty, arguments)).flatten();
+        called.or_else(|| self.intrinsic(name, ty, arguments))
+    }
+
     /// Calls the intrinsic with `float` for a 16-bit float, and rounds the result.
     fn as_float(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         let small = self.type_of(arguments[0]);

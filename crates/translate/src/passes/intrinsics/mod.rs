@@ -1,7 +1,9 @@
 //! Intrinsics get the target's names and signatures, or are expanded where it lacks them or cannot compile them.
 
 mod calls;
+mod constrained;
 mod declarations;
+mod float_environment;
 mod floats;
 mod hints;
 mod history;
@@ -32,6 +34,11 @@ rules! {
         ones of x86, Arm and NVVM that became generic", "Instructions, or other intrinsics.";
     LIBRARY_CALL: Rewritten "intrinsic-library-call" [..] case "expanded_library",
         "such intrinsics that stand for a function of the C library or of the Objective-C runtime", "A call to it.";
+    PINNED: Rewritten "constrained-pinned" [..] case "constrained_results",
+        "constrained floating point that the target lacks, or that an older back end does not heed",
+        "Plain operations between volatile accesses, which keep them in place.";
+    DEFAULT_ENVIRONMENT: PassedOn "constrained-small-float" [..=V22] case "constrained_half",
+        "the same on `half` and `bfloat`, where llconv computes with them", "They round to nearest, and raise too little.";
     UNUSED: Rewritten "intrinsic-unused" [..] case "unknown_intrinsics",
         "a declaration of an intrinsic that fits no release and is never called", "Removed.";
     HINT: Dropped "intrinsic-hint" [..] case "expanded_hints",
@@ -44,7 +51,7 @@ rules! {
     SIGNATURE: Refused "intrinsic-signature" [..] case "intrinsic_signature",
         "intrinsics of one architecture whose signature is different in the target", "";
     INEXPRESSIBLE: Refused "intrinsic-inexpressible" [..] case "inexpressible_intrinsics",
-        "coroutines, constrained floating point, statepoints and other intrinsics with no equivalent", "";
+        "coroutines before LLVM 4, statepoints and other intrinsics with no equivalent", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "intrinsics", run, rules: RULES };

@@ -1,4 +1,4 @@
-//! Expansions of `llvm.vp.*`, and of constrained operations that ask for nothing but the default environment.
+//! Expansions of `llvm.vp.*`.
 
 use llconv_ir::{CastOp, Op, Predicate, TypeId, Value};
 
@@ -8,12 +8,6 @@ use crate::build::numbers::Numbers;
 
 impl Lowering<'_, '_> {
     pub(super) fn predicated(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
-        if let Some(operation) = name.strip_prefix("experimental.constrained.") {
-            let is_mode = |&value: &Value| self.text(value).is_some_and(|text| text.contains(&b'.'));
-            let (operands, modes) = arguments.split_at(arguments.iter().position(is_mode)?);
-            let is_default = |&mode: &Value| matches!(self.text(mode), Some(b"round.tonearest" | b"fpexcept.ignore"));
-            return modes.iter().all(is_default).then(|| self.plain(operation, ty, operands))?;
-        }
         let operation = name.strip_prefix("vp.")?;
         match (operation, arguments) {
             ("select", &[condition, x, y, _]) => Some(self.select(condition, x, y)),
@@ -49,7 +43,12 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn text(&self, value: Value) -> Option<&[u8]> {
+    pub(super) fn predicate(&self, word: Value, is_float: bool) -> Option<Predicate> {
+        let word = self.text(word)?;
+        Predicate::ALL.iter().copied().find(|p| p.is_float() == is_float && p.keyword().as_bytes() == word)
+    }
+
+    pub(super) fn text(&self, value: Value) -> Option<&[u8]> {
         self.module.metadata.string(value.as_metadata()?)
     }
 
@@ -60,17 +59,15 @@ impl Lowering<'_, '_> {
     }
 
     /// The instruction, or else the intrinsic, of that name.
-    fn plain(&mut self, operation: &str, ty: TypeId, operands: &[Value]) -> Option<Value> {
+    pub(super) fn plain(&mut self, operation: &str, ty: TypeId, operands: &[Value]) -> Option<Value> {
         let cast = CastOp::ALL.iter().find(|op| op.keyword() == operation);
         Some(match (binary_named(operation), cast, operands) {
             (Some(op), _, &[x, y]) => self.binary(op, x, y),
             (_, Some(&op), &[x]) if self.type_of(x) != ty => self.cast(op, x, ty),
             (_, _, &[x]) if operation == "fneg" => self.emit(Op::FNeg, ty, &[x]).into(),
             (_, _, &[x, y, predicate]) if matches!(operation, "icmp" | "fcmp" | "fcmps") => {
-                let (word, is_float) = (self.text(predicate)?, operation != "icmp");
-                let predicate =
-                    Predicate::ALL.iter().find(|p| p.is_float() == is_float && p.keyword().as_bytes() == word)?;
-                self.cmp(*predicate, x, y)
+                let predicate = self.predicate(predicate, operation != "icmp")?;
+                self.cmp(predicate, x, y)
             }
             _ => self.intrinsic(operation, ty, operands)?,
         })

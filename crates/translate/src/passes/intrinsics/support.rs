@@ -1,9 +1,10 @@
 //! Which intrinsics to expand though the target has them: those that it cannot compile or takes for something else,
 //! and those that the user names.
 
-use llconv_ir::{DataLayout, FloatKind, Release, Triple, TypeId, Types};
+use llconv_ir::{AttributeKind, GlobalId, Id, IdMap, InstId, Place, DataLayout, FloatKind, Release, Triple, TypeId, Types};
 
 use crate::facts::back_ends::{BackEnd, emulates_small_float};
+use crate::facts::float_environment::is_unheeded;
 use crate::facts::intrinsics::IntrinsicFeature;
 use crate::profiles::Consumer;
 use crate::{Context, Route};
@@ -18,6 +19,8 @@ pub(super) struct Support {
     /// The 16-bit floats that a later pass computes with, which it can only in instructions.
     emulated: Vec<FloatKind>,
     patterns: Vec<String>,
+    /// How many instructions each `strictfp` function had before this pass.
+    lengths: IdMap<GlobalId, usize>,
 }
 
 impl Support {
@@ -27,6 +30,10 @@ impl Support {
             cx.module.types.find(&llconv_ir::Type::Float(kind)).is_some()
                 && emulates_small_float(kind, cx.route(), &triple)
         };
+        let strict = cx.module.globals.iter().filter(|(_, global)| {
+            let list = global.function().map(|function| function.attributes).unwrap_or_default();
+            cx.module.attributes.has(list, Place::Function, AttributeKind::StrictFp)
+        });
         Support {
             route: Route { target: cx.options.intrinsic_release(), ..cx.route() },
             triple,
@@ -35,11 +42,17 @@ impl Support {
             consumer: cx.options.consumer(),
             emulated: [FloatKind::Half, FloatKind::BFloat].into_iter().filter(is_emulated).collect(),
             patterns: cx.options.expand.clone(),
+            lengths: strict.filter_map(|(id, global)| Some((id, global.body()?.insts.len()))).collect(),
         }
     }
 
     pub(super) fn target(&self) -> Release {
         self.route.target
+    }
+
+    /// Whether this pass is known to have made an instruction.
+    pub(super) fn is_added(&self, function: GlobalId, id: InstId) -> bool {
+        self.lengths.get(&function).is_some_and(|&length| id.index() >= length)
     }
 
     /// Whether the user asked for this name, which lacks its `llvm.`.
@@ -50,8 +63,7 @@ impl Support {
     /// Whether the target may be given the intrinsic on these types, if it has it.
     pub(super) fn accepts(&self, types: &Types, base: &str, result: TypeId, params: &[TypeId]) -> bool {
         let (first, all) = (params.first().copied().unwrap_or(result), || params.iter().copied().chain([result]));
-        let is_emulated =
-            |ty: TypeId| types.float_kind(types.scalar(ty)).is_some_and(|kind| self.emulated.contains(&kind));
+        let is_emulated = |ty: TypeId| self.is_emulated(types, ty);
         // Only the back ends that have scalable vectors get them, and few expansions could help.
         let is_scalable = |ty: TypeId| types.lanes(ty).is_some_and(|lanes| lanes.scalable);
         let compiles = |ty: TypeId| self.back_end.compiles(types, base, ty);
@@ -59,10 +71,16 @@ impl Support {
         let converts_emulated =
             base.ends_with(".fp16") && emulates_small_float(FloatKind::Half, self.route, &self.triple);
         let computes_emulated = converts_emulated || all().any(is_emulated);
+        let is_unheeded = self.target() < self.route.source && is_unheeded(base, self.triple, self.target());
         !self.is_named(base)
+            && !is_unheeded
             && (self.consumer.compiles_intrinsic)(types, base, first)
             && !computes_emulated
             && (all().any(is_scalable) || (compiles(first) && compiles(result)))
+    }
+
+    pub(super) fn is_emulated(&self, types: &Types, ty: TypeId) -> bool {
+        types.float_kind(types.scalar(ty)).is_some_and(|kind| self.emulated.contains(&kind))
     }
 
     pub(super) fn changes_meaning(&self, types: &Types, base: &str, params: &[TypeId]) -> bool {

@@ -2,6 +2,7 @@
 
 pub(super) mod aliases;
 pub(super) mod asm_constraints;
+pub(super) mod asm_modifiers;
 pub(super) mod atomics;
 pub(super) mod bit_vectors;
 pub(super) mod bundles;
@@ -14,6 +15,7 @@ pub(super) mod fneg;
 pub(super) mod fp128;
 pub(super) mod freeze;
 pub(super) mod funclets;
+pub(super) mod function_signatures;
 pub(super) mod global_properties;
 pub(super) mod ifuncs;
 pub(super) mod linkages;

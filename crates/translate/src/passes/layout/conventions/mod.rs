@@ -5,6 +5,7 @@
 //! padding (`stack`). That depends only on the types and attributes of a signature, so definitions, direct calls and
 //! calls through pointers all agree without any analysis.
 
+mod alignstack;
 mod bridge;
 mod carriers;
 mod preserving;
@@ -22,7 +23,7 @@ rules! {
         "`half`, `bfloat`, `fp128` and short vectors as arguments and results, where an older back end passes them elsewhere",
         "Another type that it passes in the same place.";
     PADDED: Rewritten "convention-padded" [..=V20] case "convention_i128",
-        "`i128` on the stack on x86-64 up to 19, and `i128` and `fp128` on 32-bit x86", "Arguments are moved and padded into place.";
+        "`i128` on the stack on x86-64 up to 19, `i128` and `fp128` on 32-bit x86, and `alignstack` on AArch64 up to 12", "Arguments are moved and padded into place.";
     HINT: Dropped "convention-hint" [..] case "convention_half",
         "attributes, flags and attachments that describe such a value", "";
     CHANGED: PassedOn "convention-changed" [..] case "convention_up",

@@ -1,12 +1,13 @@
 //! Works out the signature that puts each value where the source's back end did.
 
 use llconv_ir::{
-    AppendOnly, AttributeListId, Body, CallingConv, FloatKind, GlobalId, InstId, Layouts, Module, Triple, Type, TypeId,
+    AppendOnly, AttributeKind, Place, AttributeListId, Body, CallingConv, FloatKind, GlobalId, InstId, Layouts, Module, Triple, Type, TypeId,
     Types,
 };
 
 use super::carriers::{Carrier, Carriers};
 use super::stack;
+use crate::facts::attributes::releases_at;
 use crate::facts::conventions::{Class, WideArguments};
 use crate::{Context, Route};
 
@@ -96,6 +97,10 @@ impl Conventions {
         self.route.crosses(WideArguments::AlignedOnI386) && self.triple.is_x86() && !self.triple.is_x86_64()
     }
 
+    fn ignores_stack_alignment(&self) -> bool {
+        self.triple.is_aarch64() && self.route.loses(releases_at(AttributeKind::AlignStack, Place::Param(0)))
+    }
+
     /// Whether a signature with a value of this type needs a closer look.
     pub(super) fn may_move(&self, types: &Types, ty: TypeId) -> bool {
         let moves = |ty: TypeId| match types[ty] {
@@ -103,7 +108,8 @@ impl Conventions {
             Type::Float(FloatKind::Fp128) if self.moves_on_i386_stack() => true,
             _ => self.carriers.moved_class(types, ty).is_some(),
         };
-        moves(ty) || (stack::is_aggregate(types, ty) && types[ty].children().any(moves))
+        let may_be_aligned = self.ignores_stack_alignment() && matches!(types[ty], Type::Array { .. });
+        moves(ty) || may_be_aligned || (stack::is_aggregate(types, ty) && types[ty].children().any(moves))
     }
 
     pub(super) fn fp128_if_moved(&self, types: &Types) -> Option<TypeId> {
@@ -123,10 +129,12 @@ impl Conventions {
         let carried: Vec<TypeId> = params.iter().map(|param| param.ty).collect();
         let in_order: Vec<Slot> = (0..params.len()).map(Slot::Whole).collect();
         let (is_x86_64, is_i386) = (self.moves_on_x86_64_stack(), self.moves_on_i386_stack());
+        let is_aarch64 = self.ignores_stack_alignment();
         let mut arguments = stack::Arguments { module, layouts: &mut self.layouts, signature, types: &carried };
         let slots = match (is_x86_64, is_i386) {
             (true, _) => arguments.on_x86_64(self.route, self.triple)?,
             (_, true) => arguments.on_i386(self.route)?,
+            _ if is_aarch64 => arguments.on_aarch64(self.triple.is_darwin())?,
             _ => None,
         };
         if slots.is_none() && result.ty == signature.result && carried == signature.params {

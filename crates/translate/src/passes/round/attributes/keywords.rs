@@ -34,6 +34,8 @@ pub(super) fn convert(set: &mut Set<'_>) -> Result<(), Refusal> {
 fn drop_if_lacking(set: &mut Set<'_>, kind: AttributeKind) -> Result<(), Refusal> {
     let (releases, keyword, route) = (releases_at(kind, set.place), kind.keyword(), set.route);
     match (route.lacks(releases), keyword_consequence(kind)) {
+        // Any argument that it would move has been padded into place, or warned of.
+        (true, _) if kind == AlignStack && set.triple.is_aarch64() && !route.is_assembly => _ = set.take(kind),
         (true, _) if MEANING.contains(&kind) || (kind == AlignStack && !route.is_assembly) => {
             return Err(PASSING.refuse(format!("`{keyword}` on a parameter"), releases));
         }
@@ -79,7 +81,9 @@ fn changed_meanings(set: &mut Set<'_>) {
         set.discard(&STRONGER, NonNull);
     }
     let is_loose_call = set.holder == Holder::Call { strict: false };
-    if is_loose_call && set.route.gains(Meaning::StrictFpNeedsStrictCaller) && set.take(StrictFp).is_some() {
+    let is_unmarkable_call = matches!(set.holder, Holder::Call { .. }) && set.route.lacks(StrictFp);
+    let needs_stand_in = is_unmarkable_call || (is_loose_call && set.route.gains(Meaning::StrictFpNeedsStrictCaller));
+    if needs_stand_in && set.take(StrictFp).is_some() {
         set.add(NoBuiltin);
         set.log.applied(&STAND_IN);
     }

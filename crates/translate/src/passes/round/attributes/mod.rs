@@ -27,7 +27,7 @@ rules! {
     SPELLING: Rewritten "attribute-spelling" [..] case "renamed_attributes",
         "attributes that were strings, and strings that were renamed", "The target's name and value.";
     STAND_IN: Rewritten "attribute-stand-in" [..] case "keyword_boundaries",
-        "`sspstrong`, `minsize` and `convergent` before their releases, and `strictfp` on a call alone from LLVM 11",
+        "`sspstrong`, `minsize` and `convergent` before their releases, and `strictfp` on a call before LLVM 6, or on a call alone from 11",
         "`sspreq`, `optsize`, `noduplicate` and `nobuiltin`.";
     GPU_DENORMALS: Rewritten "gpu-denormals" [..] case "amdgpu_defaults",
         "whether NVPTX and AMDGPU flush denormals, across LLVM 11",
@@ -42,10 +42,10 @@ rules! {
     STACK_PROBE: Dropped "probe-stack" [..] case "stack_probes",
         "a `\"probe-stack\"` that the target's back end would stop at, or take for a function", "";
     REQUEST: PassedOn "attribute-request" [..] case "keyword_boundaries",
-        "`shadowcallstack`, `strictfp`, `returns_twice`, sanitizers and other requests that the target has no keyword for",
+        "`shadowcallstack`, `returns_twice`, sanitizers and other requests that the target has no keyword for",
         "The function is compiled without. The warning says what may go wrong.";
     PASSING: Refused "parameter-attribute" [..=V12] case "passing_attributes",
-        "`inalloca`, `preallocated`, `byref`, `alignstack` and Swift's attributes, before parameters could have them", "";
+        "`inalloca`, `preallocated`, `byref`, `alignstack` outside AArch64 and Swift's attributes, before parameters could have them", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "round/attributes", run, rules: RULES };
