@@ -45,6 +45,8 @@ const FAULTS: &[Fault] = &[
     // It is computed as `float`, and so rounded twice.
     ("fma", "16-bit", CPUS, releases_in!([..=V21])),
     ("minimum maximum", "any", |triple| !triple.is_x86() && !triple.is_aarch64(), releases_in!([..=V19])),
+    // The probes have SSE, without which there is no way to do these.
+    ("minimum maximum", "any", |triple| triple.is_x86() && !triple.is_x86_64(), releases_in!([..=V19])),
     ("minimum maximum ldexp frexp", "rare float", ALL, releases_in!([..=V19])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
     ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),

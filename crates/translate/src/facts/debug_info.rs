@@ -41,6 +41,8 @@ llconv_ir::features! {
         MainAmongSubprogramFlags [V9..],
         /// `nameTableKind`, in place of `gnuPubnames`.
         NameTableKinds [V8..],
+        /// A class or union need not name a file, as those that OpenMP adds do not.
+        FilelessUnions [V12..],
         WideEnumerators [V11..],
         VariableCounts [V7..],
         ExpressionCounts [V13..],

@@ -55,6 +55,10 @@ llconv_ir::features! {
         CallBrIntrinsics [V22..],
         /// With `tailcc`, a `musttail` call need not have its caller's parameters.
         MustTailOfOtherParameters [V13..],
+        /// A `musttail` call and its caller may differ in what `align` promises of a pointer.
+        MustTailOfOtherAlignments [V11..],
+        /// And in which argument is `returned`.
+        MustTailOfOtherReturned [V13..],
 
         // Attributes.
         /// `x86_intrcc` wants `byval` on its first parameter.

@@ -13,12 +13,16 @@ entry:
   %memory = call ptr @malloc(i64 %size)
   %frame = call ptr @llvm.coro.begin(token %id, ptr %memory)
   %first = call i8 @llvm.coro.suspend(token none, i1 false)
-  switch i8 %first, label %end [i8 0, label %loop]
+  switch i8 %first, label %end [i8 0, label %loop i8 1, label %release]
 loop:
   %saved = call token @llvm.coro.save(ptr null)
   call void @llvm.coro.await.suspend.handle(ptr null, ptr %frame, ptr @next)
   %again = call i8 @llvm.coro.suspend(token %saved, i1 false)
-  switch i8 %again, label %end [i8 0, label %loop]
+  switch i8 %again, label %end [i8 0, label %loop i8 1, label %release]
+release:
+  %used = call ptr @llvm.coro.free(token %id, ptr %frame)
+  call void @free(ptr %used)
+  br label %end
 end:
   call void @llvm.coro.end(ptr null, i1 false, token none)
   ret ptr %frame
@@ -43,3 +47,4 @@ define i32 @main() {
 }
 
 declare ptr @malloc(i64)
+declare void @free(ptr)

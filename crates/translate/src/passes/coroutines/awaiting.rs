@@ -1,14 +1,12 @@
 //! `llvm.coro.await.suspend.*`, which stand for a call that must not be inlined before the coroutine is split.
 
-use llconv_ir::{
-    AttributeKind, Block, Body, CallInfo, CallingConv, InstId, Module, Op, Place, TypeId, Value,
-};
+use llconv_ir::{AttributeKind, Block, Body, CallInfo, CallingConv, InstId, Module, Op, Place, TypeId, Value};
 
 use super::{AWAIT, called, calls_of};
-use crate::{Context, Ops};
 use crate::build::attribute_sets::edit_attributes;
 use crate::build::edges::route_through;
 use crate::build::globals::whole_global;
+use crate::{Context, Ops};
 
 const WITH_HANDLE: &str = "await.suspend.handle";
 

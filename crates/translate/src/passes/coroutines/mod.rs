@@ -17,6 +17,11 @@ rules! {
         "`llvm.coro.await.suspend.*`", "A call of the wrapper, which is never inlined, and one that resumes its result.";
     RAMP: Rewritten "coroutine-ramp" [V5..=V21] case "coroutines_down",
         "`llvm.coro.is_in_ramp` after `llvm.coro.end`", "The result of that.";
+    RAMP_FLAG: Rewritten "coroutine-ramp-flag" [V19..=V21] case "coroutines_converting",
+        "`llvm.coro.is_in_ramp` elsewhere, as where Clang converts the return object to another type",
+        "A flag that stays outside the frame.";
+    LATE_CONVERSION: Refused "coroutine-late-conversion" [V5..=V18] case "coroutines_converting",
+        "the same, for earlier releases", "The result would be in a frame that may be gone. Split the coroutine first.";
     ALIGNMENT: Rewritten "coroutine-alignment" [V4..=V13] case "coroutines_down",
         "`llvm.coro.align`", "The greatest alignment among the coroutine's variables and values.";
     NOOP: Rewritten "coroutine-noop" [..=V6] case "coroutines_down",

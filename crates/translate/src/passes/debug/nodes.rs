@@ -260,6 +260,16 @@ impl Converter<'_> {
         }
     }
 
+    fn require_file(&mut self, id: MdId) {
+        let metadata = &mut self.module.metadata;
+        let name = metadata.field(id, Field::File).and_then(|file| metadata.field(file, Field::Filename));
+        if name.and_then(|name| metadata.string(name)).is_none_or(<[u8]>::is_empty) {
+            let name = metadata.add_string(b"<unknown>");
+            let file = metadata.add_node(Draft::new(NodeKind::File).set_reference(Field::Filename, Some(name)));
+            metadata.set_reference(id, Field::File, Some(file));
+        }
+    }
+
     fn ty(&mut self, id: MdId, kind: NodeKind) {
         let own = self.number(id, Field::Tag);
         if own == tag::member && self.route.gains(Feature::DebugNodes) && self.route.gains(DebugInfo::BitFieldStorage) {
@@ -277,6 +287,9 @@ impl Converter<'_> {
             if row.3 != tag::member {
                 self.log.report(&DETAIL, "tag of a debug type");
             }
+        }
+        if [tag::union_type, tag::class_type].contains(&own) && self.route.loses(DebugInfo::FilelessUnions) {
+            self.require_file(id);
         }
         let may_be_computed = |spec: &&FieldSpec| spec.ty == FieldType::Size || EXPRESSIONS.contains(&spec.field);
         for spec in kind.fields().iter().filter(may_be_computed) {

@@ -23,7 +23,8 @@ impl Lowering<'_, '_> {
         let is_default = |&mode: &Value| matches!(self.text(mode), Some(b"round.tonearest" | b"fpexcept.ignore"));
         let is_emulated = |ty: TypeId| self.support.is_emulated(&self.module.types, ty);
         if (is_emulated(ty) || is_emulated(self.type_of(*operands.first()?))) && !modes.iter().all(is_default) {
-            let construct = "constrained arithmetic on a 16-bit float, which will round to nearest and raise too little";
+            let construct =
+                "constrained arithmetic on a 16-bit float, which will round to nearest and raise too little";
             self.log.report(&DEFAULT_ENVIRONMENT, construct);
         }
         self.log.applied(&PINNED);
@@ -56,7 +57,9 @@ impl Lowering<'_, '_> {
                 Some(self.select(is_zero, zero, converted))
             }
             // The usual expansion holds only when rounding to nearest.
-            ("roundeven", _) if !self.has_natively(operation, ty) => self.pinned(operands, |this, x| this.library_function(operation, ty, x)),
+            ("roundeven", _) if !self.has_natively(operation, ty) => {
+                self.pinned(operands, |this, x| this.library_function(operation, ty, x))
+            }
             // Nothing can tell that the operand is negative, so it needs no guard.
             ("sqrt", _) if self.has_natively(operation, ty) => {
                 self.pinned(operands, |this, x| this.native(operation, ty, x))
@@ -124,7 +127,7 @@ impl Lowering<'_, '_> {
     fn signal(&mut self, predicate: Predicate, x: Value, y: Value) -> Option<Value> {
         let is_unordered = self.compare(FUno, x, y)?;
         let ty = self.type_of(x);
-let floats = self.shaped_like(ty, TypeId::FLOAT);
+        let floats = self.shaped_like(ty, TypeId::FLOAT);
         let (zero, one) = (self.module.zero(floats), self.power_of_two(floats, 0, false)?);
         let divisor = self.select(is_unordered, zero, one);
         self.pinned(&[zero, divisor], |this, pair| Some(this.binary(FDiv, pair[0], pair[1])))?;

@@ -39,7 +39,7 @@ impl Lowering<'_, '_> {
             }
             ("reset", "fpenv" | "fpmode", []) => {
                 let bits = self.support.layout.pointer_bits(0);
-let word = self.module.types_mut().int(bits);
+                let word = self.module.types_mut().int(bits);
                 let address = self.module.int(word, default_environment(triple)?);
                 let pointer = self.module.pointer_to(TypeId::I8, 0);
                 let default = self.cast(CastOp::IntToPtr, address, pointer);

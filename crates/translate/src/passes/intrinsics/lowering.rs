@@ -61,8 +61,17 @@ impl<'a, 'b> Lowering<'a, 'b> {
         if !types.all(|ty| is_expandable(&self.module.types, ty)) {
             return None;
         }
-        let families =
-            [Self::hint, Self::integer, Self::float, Self::vector, Self::memory, Self::constrained, Self::float_environment, Self::predicated, Self::of_target];
+        let families = [
+            Self::hint,
+            Self::integer,
+            Self::float,
+            Self::vector,
+            Self::memory,
+            Self::constrained,
+            Self::float_environment,
+            Self::predicated,
+            Self::of_target,
+        ];
         families.into_iter().find_map(|family| family(self, name, ty, arguments))
     }
 

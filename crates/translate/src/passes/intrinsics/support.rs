@@ -1,7 +1,9 @@
 //! Which intrinsics to expand though the target has them: those that it cannot compile or takes for something else,
 //! and those that the user names.
 
-use llconv_ir::{AttributeKind, GlobalId, Id, IdMap, InstId, Place, DataLayout, FloatKind, Release, Triple, TypeId, Types};
+use llconv_ir::{
+    AttributeKind, DataLayout, FloatKind, GlobalId, Id, IdMap, InstId, Place, Release, Triple, TypeId, Types,
+};
 
 use crate::facts::back_ends::{BackEnd, emulates_small_float};
 use crate::facts::float_environment::is_unheeded;

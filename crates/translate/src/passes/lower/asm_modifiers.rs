@@ -35,7 +35,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             let spelled = statement.spell(reference);
             // A label is named so only in a `callbr`, which is gone.
             if spelled.is_none() && reference.modifier != "l" {
-                let construct = format!("the modifier `{}` in Intel's assembly, on which the back end fails", reference.modifier);
+                let construct =
+                    format!("the modifier `{}` in Intel's assembly, on which the back end fails", reference.modifier);
                 cx.log.report(&UNKNOWN, &construct);
             }
             spelled
@@ -122,7 +123,8 @@ impl Statement {
         let plain = format!("${operand}");
         let own = tied_output(self.constraints.get(operand)?.as_bytes()).unwrap_or(operand);
         let code = self.constraints.get(own)?.trim_start_matches(['=', '&', '%']).to_owned();
-        let is_constant = matches!(&code[..], "i" | "n" | "s" | "X" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "e" | "Z");
+        let is_constant =
+            matches!(&code[..], "i" | "n" | "s" | "X" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "e" | "Z");
         let wanted = match modifier {
             "" => return Some(plain),
             "c" | "P" if code == "n" || self.route.lacks(Assembly::IntelOffsets) => return Some(plain),

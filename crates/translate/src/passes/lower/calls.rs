@@ -1,7 +1,11 @@
 //! The `notail` and `musttail` markers on calls.
 
-use llconv_ir::{Body, CallingConv, Edit, Function, InstId, Module, TailKind};
+use llconv_ir::{
+    Attribute, AttributeKind, AttributeListId, Body, CallingConv, Edit, Function, InstId, Module, Place, TailKind,
+};
 
+use crate::build::attribute_sets::edit_attributes;
+use crate::build::walk::edit_each;
 use crate::facts::verifiers::Accepts;
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -9,6 +13,8 @@ rules! {
     NO_TAIL: Dropped "notail" [..=V3_7] case "attached_calls", "`notail`", "";
     TAIL_CONVENTION: Rewritten "musttail-of-tailcc" [V10..=V12] case "tail_convention",
         "`musttail` with `tailcc`, where the parameters had to be the caller's", "`tail`, which that convention guarantees.";
+    UNMATCHED: Dropped "musttail-attribute" [..=V12] case "must_tail_attributes",
+        "`returned`, and up to 10 `align`, in which a `musttail` call differs from its caller", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/calls", run, rules: RULES };
@@ -16,6 +22,14 @@ pub(crate) const PASS: Pass = Pass { name: "lower/calls", run, rules: RULES };
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.loses(Accepts::MustTailOfOtherParameters) && TAIL_CONVENTION.covers(cx.target) {
         relax_must_tail(cx)?;
+    }
+    for (accepts, kind) in [
+        (Accepts::MustTailOfOtherAlignments, AttributeKind::Align),
+        (Accepts::MustTailOfOtherReturned, AttributeKind::Returned),
+    ] {
+        if cx.loses(accepts) {
+            drop_unmatched(cx, kind);
+        }
     }
     if cx.lacks(TailKind::NoTail) { drop_no_tail(cx) } else { Ok(()) }
 }
@@ -33,6 +47,30 @@ fn relax_must_tail(cx: &mut Context<'_>) -> Result<(), Refusal> {
         log.applied(&TAIL_CONVENTION);
         Ok(Edit::Keep)
     })
+}
+
+/// Takes an attribute from each parameter on which a function and its `musttail` calls do not all agree.
+fn drop_unmatched(cx: &mut Context<'_>, kind: AttributeKind) {
+    for (function, calls) in cx.find(Ops::CALL, |_, body, id| body[id].op.is_must_tail()) {
+        let global = &cx.module.globals[function];
+        let (Some(own), Some(body)) = (global.function().map(|it| it.attributes), global.body()) else { continue };
+        let attributes = &cx.module.attributes;
+        let differs = |&place: &Place| {
+            let find = |list: AttributeListId| attributes.find(attributes[list].get(place), kind);
+            let mut lists = calls.iter().filter_map(|&id| Some(body[id].op.call()?.attributes));
+            !attributes.has(own, place, AttributeKind::ByVal) && lists.any(|list| find(list) != find(own))
+        };
+        let places: Vec<Place> = (0..body.params.len()).map(Place::Param).filter(differs).collect();
+        for place in places {
+            cx.log.report_in(&UNMATCHED, &format!("`{}` attribute", kind.keyword()), function);
+            edit_attributes(cx.module, function, place, |set| set.take(kind));
+            edit_each(cx.module, function, &calls, |module, body, id| {
+                let Some(call) = body[id].op.call_mut() else { return };
+                let without = |set: &mut Vec<Attribute>| set.retain(|attribute| attribute.kind() != Some(kind));
+                call.attributes = module.attributes.edit(call.attributes, place, without);
+            });
+        }
+    }
 }
 
 fn drop_no_tail(cx: &mut Context<'_>) -> Result<(), Refusal> {

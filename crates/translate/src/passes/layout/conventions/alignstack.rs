@@ -17,7 +17,8 @@ impl Arguments<'_> {
     /// Padding that gives each argument the alignment that it asks for. None if all have it anyway.
     pub(super) fn on_aarch64(&mut self, packs_stack: bool) -> Result<Option<Vec<Slot>>, Unbridged> {
         let (types, attributes) = (&self.module.types, &self.module.attributes);
-        let find = |position, kind| attributes.find(attributes[self.signature.attributes].get(Place::Param(position)), kind);
+        let find =
+            |position, kind| attributes.find(attributes[self.signature.attributes].get(Place::Param(position)), kind);
         let Some(last) = (0..self.types.len()).rfind(|&position| find(position, AlignStack).is_some()) else {
             return Ok(None);
         };
@@ -44,9 +45,11 @@ impl Arguments<'_> {
             } else if needed <= *free {
                 *free -= needed;
             } else {
-                let (old, new) = (offset.map(|it| it.next_multiple_of(natural)), offset.map(|it| it.next_multiple_of(wanted)));
+                let (old, new) =
+                    (offset.map(|it| it.next_multiple_of(natural)), offset.map(|it| it.next_multiple_of(wanted)));
                 if wanted != natural && (offset.is_none() || old != new) {
-                    if !is_float || new.zip(offset).is_none_or(|(new, offset)| new != offset + WORD || wanted < natural) {
+                    if !is_float || new.zip(offset).is_none_or(|(new, offset)| new != offset + WORD || wanted < natural)
+                    {
                         return Err(MISALIGNED);
                     }
                     // The registers that are left stay unused, and then one word of the stack.

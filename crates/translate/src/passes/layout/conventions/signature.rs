@@ -1,8 +1,8 @@
 //! Works out the signature that puts each value where the source's back end did.
 
 use llconv_ir::{
-    AppendOnly, AttributeKind, Place, AttributeListId, Body, CallingConv, FloatKind, GlobalId, InstId, Layouts, Module, Triple, Type, TypeId,
-    Types,
+    AppendOnly, AttributeKind, AttributeListId, Body, CallingConv, FloatKind, GlobalId, InstId, Layouts, Module, Place,
+    Triple, Type, TypeId, Types,
 };
 
 use super::carriers::{Carrier, Carriers};

@@ -32,7 +32,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         route.loses(Accepts::CallBrResultsAtIndirectTargets) && is_used_at_indirect_target(body, id)
     };
     let found = cx.find(Ops::CALL_BR, has_early_use).into_iter();
-    let used_early: IdSet<_> = found.flat_map(|(function, ids)| ids.into_iter().map(move |id| (function, id))).collect();
+    let used_early: IdSet<_> =
+        found.flat_map(|(function, ids)| ids.into_iter().map(move |id| (function, id))).collect();
     cx.rewrite(Ops::CALL_BR, |b, log, id| {
         let Some(mut site) = Site::of(b, id) else {
             let is_refused = INTRINSIC.covers(route.target) && route.lacks(Accepts::CallBrIntrinsics);
