@@ -112,6 +112,9 @@ pub(crate) const VECTOR_REGISTERS: usize = 8;
 /// AArch64 has as many for each.
 pub(crate) const AARCH64_REGISTERS: u64 = 8;
 
+/// How many bytes of floats and vectors 32-bit Arm passes in registers.
+pub(crate) const ARM_VECTOR_BYTES: u64 = 64;
+
 /// What was wrong with a convention that preserves more registers than usual.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flaw {

@@ -26,6 +26,10 @@ pub(crate) fn is_unheeded(name: &str, triple: Triple, release: Release) -> bool 
         "set.rounding" => 2,
         _ => return false,
     };
+    // It gives -0 for zero when rounding downward.
+    if name == "experimental.constrained.uitofp" && triple.is_x86() {
+        return release < V12;
+    }
     let first = HEEDING.iter().find(|row| row.0(triple)).map_or(V23, |row| row.1[column]);
     release < first && has_environment(triple) && !triple.is_gpu()
 }

@@ -49,7 +49,7 @@ llconv_ir::features! {
         LocalTuples [..=V3_5],
         MetadataInBundles [V20..],
         CallBrResults [V11..],
-        CallBrResultsAtIndirectTargets [V16..],
+        CallBrResultsAtIndirectTargets [V17..],
         /// A `!i` constraint stands for an indirect target. Before, each was also an argument.
         LabelConstraints [V15..],
         CallBrIntrinsics [V22..],

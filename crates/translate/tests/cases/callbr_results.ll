@@ -1,4 +1,4 @@
-; from 16 to 17, 15
+; from 17 to 18, 16
 define i32 @jump() {
 entry:
   %out = callbr i32 asm "", "=r,!i"() to label %near [label %far]

@@ -1,4 +1,4 @@
-; from 22 to 14, 11, 7
+; from 22 to 16, 14, 11, 7
 ; returns: 42
 ; The outputs are used on both edges, and a target is named twice.
 target triple = "x86_64-unknown-linux-gnu"

@@ -1,4 +1,4 @@
-; from 16 to 15, 14, 11
+; from 17 to 15, 14, 11
 ; returns: 5
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -1,4 +1,4 @@
-//! `alignstack` on AArch64's arguments, for back ends from before parameters could have it.
+//! `alignstack` on the arguments of AArch64 and Arm, for back ends from before parameters could have it.
 //!
 //! Clang puts it on each array of floats or vectors. It matters only once the vector registers are taken.
 
@@ -7,9 +7,9 @@ use llconv_ir::{Payload, Place, Type, TypeId};
 
 use super::signature::{Slot, Unbridged};
 use super::stack::Arguments;
-use crate::facts::conventions::AARCH64_REGISTERS;
+use crate::facts::conventions::{AARCH64_REGISTERS, ARM_VECTOR_BYTES};
 
-const MISALIGNED: Unbridged = Unbridged("an array with `alignstack` on the stack");
+const MISALIGNED: Unbridged = Unbridged("a value with `alignstack` on the stack");
 const WORD: u64 = 8;
 const STACK_ALIGNMENT: u64 = 16;
 
@@ -67,5 +67,21 @@ impl Arguments<'_> {
             true if is_variadic_definition => Err(MISALIGNED),
             is_padded => Ok(is_padded.then_some(slots)),
         }
+    }
+
+    /// On 32-bit Arm, Clang asks only of a struct that the program aligns beyond its members.
+    pub(super) fn on_arm(&mut self) -> Result<(), Unbridged> {
+        let (types, attributes, mut bytes) = (&self.module.types, &self.module.attributes, 0u64);
+        for (position, &ty) in self.types.iter().enumerate() {
+            let Some(layout) = self.layouts.of(types, ty) else { continue };
+            bytes = bytes.saturating_add(layout.size.saturating_add(WORD - 1) / WORD * WORD);
+            let set = attributes[self.signature.attributes].get(Place::Param(position));
+            let is_moved =
+                matches!(attributes.find(set, AlignStack), Some(&Payload::Int(it)) if it > layout.align.bytes());
+            if is_moved && bytes > ARM_VECTOR_BYTES {
+                return Err(MISALIGNED);
+            }
+        }
+        Ok(())
     }
 }

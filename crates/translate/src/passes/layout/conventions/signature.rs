@@ -98,7 +98,8 @@ impl Conventions {
     }
 
     fn ignores_stack_alignment(&self) -> bool {
-        self.triple.is_aarch64() && self.route.loses(releases_at(AttributeKind::AlignStack, Place::Param(0)))
+        (self.triple.is_aarch64() || self.triple.is_arm())
+            && self.route.loses(releases_at(AttributeKind::AlignStack, Place::Param(0)))
     }
 
     /// Whether a signature with a value of this type needs a closer look.
@@ -108,7 +109,7 @@ impl Conventions {
             Type::Float(FloatKind::Fp128) if self.moves_on_i386_stack() => true,
             _ => self.carriers.moved_class(types, ty).is_some(),
         };
-        let may_be_aligned = self.ignores_stack_alignment() && matches!(types[ty], Type::Array { .. });
+        let may_be_aligned = self.ignores_stack_alignment() && stack::is_aggregate(types, ty);
         moves(ty) || may_be_aligned || (stack::is_aggregate(types, ty) && types[ty].children().any(moves))
     }
 
@@ -129,12 +130,13 @@ impl Conventions {
         let carried: Vec<TypeId> = params.iter().map(|param| param.ty).collect();
         let in_order: Vec<Slot> = (0..params.len()).map(Slot::Whole).collect();
         let (is_x86_64, is_i386) = (self.moves_on_x86_64_stack(), self.moves_on_i386_stack());
-        let is_aarch64 = self.ignores_stack_alignment();
+        let ignores_alignment = self.ignores_stack_alignment();
         let mut arguments = stack::Arguments { module, layouts: &mut self.layouts, signature, types: &carried };
         let slots = match (is_x86_64, is_i386) {
             (true, _) => arguments.on_x86_64(self.route, self.triple)?,
             (_, true) => arguments.on_i386(self.route)?,
-            _ if is_aarch64 => arguments.on_aarch64(self.triple.is_darwin())?,
+            _ if ignores_alignment && self.triple.is_arm() => arguments.on_arm().map(|()| None)?,
+            _ if ignores_alignment => arguments.on_aarch64(self.triple.is_darwin())?,
             _ => None,
         };
         if slots.is_none() && result.ty == signature.result && carried == signature.params {

@@ -15,10 +15,10 @@ rules! {
     LABELS: Rewritten "callbr-labels" [V9..] case "callbr_labels",
         "`callbr`, across LLVM 14 and 15",
         "Label constraints for `blockaddress` arguments, or the reverse, in the order that the back end expects.";
-    SWITCH: Rewritten "callbr-switch" [..=V15] case "callbr_switch",
+    SWITCH: Rewritten "callbr-switch" [..=V16] case "callbr_switch",
         "`callbr` before LLVM 9, in 11, with a result up to 12, or with one that an indirect target may use",
         "A call whose assembly has labels of its own and tells which it reached, and a `switch`.";
-    RESULT: Refused "callbr-result" [V9..=V15] case "callbr_results",
+    RESULT: Refused "callbr-result" [V9..=V16] case "callbr_results",
         "the last two, on other machines than x86, Arm, AArch64, RISC-V, PowerPC, MIPS and SystemZ", "";
     INTRINSIC: Refused "callbr-intrinsic" [V9..=V21] case "callbr_intrinsic",
         "`callbr` of an intrinsic", "";
@@ -98,7 +98,7 @@ fn separate_targets(b: &mut Builder<'_>, targets: &mut [Value]) {
     }
 }
 
-/// Before 16 a result exists only on the default edge.
+/// Before 17 a result exists only on the default edge.
 fn is_used_at_indirect_target(body: &Body, id: InstId) -> bool {
     if !matches!(body[id].op, Op::CallBr(_)) || body[id].ty == TypeId::VOID {
         return false;

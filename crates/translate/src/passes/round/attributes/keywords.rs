@@ -35,7 +35,9 @@ fn drop_if_lacking(set: &mut Set<'_>, kind: AttributeKind) -> Result<(), Refusal
     let (releases, keyword, route) = (releases_at(kind, set.place), kind.keyword(), set.route);
     match (route.lacks(releases), keyword_consequence(kind)) {
         // Any argument that it would move has been padded into place, or warned of.
-        (true, _) if kind == AlignStack && set.triple.is_aarch64() && !route.is_assembly => _ = set.take(kind),
+        (true, _) if kind == AlignStack && (set.triple.is_aarch64() || set.triple.is_arm()) && !route.is_assembly => {
+            _ = set.take(kind)
+        }
         (true, _) if MEANING.contains(&kind) || (kind == AlignStack && !route.is_assembly) => {
             return Err(PASSING.refuse(format!("`{keyword}` on a parameter"), releases));
         }

@@ -45,7 +45,7 @@ rules! {
         "`shadowcallstack`, `returns_twice`, sanitizers and other requests that the target has no keyword for",
         "The function is compiled without. The warning says what may go wrong.";
     PASSING: Refused "parameter-attribute" [..=V12] case "passing_attributes",
-        "`inalloca`, `preallocated`, `byref`, `alignstack` outside AArch64 and Swift's attributes, before parameters could have them", "";
+        "`inalloca`, `preallocated`, `byref`, `alignstack` outside Arm and AArch64, and Swift's attributes, before parameters could have them", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "round/attributes", run, rules: RULES };
