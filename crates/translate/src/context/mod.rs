@@ -49,6 +49,8 @@ pub(crate) struct Context<'a> {
     pub typed_output: bool,
     /// How many globals the module came with. Those that passes add have higher ids.
     pub source_globals: usize,
+    /// The functions that came with calls for AVX-512, each with the most lanes that its mask registers are sure to have.
+    pub mask_lanes: hashbrown::HashMap<GlobalId, u32>,
     pub log: Log,
     survey: Survey,
     queued: Vec<QueuedEdit>,
@@ -70,6 +72,7 @@ impl<'a> Context<'a> {
             source,
             target,
             typed_output,
+            mask_lanes: Default::default(),
             log: Log::default(),
             survey: Survey::default(),
             queued: Vec::new(),

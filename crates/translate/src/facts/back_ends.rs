@@ -79,6 +79,8 @@ features! {
         Freeze [V11..],
         /// Vectors such as `<16 x i1>` lie in memory as the IR says.
         PackedVectors [V11..],
+        /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
+        MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.
         X86Half [V15..],
         /// x86-64 keeps `fp128` in a vector register, where the runtime library wants it, only if it has MMX.

@@ -1,7 +1,7 @@
-; from 8 to 9, 7
-define void @time() {
-  %time = call { i64, i32 } @llvm.x86.rdtscp()
+; from 12 to 13, 11
+define void @id() {
+  %id = call i64 @llvm.bpf.btf.type.id(i32 0, i64 0)
   ret void
 }
 
-declare { i64, i32 } @llvm.x86.rdtscp()
+declare i64 @llvm.bpf.btf.type.id(i32, i64)

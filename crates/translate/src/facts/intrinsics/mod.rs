@@ -15,6 +15,8 @@ features! {
         CorrectsSuffixes [V3_9..],
         /// The root of a negative number is NaN. Before, it is undefined.
         SqrtOfNegative [V5..],
+        /// Floats are added in pairs by `llvm.aarch64.neon.faddp`. Before, `addp` takes them too.
+        PairwiseFloatSum [V9..],
         /// `llvm.get.active.lane.mask` takes the count of elements. Before, it takes the last one's index.
         LaneMaskTakesCount [V12..],
         /// The mask of `llvm.ptrmask` is as wide as an index, and the pointer's higher bits stay.
@@ -65,27 +67,6 @@ pub(crate) const SUPERSEDED: &[(&str, &str)] = &[
     ("experimental.gc.result.int", "experimental.gc.result"),
     ("experimental.gc.result.ptr", "experimental.gc.result"),
     ("experimental.gc.result.float", "experimental.gc.result"),
-    ("arm.thread.pointer", "thread.pointer"),
-    ("aarch64.thread.pointer", "thread.pointer"),
-    ("arm.rbit", "bitreverse"),
-    ("aarch64.rbit", "bitreverse"),
-    ("aarch64.neon.rbit", "bitreverse"),
-    ("aarch64.neon.frintn", "roundeven"),
-    ("arm.neon.vcnt", "ctpop"),
-    ("arm.neon.vqadds", "sadd.sat"),
-    ("arm.neon.vqaddu", "uadd.sat"),
-    ("arm.neon.vqsubs", "ssub.sat"),
-    ("arm.neon.vqsubu", "usub.sat"),
-    ("arm.neon.vrinta", "round"),
-    ("arm.neon.vrintm", "floor"),
-    ("arm.neon.vrintn", "roundeven"),
-    ("arm.neon.vrintp", "ceil"),
-    ("arm.neon.vrintx", "rint"),
-    ("arm.neon.vrintz", "trunc"),
-    ("amdgcn.ldexp", "ldexp"),
-    ("nvvm.brev32", "bitreverse"),
-    ("nvvm.brev64", "bitreverse"),
-    ("nvvm.popc.i", "ctpop"),
 ];
 
 /// Those that releases without them rewrite as they read them. Others become external functions.

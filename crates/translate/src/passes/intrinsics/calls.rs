@@ -41,7 +41,7 @@ pub(super) fn rewrite_call(
         (Some(value), _) => {
             log.applied(&EXPANDED);
             // As in LLVM's own upgrade, the result loses its name.
-            if plan.base.starts_with("x86.") {
+            if plan.base.ends_with(".fp16") && plan.native.is_none() {
                 b.body.set_inst_name(id, None);
             }
             Ok(if is_invoke { Edit::Done } else { replace(b, log, id, value) })
@@ -75,7 +75,7 @@ fn retarget(
     let operands = [&[callee.into()], &arguments.values[..], &b.body.operands(id)[1 + old_count..]].concat();
     b.body.set_operands(id, &operands);
     let is_rebuilt =
-        plan.base == "objectsize" || plan.base.starts_with("x86.") || plan.base.starts_with("arm.neon.vst");
+        plan.base == "objectsize" || name.starts_with(b"llvm.x86.") || plan.base.starts_with("arm.neon.vst");
     let is_upgraded = (is_reshaped || is_rebuilt) && plan.era < target;
     if is_upgraded && is_rebuilt {
         arguments.attributes = Default::default();

@@ -34,7 +34,7 @@ impl Arguments {
         }
     }
 
-    fn set_alignment(&mut self, module: &mut AppendOnly, position: usize, bytes: Option<u64>) {
+    pub(super) fn set_alignment(&mut self, module: &mut AppendOnly, position: usize, bytes: Option<u64>) {
         let mut set = module.attributes[self.attributes.get(Place::Param(position))].to_vec();
         set.retain(|attribute| attribute.kind() != Some(AttributeKind::Align));
         set.extend(bytes.map(|bytes| Attribute::Known(AttributeKind::Align, Payload::Int(bytes))));

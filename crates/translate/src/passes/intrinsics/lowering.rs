@@ -70,7 +70,6 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Self::constrained,
             Self::float_environment,
             Self::predicated,
-            Self::of_target,
         ];
         families.into_iter().find_map(|family| family(self, name, ty, arguments))
     }

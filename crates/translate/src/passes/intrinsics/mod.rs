@@ -30,8 +30,11 @@ rules! {
     RENAMED: Rewritten "intrinsic-renamed" [..] case "old_intrinsics",
         "intrinsics that were renamed, or gained or lost an argument", "The target's name and arguments.";
     EXPANDED: Rewritten "intrinsic-expanded" [..] case "expanded_integers",
-        "integer, floating-point, vector and memory intrinsics that the target lacks or cannot compile, and common \
-        ones of x86, Arm and NVVM that became generic", "Instructions, or other intrinsics.";
+        "integer, floating-point, vector and memory intrinsics that the target lacks or cannot compile",
+        "Instructions, or other intrinsics.";
+    TABULATED: Rewritten "intrinsic-of-architecture" [..] case "retired_on_x86",
+        "intrinsics of one architecture that the target lacks, and that [a table](intrinsic-tables.md) has a row for",
+        "What LLVM's own upgrade gives; otherwise an older intrinsic, instructions or inline assembly.";
     LIBRARY_CALL: Rewritten "intrinsic-library-call" [..] case "expanded_library",
         "such intrinsics that stand for a function of the C library or of the Objective-C runtime", "A call to it.";
     PINNED: Rewritten "constrained-pinned" [..] case "constrained_results",
@@ -47,7 +50,7 @@ rules! {
         "lifetime markers on anything but an `alloca`", "";
     UNKNOWN: PassedOn "intrinsic-unknown" [..] case "unknown_intrinsics",
         "other intrinsics of one architecture that the target lacks, and `llvm.*` functions that no release has",
-        "The target may upgrade them as it reads them, or a vendor's fork may have them. Otherwise it calls them by name.";
+        "A vendor's fork may have them. Upstream's back end rejects them, or calls them by name so that the link fails.";
     SIGNATURE: Refused "intrinsic-signature" [..] case "intrinsic_signature",
         "intrinsics of one architecture whose signature is different in the target", "";
     INEXPRESSIBLE: Refused "intrinsic-inexpressible" [..] case "inexpressible_intrinsics",
@@ -64,6 +67,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if declared.is_empty() {
         return Ok(());
     }
+    targets::note_mask_registers(cx, &declared);
     let (support, mut plans) = (Support::new(cx), Vec::new());
     for id in declared {
         plans.extend(plan(cx, &support, id)?.map(|plan| (id, plan)));
@@ -73,8 +77,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     let old: Vec<GlobalId> = plans.iter().map(|&(id, _)| id).collect();
     cx.module.globals.remove(&old);
+    let marks = targets::prepare(cx.module, plans.iter().map(|(_, plan)| plan));
     let mut successors = HashMap::new();
     for (id, plan) in &plans {
+        targets::declare_successor(cx.module, &support, &marks, plan, *id);
         let native = plan.native.as_ref().filter(|_| !plan.expands);
         successors.insert(*id, native.map(|(name, ty)| redeclare(cx.module, *id, name, *ty)));
     }
@@ -88,10 +94,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     };
     cx.rewrite_where(Ops::ANY_CALL, is_planned, |b, log, id| {
         match b.operand(id, 0).as_global().and_then(|callee| plans.get(&callee)) {
-            Some(plan) => rewrite_call(b, log, &support, plan, id),
+            Some(plan) => targets::rewrite_call(b, log, &support, &marks, plan, id)
+                .unwrap_or_else(|| rewrite_call(b, log, &support, plan, id)),
             None => Ok(Edit::Keep),
         }
     })?;
+    targets::finish(cx, &plans);
     replace_other_uses(cx, &successors);
     Ok(())
 }

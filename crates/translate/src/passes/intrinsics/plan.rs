@@ -5,7 +5,7 @@ use llconv_ir::{Body, GlobalId, InstId, Module, Release, Releases, TypeId, intri
 use super::declarations::declaration_for;
 use super::history::{self, Arguments};
 use super::support::Support;
-use super::{INEXPRESSIBLE, SIGNATURE, UNKNOWN, UNUSED, targets};
+use super::{INEXPRESSIBLE, UNKNOWN, UNUSED, targets};
 use crate::facts::intrinsics::{IntrinsicFeature, UPGRADED};
 use crate::{Context, Ops, Refusal};
 
@@ -21,6 +21,8 @@ pub(super) struct Plan {
     pub(super) native: Option<(Vec<u8>, TypeId)>,
     /// Whether to try an expansion first.
     pub(super) expands: bool,
+    /// The name under which the table of its architecture has it.
+    pub(super) row: Option<String>,
 }
 
 /// None for a declaration that stays as it is.
@@ -49,51 +51,57 @@ pub(super) fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Res
         declaration_for(module, base, result, &types, target)
     });
     let native = native.filter(|_| !support.changes_meaning(&cx.module.types, base, &params));
-    let expands = native.is_none()
-        || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]))
-        || !support.accepts(&cx.module.types, base, result, &params);
+    let is_unwanted = native.is_none() || support.is_named(&String::from_utf8_lossy(&name["llvm.".len()..]));
+    let expands = is_unwanted || !support.accepts(&cx.module.types, base, result, &params);
     if !expands && native.as_ref().is_some_and(|(new, new_type)| *new_type == ty && is_same_name(&name, new)) {
         return Ok(None);
     }
     let is_generic = intrinsics::target(&name).is_none();
-    if native.is_none() && !is_generic && !targets::has_expansion(base, target) {
-        // No release upgrades the intrinsics of 2.x.
-        let is_upgraded = era <= target && (route.is_assembly || !era.has(IntrinsicFeature::UpgradesOldestForms));
-        if !is_upgraded && intrinsics::lookup(&name, target).is_some() {
-            return Err(
-                SIGNATURE.refuse(format!("`llvm.{base}` with this signature"), Releases { first: era, last: era })
-            );
+    let row = Some(history::newest_name(base)).filter(|name| is_unwanted && targets::has_row(name, era, route));
+    if native.is_none() && !is_generic && row.is_none() {
+        // LLVM checks the signature only where it is called.
+        if intrinsics::lookup(&name, target).is_some() && (target < era || is_called(cx, id)) {
+            targets::may_pass_on(&name, base, era, route)?;
         }
-        warn(cx, id, &format!("llvm.{base}"));
+        warn(cx, support, id, base);
         return Ok(None);
     }
     // Text may declare what its release has lost without an upgrade. LLVM takes that for an external function.
     let is_external = is_generic && era < route.source && native.is_none() && !UPGRADED.contains(&base);
-    Ok((!is_external).then_some(Plan { name, base, era, native, expands }))
+    Ok((!is_external).then_some(Plan { name, base, era, native, expands, row: row.map(str::to_owned) }))
 }
 
 /// For a name or a signature that no release has. The last check refuses a generic intrinsic with a wrong signature.
 fn plan_unknown(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Option<Plan> {
     let name = cx.module.globals[id].name().to_vec();
+    // Producers from between two releases have intrinsics that LLVM upgrades, though no release had them.
+    let rest = String::from_utf8_lossy(&name["llvm.".len()..]).into_owned();
+    let row = intrinsics::base_name(&name).map_or(&*rest, |base| &base["llvm.".len()..]).to_owned();
+    if intrinsics::lookup(&name, support.target()).is_none() && targets::has_row(&row, Release::OLDEST, support.route) {
+        return Some(Plan { name, base: "", era: Release::OLDEST, native: None, expands: true, row: Some(row) });
+    }
     if support.route.is_assembly || name.starts_with(b"llvm.dbg.") {
         return None;
     }
     if intrinsics::target(&name).is_some() || intrinsics::base_name(&name).is_none() {
-        warn(cx, id, &String::from_utf8_lossy(&name));
+        warn(cx, support, id, &rest);
         return None;
     }
     // LLVM's own upgrade leaves such declarations behind.
-    let calls_it = |_: &Module, body: &Body, call: InstId| body.operands(call).first() == Some(&id.into());
-    cx.find(Ops::ANY_CALL, calls_it).is_empty().then(|| {
+    (!is_called(cx, id)).then(|| {
         cx.log.applied(&UNUSED);
-        Plan { name, base: "", era: support.target(), native: None, expands: true }
+        Plan { name, base: "", era: support.target(), native: None, expands: true, row: None }
     })
 }
 
-fn warn(cx: &mut Context<'_>, id: GlobalId, name: &str) {
-    if !cx.route().is_assembly {
-        let construct = format!("`{name}`, which LLVM {} lacks in this form and may fail to compile", cx.target);
-        cx.log.report_in(&UNKNOWN, &construct, id);
+fn is_called(cx: &mut Context<'_>, id: GlobalId) -> bool {
+    let calls_it = |_: &Module, body: &Body, call: InstId| body.operands(call).first() == Some(&id.into());
+    !cx.find(Ops::ANY_CALL, calls_it).is_empty()
+}
+
+fn warn(cx: &mut Context<'_>, support: &Support, id: GlobalId, name: &str) {
+    if !support.route.is_assembly {
+        cx.log.report_in(&UNKNOWN, &targets::warning(name, support.route), id);
     }
 }
 

@@ -88,6 +88,9 @@ impl Support {
     pub(super) fn changes_meaning(&self, types: &Types, base: &str, params: &[TypeId]) -> bool {
         match (base, params) {
             ("sqrt", _) => self.route.loses(IntrinsicFeature::SqrtOfNegative),
+            ("aarch64.neon.addp", &[vector, _]) => {
+                self.route.gains(IntrinsicFeature::PairwiseFloatSum) && types.float_kind(types.scalar(vector)).is_some()
+            }
             ("get.active.lane.mask", _) => self.route.crosses(IntrinsicFeature::LaneMaskTakesCount),
             ("ptrmask", &[pointer, mask]) => {
                 let bits = types.address_space(types.scalar(pointer)).map(|space| self.layout.pointer_bits(space));

@@ -27,7 +27,13 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     let is_wanted = |module: &Module, body: &Body, id: InstId| vector_of(module, body, id).is_some();
+    let mask_lanes = std::mem::take(&mut cx.mask_lanes);
     cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, log, id| {
+        if let (Op::Cast(_), Some((lanes @ (8 | 16 | 32 | 64), 1))) = (b.body[id].op, vector_of(b.module, b.body, id))
+            && mask_lanes.get(&b.function).is_some_and(|&most| lanes <= most)
+        {
+            return Ok(Edit::Keep);
+        }
         log.applied(&PACKED);
         Ok(rewrite(b, id, big_endian).map_or(Edit::Keep, |result| replace(b, log, id, result)))
     })
