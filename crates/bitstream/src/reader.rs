@@ -12,9 +12,9 @@ use crate::{
     SET_BLOCK_ID, UNABBREVIATED,
 };
 
-/// The abbreviations that each kind of block starts with.
+/// The abbreviations that each kind of block starts with, and the bit from which it does.
 #[derive(Clone, Debug, Default)]
-pub struct BlockInfo(HashMap<u64, Arc<Vec<Abbreviation>>>);
+pub struct BlockInfo(HashMap<u64, (Arc<Vec<Abbreviation>>, u64)>);
 
 impl BlockInfo {
     /// Adds what a block info block defines.
@@ -25,7 +25,8 @@ impl BlockInfo {
             let entry = block.next(&mut record)?;
             if !block.own.is_empty() {
                 let id = target.ok_or(block.error("an abbreviation for no block"))?;
-                Arc::make_mut(self.0.entry(id).or_default()).append(&mut block.own);
+                let (known, _) = self.0.entry(id).or_insert_with(|| (Arc::default(), header.start()));
+                Arc::make_mut(known).append(&mut block.own);
             }
             match entry {
                 Entry::End => return Ok(()),
@@ -48,7 +49,8 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn open(self, info: &BlockInfo) -> Block<'a> {
-        let inherited = info.0.get(&self.id).cloned();
+        // Zig writes the module's metadata first, and then abbreviations for that of functions.
+        let inherited = info.0.get(&self.id).filter(|known| known.1 < self.start()).map(|known| known.0.clone());
         Block { cursor: self.start, width: self.width, end: self.end, inherited, own: Vec::new() }
     }
 

@@ -136,3 +136,25 @@ fn an_array_or_blob_out_of_place_is_an_error_only_once_a_record_uses_it() {
         assert!(with_record(crate::FIRST_ABBREVIATION).unwrap_err().problem.contains("malformed abbreviation"));
     }
 }
+
+#[test]
+fn block_info_does_not_reach_back_to_an_earlier_block() {
+    let mut writer = Writer::new(*b"TEST");
+    writer.enter(8, 3, &[]);
+    let own = writer.define(Abbreviation::new(1, &[Fixed(6)]));
+    writer.record_with(&[own], 1, &[7]);
+    writer.exit();
+    let [inherited] = writer.block_info([(8, vec![Abbreviation::new(2, &[Fixed(6)])])]);
+    writer.enter(8, 3, &inherited);
+    writer.record_with(&inherited, 2, &[7]);
+    writer.exit();
+
+    let (bytes, mut record, mut info) = (writer.finish(), Record::default(), BlockInfo::default());
+    let mut top = Block::top_level(&bytes, 4);
+    let [earlier, middle, later] = [(); 3].map(|()| match top.next(&mut record) {
+        Ok(Entry::Block(header)) => header,
+        _ => panic!("no block"),
+    });
+    info.read(middle).unwrap();
+    assert_eq!([earlier, later].map(|header| header.open(&info).next_record(&mut record)), [Ok(Some(1)), Ok(Some(2))]);
+}
