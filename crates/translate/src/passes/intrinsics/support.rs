@@ -68,7 +68,12 @@ impl Support {
         let is_emulated = |ty: TypeId| self.is_emulated(types, ty);
         // Only the back ends that have scalable vectors get them, and few expansions could help.
         let is_scalable = |ty: TypeId| types.lanes(ty).is_some_and(|lanes| lanes.scalable);
-        let compiles = |ty: TypeId| self.back_end.compiles(types, base, ty);
+        let operation = match base.strip_prefix("experimental.constrained.") {
+            Some("fptosi" | "fptoui" | "sitofp" | "uitofp") if self.target() < self.route.source => "convert",
+            Some(plain) if self.target() < self.route.source => plain,
+            _ => base,
+        };
+        let compiles = |ty: TypeId| self.back_end.compiles(types, operation, ty);
         // These two name `half` only as `i16`.
         let converts_emulated =
             base.ends_with(".fp16") && emulates_small_float(FloatKind::Half, self.route, &self.triple);
