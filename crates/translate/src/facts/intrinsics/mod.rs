@@ -19,6 +19,8 @@ features! {
         PairwiseFloatSum [V9..],
         /// `llvm.get.active.lane.mask` takes the count of elements. Before, it takes the last one's index.
         LaneMaskTakesCount [V12..],
+        /// Those of [`CRYPTOGRAPHY_ON_WORDS`] take 32 bits. Before, they compile only on a whole register.
+        CryptographyOnWords [V17..],
         /// The mask of `llvm.ptrmask` is as wide as an index, and the pointer's higher bits stay.
         PointerMaskOfIndexWidth [V18..],
         /// `llvm.instrprof.mcdc.parameters` counts bits. Before, it counts bytes.
@@ -83,6 +85,9 @@ pub(crate) const UPGRADED: &[&str] = &[
 /// Those that have the name of their function in a library for mathematics.
 pub(crate) const IN_MATH_LIBRARY: &str = "sqrt sin cos tan asin acos atan atan2 sinh cosh tanh pow powi exp exp2 exp10 log \
     log2 log10 fma fabs copysign floor ceil trunc rint nearbyint round lrint llrint lround llround ldexp frexp";
+
+/// RISC-V's intrinsics for SHA-256, SM3 and SM4.
+pub(crate) const CRYPTOGRAPHY_ON_WORDS: &str = "riscv.sha256* riscv.sm3p* riscv.sm4*";
 
 /// Those with a signed or small argument whose width changed.
 pub(crate) const RESIZED: &[&str] = &["powi", "xray.customevent", "xray.typedevent"];

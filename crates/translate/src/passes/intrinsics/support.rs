@@ -7,7 +7,7 @@ use llconv_ir::{
 
 use crate::facts::back_ends::{BackEnd, emulates_small_float};
 use crate::facts::float_environment::is_unheeded;
-use crate::facts::intrinsics::IntrinsicFeature;
+use crate::facts::intrinsics::{CRYPTOGRAPHY_ON_WORDS, IntrinsicFeature, is_listed};
 use crate::profiles::Consumer;
 use crate::{Context, Route};
 
@@ -95,6 +95,9 @@ impl Support {
             ("sqrt", _) => self.route.loses(IntrinsicFeature::SqrtOfNegative),
             ("aarch64.neon.addp", &[vector, _]) => {
                 self.route.gains(IntrinsicFeature::PairwiseFloatSum) && types.float_kind(types.scalar(vector)).is_some()
+            }
+            (_, &[TypeId::I32, ..]) if is_listed(CRYPTOGRAPHY_ON_WORDS, base) => {
+                self.route.loses(IntrinsicFeature::CryptographyOnWords) && self.layout.pointer_bits(0) == 64
             }
             ("get.active.lane.mask", _) => self.route.crosses(IntrinsicFeature::LaneMaskTakesCount),
             ("ptrmask", &[pointer, mask]) => {

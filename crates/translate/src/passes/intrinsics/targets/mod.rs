@@ -64,11 +64,11 @@ pub(super) fn prepare<'p>(module: &mut Module, plans: impl Iterator<Item = &'p P
 /// Where a call stays a call, LLVM's own upgrade declares its callee in the order of the old declarations.
 /// Trying the row on zeros does the same.
 pub(super) fn declare_successor(module: &mut Module, support: &Support, marks: &Marks, plan: &Plan, old: GlobalId) {
-    let first_row = plan.row.as_ref().and_then(|name| Rows::of(name)?.matching(name).next());
+    let first_row = plan.row.as_ref().and_then(|name| Rows::of(name)?.matching(name).find(|(row, _)| row.is_upgrade));
     let is_upgraded = plan.native.is_none() && plan.era < support.target();
     let ty = module.globals[old].value_type;
     let Some((result, params, _)) = module.types.signature(ty) else { return };
-    if !is_upgraded || !first_row.is_some_and(|(row, _)| row.is_upgrade && row.keeps_call) {
+    if !is_upgraded || !first_row.is_some_and(|(row, _)| row.keeps_call) {
         return;
     }
     let mut operands = vec![old.into()];
