@@ -6,6 +6,8 @@ llconv_ir::features! {
         FirstCodes [..=V2_7],
         /// A function type has a word for its attributes.
         OldFunctionType [..=V3_0],
+        /// A function's block may hold the address of a block in an earlier function.
+        LateBlockAddresses [V3_2..],
         RelativeOperands [V3_2..],
         /// A `switch` lists ranges of numbers, after a checksum.
         RangeSwitch [V3_2..=V3_3],

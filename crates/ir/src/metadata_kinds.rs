@@ -109,6 +109,14 @@ impl Metadata {
         })
     }
 
+    /// Gives one of the module's own kinds a name that no other has.
+    pub fn rename_kind(&mut self, id: KindId, name: &[u8]) {
+        let Some(index) = id.index().checked_sub(BUILT_IN.len()) else { return };
+        let old = std::mem::replace(&mut self.kinds.names[index], name.to_vec());
+        self.kinds.ids.remove(&old);
+        self.kinds.ids.insert(name.to_vec(), id);
+    }
+
     #[inline]
     pub fn kind_name(&self, id: KindId) -> &[u8] {
         match BUILT_IN.get(id.index()) {

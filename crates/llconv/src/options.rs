@@ -37,6 +37,8 @@ pub struct Options {
     pub data_layout: Option<String>,
     /// A module with typed pointers, whose signatures are given to the functions of the same names.
     pub declarations: Option<Module>,
+    /// The module will be written as text, in which 2.7 to 2.9 cannot spell every name.
+    pub as_text: bool,
 }
 
 impl Options {
@@ -52,6 +54,7 @@ impl Options {
             triple: None,
             data_layout: None,
             declarations: None,
+            as_text: false,
         }
     }
 
@@ -78,6 +81,7 @@ impl Options {
             strict: self.strict,
             deny_warnings: self.deny_warnings,
             strip_debug: self.strip_debug,
+            as_text: self.as_text,
             expand: self.expand.clone(),
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),

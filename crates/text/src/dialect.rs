@@ -86,6 +86,8 @@ llconv_ir::features! {
         TypedAllocaCount [V3_7..],
 
         // Metadata.
+        /// `!{}`. Before, a node holds at least a null, as it does in bitcode.
+        EmptyNodes [V2_8..],
         MdLocation [V3_6..=V3_6],
         InlineExpressions [V6..],
         /// A subrange may lack a count, and a lower bound of zero differs from none.

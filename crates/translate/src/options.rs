@@ -23,6 +23,8 @@ pub struct Options {
     pub deny_warnings: bool,
     /// Change only what the release's own `llvm-as` upgrades. The target must be the module's release.
     pub assemble: bool,
+    /// Whether the output is to be text, of which the earliest parsers take less than their readers do of bitcode.
+    pub as_text: bool,
     pub strip_debug: bool,
     /// Patterns of intrinsics to expand though the target has them.
     pub expand: Vec<String>,
@@ -41,6 +43,7 @@ impl Options {
             strict: false,
             deny_warnings: false,
             assemble: false,
+            as_text: false,
             strip_debug: false,
             expand: Vec::new(),
             triple: None,

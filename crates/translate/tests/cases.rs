@@ -34,6 +34,7 @@ fn parse(path: &Path, release: Release) -> Module {
 fn options(path: &Path, request: &str) -> Options {
     let mut words = request.split(' ');
     let mut options = Options::new(Release::from_version(words.next().unwrap()).unwrap());
+    options.as_text = true;
     for word in words {
         match word {
             "typed" => options.pointers = Some(Pointers::Typed),

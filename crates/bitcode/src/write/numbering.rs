@@ -172,6 +172,13 @@ impl Walk<'_> {
             .for_each(|(_, ty)| self.ty(*ty));
         globals.iter().try_for_each(|&id| self.global(id))?;
         module.globals.bodies().for_each(|(_, body)| self.body(body));
+        if !module.release.has(Format::LateBlockAddresses) {
+            for id in module.constants.ids() {
+                if self.visited[id] && matches!(module.constants[id].kind, ConstantKind::BlockAddress(_)) {
+                    self.module_constant(id.into());
+                }
+            }
+        }
         Ok(())
     }
 

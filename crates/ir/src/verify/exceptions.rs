@@ -2,7 +2,7 @@
 
 use super::function::FunctionVerifier;
 use super::{Check, require};
-use crate::{BlockId, ConstantKind, Feature, InstId, Op, TypeId, Value};
+use crate::{BlockId, ConstantKind, Feature, InstId, Op, Release, TypeId, Value};
 
 impl FunctionVerifier<'_> {
     /// The pad that a block starts with.
@@ -47,10 +47,14 @@ impl FunctionVerifier<'_> {
 
     /// Only unwinding may enter a pad's block.
     fn pad_edges(&self, block: BlockId, pad: Op) -> Check {
+        let release = self.verifier.module.release;
         let unwinds_here = |&source: &BlockId| {
             let Some(terminator) = self.body.terminator(source) else { return false };
             match (self.body[terminator].op, pad) {
-                (Op::Invoke(_), _) => self.body.successors(source).next() != Some(block),
+                (Op::Invoke(_), _) => {
+                    let mut targets = self.body.successors(source);
+                    targets.next() != Some(block) || (release <= Release::V3_2 && targets.next() == Some(block))
+                }
                 (Op::CatchSwitch { .. } | Op::CleanupRet, Op::LandingPad { .. }) => false,
                 (op, _) => matches!(op, Op::CatchSwitch { .. } | Op::CleanupRet),
             }

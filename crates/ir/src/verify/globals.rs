@@ -87,7 +87,8 @@ impl Verifier<'_> {
         require(!has(OptNone) || has(NoInline), "`optnone` needs `noinline`")?;
         require(!has(OptNone) || !(has(OptSize) || has(MinSize)), "`optnone` contradicts `optsize` and `minsize`")?;
         require(!has(Builtin), "only a call can be `builtin`")?;
-        require(!has(JumpTable) || global.unnamed_addr.is_some(), "`jumptable` needs `unnamed_addr`")?;
+        let needs_table = has(JumpTable) && self.module.release.has(JumpTable);
+        require(!needs_table || global.unnamed_addr.is_some(), "`jumptable` needs `unnamed_addr`")?;
         let returns_in_memory = self.module.attributes.has(function.attributes, Place::Param(0), StructRet);
         require(!returns_in_memory || result == TypeId::VOID, "a function with `sret` must return void")?;
         self.attribute_list(function.attributes, result, params)

@@ -9,7 +9,8 @@
 //! | `; opt: FLAGS`, `; llc: FLAGS` | `opt` runs first if it has flags |
 //! | `; with: FILE.c` | A file beside the case, which `c++` compiles into the program as C |
 //!
-//! Where a section's release is not installed, its `@main` is translated for the nearest that is, and run there.
+//! Where its release has only `llvm-as` and `llvm-dis`, they must take it as text and as our bitcode.
+//! There, and where the release is not installed, its `@main` is translated for the nearest that is, and run there.
 //! `LLCONV_CASE` picks the cases whose names contain it.
 
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use std::{env, fs};
 
 use llconv::{Module, Options, Release};
 
-use crate::llvm::{Llvm, installed};
+use crate::llvm::{Llvm, assemblers, installed};
 
 struct Case {
     path: PathBuf,
@@ -92,6 +93,13 @@ impl Case {
 }
 
 impl Section<'_> {
+    fn check_both_forms(&self, llvm: &Llvm) -> Result<(), String> {
+        llvm.try_run("llvm-as", &[], self.text.as_bytes())?;
+        let bitcode = Module::read_as(self.text.as_bytes(), Some(self.release)).and_then(|module| module.to_bitcode());
+        let text = llvm.try_run("llvm-dis", &[], &bitcode.map_err(|error| error.to_string())?)?;
+        llvm.try_run("llvm-as", &[], &text).map(drop)
+    }
+
     fn is_in_doubt(&self) -> bool {
         self.text.lines().any(|line| line.starts_with("; Warning: ")) || self.options.contains(&"nvvm")
     }
@@ -109,6 +117,7 @@ fn sections(expected: &str) -> impl Iterator<Item = Section<'_>> {
 #[test]
 fn each_expected_section_is_valid_and_does_what_its_case_says() {
     let (installed, wanted) = (installed(), env::var("LLCONV_CASE").unwrap_or_default());
+    let assemblers: Vec<Llvm> = assemblers().into_iter().filter(|llvm| !llvm.is_whole()).collect();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../translate/tests/cases");
     let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
@@ -126,8 +135,10 @@ fn each_expected_section_is_valid_and_does_what_its_case_says() {
             let llvm = later.or(installed.last()).unwrap();
             let is_own = llvm.release == section.release;
             let checked = if is_own { case.check(&section, llvm) } else { case.check_elsewhere(&section, llvm) };
+            let assembler = assemblers.iter().find(|llvm| llvm.release == section.release);
+            let checked = assembler.map_or(Ok(()), |llvm| section.check_both_forms(llvm)).and(checked);
             failures.extend(checked.err().map(|complaint| format!("{name} to {}: {complaint}", section.release)));
-            (met, total) = (met + usize::from(is_own), total + 1);
+            (met, total) = (met + usize::from(is_own || assembler.is_some()), total + 1);
         }
     }
     println!("{met} of {total} sections met their own release");

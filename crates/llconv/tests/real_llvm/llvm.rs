@@ -12,8 +12,15 @@ pub struct Llvm {
     folder: PathBuf,
 }
 
-/// Oldest first, and never none.
+/// The releases that can compile: oldest first, and never none.
 pub fn installed() -> Vec<Llvm> {
+    let whole: Vec<Llvm> = assemblers().into_iter().filter(Llvm::is_whole).collect();
+    assert!(!whole.is_empty(), "no LLVM is installed; name the folder of its llvm-dis in LLCONV_LLVM");
+    whole
+}
+
+/// Those, and the releases of which there is only `llvm-as` and `llvm-dis`.
+pub fn assemblers() -> Vec<Llvm> {
     let folders: Vec<PathBuf> = match env::var_os("LLCONV_LLVM") {
         Some(list) => env::split_paths(&list).collect(),
         None => {
@@ -23,17 +30,20 @@ pub fn installed() -> Vec<Llvm> {
     };
     let identify = |folder: PathBuf| {
         let version = Command::new(folder.join("llvm-dis")).arg("--version").output().ok()?;
-        let version = String::from_utf8(version.stdout).ok()?;
-        let number = version.split("LLVM version ").nth(1)?.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+        let version = String::from_utf8(version.stdout).ok()?.to_lowercase();
+        let number = version.split("llvm version ").nth(1)?.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
         Some((number.parse::<Release>().ok()?, folder))
     };
     let found: BTreeMap<Release, PathBuf> = folders.into_iter().filter_map(identify).collect();
-    assert!(!found.is_empty(), "no LLVM is installed; name the folder of its llvm-dis in LLCONV_LLVM");
     println!("against {:?}", found.keys());
     found.into_iter().map(|(release, folder)| Llvm { release, folder }).collect()
 }
 
 impl Llvm {
+    pub fn is_whole(&self) -> bool {
+        ["opt", "llc"].iter().all(|tool| self.folder.join(tool).with_extension(env::consts::EXE_EXTENSION).exists())
+    }
+
     pub fn attempt(&self, tool: &str, arguments: &[&str], input: &[u8]) -> Output {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, input).unwrap();

@@ -6,11 +6,11 @@ use llconv::{Module, Options, Release};
 
 use crate::common::generator::program;
 use crate::common::{assert_same_code, fixture, frozen, invalid_modules, release, text_of, translate};
-use crate::llvm::installed;
+use crate::llvm::{assemblers, installed};
 
 #[test]
 fn each_release_verifies_our_bitcode_and_text_and_prints_as_we_do() {
-    for llvm in installed() {
+    for llvm in assemblers() {
         let mut translated = 0;
         for (path, _) in frozen("printed").into_iter().chain(frozen("programs")) {
             let case = format!("{} to {}", path.display(), llvm.release);

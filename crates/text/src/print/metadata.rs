@@ -188,8 +188,9 @@ impl Writer<'_> {
         put!(self, "!", number, " = ", if is_value { Some("metadata ") } else { node.distinct.then_some("distinct ") });
         match node.kind {
             NodeKind::Tuple => {
+                let needs_null = node.references.is_empty() && !self.has(Syntax::EmptyNodes);
                 put!(self, "!{");
-                self.elements(node.references);
+                self.elements(if needs_null { &[None] } else { node.references });
             }
             NodeKind::Location if is_value => {
                 let [line, column] = [Field::Line, Field::Column].map(|field| i64::from(node.number(field) as i32));

@@ -1,7 +1,7 @@
 //! The last check, for globals and for what a module says of itself.
 
 use llconv_ir::{
-    AsmFragment, AttributeSetId, Feature, Function, Global, GlobalKind, Module, Releases, Sanitizer, Variable,
+    AsmFragment, AttributeSetId, Feature, Function, Global, GlobalKind, Linkage, Module, Releases, Sanitizer, Variable,
     intrinsics,
 };
 
@@ -80,6 +80,9 @@ impl Checker<'_> {
             GlobalKind::Function(function) => self.function(global, function),
             GlobalKind::IFunc(_) => self.allow_keyword(&GLOBAL, "ifunc", Feature::IFuncs),
             GlobalKind::Alias(_) => {
+                let is_link_once = matches!(linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr);
+                self.allow(&GLOBAL, is_link_once, "a `linkonce` alias", Accepts::LinkOnceAliases)?;
+                self.allow(&GLOBAL, global.name().is_empty(), "an alias without a name", Accepts::UnnamedAliases)?;
                 let has_properties = thread_local.is_some() || unnamed_addr.is_some();
                 self.allow(&GLOBAL, has_properties, "properties of an alias", Feature::AliasProperties)
             }

@@ -54,7 +54,15 @@ impl Checker<'_> {
             Type::Vector { element, lanes: Lanes { count: _, scalable } } => {
                 let has_pointers = self.module.types.address_space(element).is_some();
                 self.allow(&TYPE, scalable, "scalable vectors", Feature::ScalableVectors)?;
-                self.allow(&TYPE, has_pointers, "vectors of pointers", Feature::PointerVectors)
+                self.allow(&TYPE, has_pointers, "vectors of pointers", Feature::PointerVectors)?;
+                let is_to_other =
+                    self.module.types.pointee(element).is_some_and(|to| self.module.types.number_bits(to).is_none());
+                self.allow(
+                    &TYPE,
+                    is_to_other,
+                    "vectors of pointers to other than numbers",
+                    Accepts::VectorsOfAnyPointers,
+                )
             }
         }
     }

@@ -8,6 +8,8 @@ features! {
         NoneAfterLastParam [V3_3..],
         /// They are bits of a mask, in which LLVM reads `uwtable` as `uwtable(sync)`.
         Mask [..=V3_2],
+        /// The parser takes no `align` on a result, and no string on a result or parameter.
+        FewOnValues [V3_3..=V3_7],
         AlignOnPointerVectors [V14..],
         NoFpClassOnStructs [V20..],
         FramePointer [V8..],

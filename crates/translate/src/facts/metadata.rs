@@ -5,6 +5,11 @@ use llconv_ir::features;
 features! {
     pub(crate) enum MetadataForm {
         NullsInNamedMetadata [..=V2_8],
+        /// Earlier parsers take names that start with a letter and need no escape.
+        AnyNameInText [V3_0..],
+        EmptyNamedMetadataInText [V2_8..],
+        /// Before, a kind of attachment was a letter, and then letters, digits, `_`, `-` and `.`.
+        AnyKindName [V3_6..],
         StructPathTbaa [V3_4..],
         /// The verifier wants a chain of named types that ends in a root.
         CheckedTbaa [V4..],

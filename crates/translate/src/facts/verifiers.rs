@@ -11,6 +11,10 @@ llconv_ir::features! {
         HugeIntegers [V4..=V13],
         /// Alignments of more than 2^29 bytes.
         HugeAlignments [V14..],
+        /// A constant `getelementptr` without an index, at which earlier readers assert.
+        BareConstantGeps [V3_0..],
+        /// Before, a vector's pointers could point only to integers and floats.
+        VectorsOfAnyPointers [V3_3..],
         PackedHalves [V3_8..],
         /// LLVM 10 writes one, but cannot read it back.
         ScalableConstants [V11..],
@@ -22,6 +26,8 @@ llconv_ir::features! {
         // Globals.
         /// An alias may point into a definition. Before, it named a whole global, which could be a declaration.
         AliasOffsets [V3_5..],
+        LinkOnceAliases [V3_4..],
+        UnnamedAliases [V3_8..],
         AvailableExternallyAliases [V16..],
         DsoLocalIFuncs [V7..],
         LocalsWithVisibility [..=V3_4],
@@ -38,6 +44,8 @@ llconv_ir::features! {
         /// Earlier back ends take no `getelementptr` on vectors.
         VectorGeps [V3_3..],
         PadPersonalities [V3_0..=V3_6],
+        /// An `invoke` may return to the landing pad that it unwinds to. LLVM 3.2 reads that, but does not verify it.
+        ReturnsToPads [V3_0..=V3_2],
         SeveralPersonalities [..=V2_9],
         /// A `cmpxchg` that returns only the old value.
         PlainCmpXchg [..=V3_4],

@@ -78,6 +78,7 @@ pub(crate) const ALL: &[Pass] = &[
     legacy::constant_forms::PASS,
     legacy::alignments::PASS,
     legacy::structural_types::PASS,
+    legacy::metadata_names::PASS,
     round::nvptx_annotations::PASS,
     round::branch_protection::PASS,
     round::amdgpu::PASS,

@@ -95,13 +95,15 @@ fn tell_summary(outcome: &Outcome, quiet: bool) {
 }
 
 pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
-    let options = options(command.to, &command.translation)?;
+    let names_text = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "ll");
+    let as_text = command.text || command.output.as_ref().is_some_and(names_text);
+    let mut options = options(command.to, &command.translation)?;
+    options.as_text = as_text;
     let (input, path) = match (&command.inputs[..], &command.output, &command.out_dir) {
         (_, _, Some(folder)) => return batch::convert(command, &options, folder, quiet),
         ([input], Some(path), _) if !input.is_dir() => (Input::open(input)?, path),
         _ => return Err(Failure::new(USAGE, "several inputs, or a folder, need --out-dir in place of -o")),
     };
-    let as_text = command.text || path.extension().is_some_and(|extension| extension == "ll");
     let (translated, outcome) = translate(&input, &command.reading, &options, as_text)?;
     // The report goes first, so that the output stays untouched if either cannot be written.
     losses::write_report(command.translation.report.as_deref(), command.to, [&outcome])?;

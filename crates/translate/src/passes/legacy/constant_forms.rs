@@ -4,6 +4,7 @@ use llconv_ir::{Constant, ConstantKind, Flags, Module, Op, Release, TypeId, Valu
 
 use crate::build::constants::{feature_of, is_packed_in, used_constants};
 use crate::build::retype::normalized;
+use crate::facts::verifiers::Accepts;
 use crate::{Context, Log, Pass, Refusal, rules};
 
 rules! {
@@ -13,6 +14,8 @@ rules! {
         "`splat`", "The elements, or for a scalable vector a `shufflevector`.";
     PACKED: Rewritten "packed-data" [..=V3_7] case "packed_data",
         "packed arrays and vectors of numbers, up to 3.0, and of `half`", "Their elements.";
+    BARE_GEP: Rewritten "gep-without-index" [..=V2_9] case "early_parsers",
+        "a constant `getelementptr` without an index", "Its pointer.";
     LOCAL_EQUIVALENT: PassedOn "dso-local-equivalent" [..=V11] case "constant_forms",
         "`dso_local_equivalent` of a function that may be in another object", "The function itself.";
     NO_CFI: Dropped "no-cfi" [..=V13] case "constant_forms",
@@ -47,9 +50,18 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 fn is_foreign(module: &Module, constant: &Constant, target: Release) -> bool {
     feature_of(module, constant).is_some_and(|feature| !target.has(feature))
+        || (is_bare_gep(constant) && !target.has(Accepts::BareConstantGeps))
+}
+
+fn is_bare_gep(constant: &Constant) -> bool {
+    matches!(constant.kind, ConstantKind::Expr { op: Op::Gep { .. }, .. }) && constant.operands.len() == 1
 }
 
 fn rewrite(module: &mut Module, mut constant: Constant, log: &mut Log) -> Value {
+    if is_bare_gep(&constant) {
+        log.applied(&BARE_GEP);
+        return constant.operands[0];
+    }
     match &mut constant.kind {
         ConstantKind::Poison => {
             log.applied(&POISON);

@@ -5,4 +5,5 @@ pub(super) mod atomics;
 pub(super) mod attribute_types;
 pub(super) mod constant_forms;
 pub(super) mod exceptions;
+pub(super) mod metadata_names;
 pub(super) mod structural_types;

@@ -12,6 +12,10 @@ rules! {
         "Its uses get its aliasee, and its symbol is gone.";
     WHOLE: Rewritten "alias-of-whole-global" [..] case "aliases",
         "an alias of an alias or of a first member, across LLVM 3.5", "An alias of the global itself.";
+    WEAK: Rewritten "linkonce-alias" [..=V3_3] case "old_aliases",
+        "a `linkonce` alias", "`weak`, which only keeps it where nothing uses it.";
+    NAMED: Rewritten "unnamed-alias" [..=V3_7] case "old_aliases",
+        "an alias without a name", "It gets one.";
     OFFSET: Refused "alias-with-offset" [..=V3_4] case "alias_offset",
         "an alias into the middle of a global", "";
 }
@@ -19,6 +23,7 @@ rules! {
 pub(crate) const PASS: Pass = Pass { name: "lower/aliases", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    fit_names_and_linkages(cx);
     let is_old = cx.lacks(Accepts::AliasOffsets);
     if !cx.route().crosses(Accepts::AliasOffsets) && !cx.loses(Accepts::AvailableExternallyAliases) {
         return Ok(());
@@ -48,6 +53,27 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         module.globals.remove(&dissolved.into_keys().collect::<Vec<_>>());
     }
     Ok(())
+}
+
+fn fit_names_and_linkages(cx: &mut Context<'_>) {
+    let mut names = (0u64..).map(|serial| format!("__unnamed_alias_{serial}"));
+    for id in cx.module.globals.order().to_vec() {
+        let (route, globals) = (cx.route(), &mut cx.module.globals);
+        if !matches!(globals[id].kind, GlobalKind::Alias(_)) {
+            continue;
+        }
+        if route.lacks(Accepts::UnnamedAliases) && globals[id].name().is_empty() {
+            names.find(|name| globals.rename(id, name.as_bytes()));
+            cx.log.applied(&NAMED);
+        }
+        globals[id].linkage = match globals[id].linkage {
+            _ if !route.lacks(Accepts::LinkOnceAliases) => continue,
+            Linkage::LinkOnce => Linkage::Weak,
+            Linkage::LinkOnceOdr | Linkage::LinkOnceOdrAutoHide => Linkage::WeakOdr,
+            _ => continue,
+        };
+        cx.log.applied(&WEAK);
+    }
 }
 
 fn is_external(module: &Module, id: GlobalId) -> bool {

@@ -18,8 +18,8 @@ rules! {
         "such a `getelementptr` on more lanes than the [limit](limits.md)", "";
     INDEX: Rewritten "narrow-index" [..=V3_4] case "pointer_vectors",
         "lane indices that are not `i32`, and in 2.7 such `alloca` counts", "`i32`.";
-    ADDRESSES: Rewritten "pointer-vectors" [..=V3_0] case "pointer_vectors",
-        "vectors of pointers", "Vectors of addresses.";
+    ADDRESSES: Rewritten "pointer-vectors" [..=V3_2] case "pointer_vectors",
+        "vectors of pointers, which in 3.1 and 3.2 can point only to numbers", "Vectors of addresses.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/vectors", run, rules: RULES };
@@ -29,12 +29,13 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !GEP.covers(target) || cx.options.assemble {
         return Ok(());
     }
+    let needs_addresses = cx.has_type(|ty| is_lacking_vector(&cx.module.types, ty, target));
     constant_expressions::expand(cx, |module, op, constant| {
         let types: Vec<TypeId> = constant.operands.iter().map(|&operand| module.type_of(operand)).collect();
         let has_pointers = types.iter().chain([&constant.ty]).any(|&ty| is_pointer_vector(&module.types, ty));
         needs_lanes(&module.types, op, &types, target)
             || narrow_operand(op, target).is_some_and(|position| types[position] != TypeId::I32)
-            || (has_pointers && !target.has(Feature::PointerVectors))
+            || (has_pointers && needs_addresses)
     })?;
     cx.rewrite(Ops::GEP | Ops::ELEMENT | Ops::ALLOCA, |b, log, id| {
         let op = b.body[id].op;
@@ -58,8 +59,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let result = lane_by_lane(b, id, lanes.count);
         Ok(b.replace(id, result))
     })?;
-    let types = &cx.module.types;
-    if cx.lacks(Feature::PointerVectors) && types.ids().any(|id| is_pointer_vector(types, id)) {
+    if needs_addresses {
         cx.log.applied(&ADDRESSES);
         use_addresses(cx)?;
     }
@@ -68,6 +68,14 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 fn is_pointer_vector(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Vector { element, .. } if types.address_space(element).is_some())
+}
+
+/// An opaque pointer may get any pointee.
+fn is_lacking_vector(types: &Types, ty: &Type, target: Release) -> bool {
+    let &Type::Vector { element, .. } = ty else { return false };
+    let Type::Pointer { pointee, .. } = types[element] else { return false };
+    let points_to_number = pointee.is_some_and(|pointee| types.number_bits(pointee).is_some());
+    !target.has(Accepts::VectorsOfAnyPointers) && !(points_to_number && target.has(Feature::PointerVectors))
 }
 
 /// The operand that must be an `i32`.

@@ -21,6 +21,7 @@ pub(super) fn convert(set: &mut Set<'_>) -> Result<(), Refusal> {
     captures(set);
     changed_meanings(set);
     arguments(set);
+    unparsed(set);
     for (kind, stand_in) in STAND_INS {
         if set.has(kind) && set.route.lacks(kind) && !set.route.lacks(stand_in) {
             set.add(stand_in);
@@ -88,6 +89,20 @@ fn changed_meanings(set: &mut Set<'_>) {
     if needs_stand_in && set.take(StrictFp).is_some() {
         set.add(NoBuiltin);
         set.log.applied(&STAND_IN);
+    }
+}
+
+fn unparsed(set: &mut Set<'_>) {
+    if set.place == Place::Function || set.route.lacks(AttributeForm::FewOnValues) {
+        return;
+    }
+    if set.place == Place::Result {
+        set.discard(&HINT, Align);
+    }
+    for attribute in set.attributes.extract_if(.., |attribute| attribute.kind().is_none()).collect::<Vec<_>>() {
+        if let Attribute::String { key, .. } = attribute {
+            set.lose(&HINT, format!("`\"{}\"` attribute on a value", key.escape_ascii()));
+        }
     }
 }
 

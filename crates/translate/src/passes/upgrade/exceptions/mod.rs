@@ -2,6 +2,7 @@
 //! LLVM 3.7 moved the personality from each `landingpad` to the function.
 
 mod landing_pads;
+mod shared_targets;
 
 use llconv_ir::{Body, Feature, Module, Op};
 
@@ -14,6 +15,8 @@ rules! {
         "`llvm.eh.exception`, `llvm.eh.selector` and `unwind`", "`landingpad` and `resume`.";
     DISTANT_SELECTOR: Refused "distant-selector" [V3_0..] case "distant_selector",
         "an unwind edge whose `llvm.eh.selector` is further away than the [limit](limits.md)", "";
+    SHARED_TARGET: Rewritten "return-to-landing-pad" [..] case "return_to_pad",
+        "an `invoke` that returns to its own landing pad, from 3.0 and 3.1", "Each unwind edge gets a pad of its own.";
     PERSONALITY: Rewritten "function-personality" [V3_7..] case "exception_intrinsics",
         "the personality on a `landingpad`", "The function's.";
     PERSONALITIES: Refused "several-personalities" [V3_7..] case "several_personalities",
@@ -23,6 +26,7 @@ rules! {
 pub(crate) const PASS: Pass = Pass {
     name: "upgrade/exceptions",
     run: |cx| {
+        shared_targets::separate(cx);
         landing_pads::introduce(cx)?;
         hoist_personalities(cx)
     },
