@@ -64,8 +64,10 @@ impl FunctionVerifier<'_> {
             "a pad's block can only be entered by unwinding",
         )?;
         let has_personality = self.global.function().is_some_and(|function| function.personality.is_some());
+        // Translation leaves funclets for its last check to refuse.
+        let is_foreign = !matches!(pad, Op::LandingPad { .. }) && !release.has(Feature::Funclets);
         require(
-            has_personality || matches!(pad, Op::LandingPad { personality: true, .. }),
+            is_foreign || has_personality || matches!(pad, Op::LandingPad { personality: true, .. }),
             "a function with a pad needs a personality",
         )
     }

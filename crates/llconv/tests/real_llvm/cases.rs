@@ -94,8 +94,13 @@ impl Case {
 
 impl Section<'_> {
     fn check_both_forms(&self, llvm: &Llvm) -> Result<(), String> {
+        // Android's readers have the intrinsics of a later release.
+        if self.options.contains(&"android") {
+            return Ok(());
+        }
         llvm.try_run("llvm-as", &[], self.text.as_bytes())?;
-        let bitcode = Module::read_as(self.text.as_bytes(), Some(self.release)).and_then(|module| module.to_bitcode());
+        let module = Module::read_as(self.text.as_bytes(), Some(self.release));
+        let bitcode = module.and_then(|module| module.assemble()?.0.to_bitcode());
         let text = llvm.try_run("llvm-dis", &[], &bitcode.map_err(|error| error.to_string())?)?;
         llvm.try_run("llvm-as", &[], &text).map(drop)
     }

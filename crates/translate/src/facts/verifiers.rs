@@ -76,6 +76,26 @@ llconv_ir::features! {
     }
 }
 
+llconv_ir::features! {
+    /// Valid IR that a release's own tools get wrong.
+    pub(crate) enum Fault {
+        /// The parser puts a variable that is used before its definition into address space 0.
+        ForwardNames [..=V3_1],
+        /// The same, for a variable without a name.
+        ForwardNumbers [..=V3_7],
+        /// The printer asserts on an alias of a variable without a name.
+        UnnamedAliasees [..=V2_9],
+        /// The printer cannot number a block from outside its function.
+        UnnamedAddressedBlocks [..=V3_7],
+        /// The writer leaves the address of a block in an earlier function where the reader never resolves it.
+        EarlierBlockAddresses [..=V3_1],
+        /// The reader takes a constant `select` to be by one `i1`.
+        ScalarConditionsOnly [..=V3_3],
+        /// It takes a constant `select` of vectors to be by a vector.
+        VectorConditionsOnly [V3_4..=V3_7],
+    }
+}
+
 /// The intrinsics that need `elementtype`: on which argument, and from when.
 pub(crate) const ELEMENT_TYPED: &[(&str, usize, Release)] = &[
     ("llvm.preserve.array.access.index", 0, Release::V13),

@@ -79,6 +79,7 @@ pub(crate) const ALL: &[Pass] = &[
     legacy::alignments::PASS,
     legacy::structural_types::PASS,
     legacy::metadata_names::PASS,
+    legacy::faults::PASS,
     round::nvptx_annotations::PASS,
     round::branch_protection::PASS,
     round::amdgpu::PASS,

@@ -1,4 +1,4 @@
-; from 2.7 to 2.7, 2.8, 14
+; from 2.7 to 2.8, 14
 ; returns: 10
 target datalayout = "e-p:64:64:64-i64:64:64"
 %either = type union { i16, double, [2 x i8] }

@@ -1,7 +1,7 @@
 //! Early releases take only plain names for metadata.
 
 use hashbrown::HashSet;
-use llconv_ir::{Id, KindId};
+use llconv_ir::{Id, KindId, NamedMetadata};
 
 use crate::facts::metadata::MetadataForm;
 use crate::{Context, Pass, Refusal, rules};
@@ -11,7 +11,7 @@ rules! {
         "a kind of attachment that is not letters, digits, `_`, `-` and `.` after a first letter; in text for 2.x, \
         such named metadata too", "Renamed, so whatever looks for the old name misses it.";
     EMPTY: Dropped "empty-named-metadata" [..=V2_7] case "early_parsers",
-        "in text, named metadata that lists nothing", "";
+        "named metadata that lists nothing", "The release prints it, but cannot parse it.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "legacy/metadata-names", run, rules: RULES };
@@ -21,15 +21,16 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         rename_kinds(cx);
     }
     // Android finds its own lists by their names, which start with `#`, and reads no text.
-    if cx.options.as_text && cx.options.profile.is_none() {
-        if cx.lacks(MetadataForm::EmptyNamedMetadataInText) {
-            for empty in cx.module.metadata.named.extract_if(.., |named| named.operands.is_empty()) {
-                cx.log.report(&EMPTY, &format!("empty `!{}`", empty.name.escape_ascii()));
-            }
+    let is_text = cx.options.as_text && cx.options.profile.is_none();
+    if cx.lacks(MetadataForm::EmptyNamedMetadataInText) && !cx.route().is_assembly {
+        let is_idle =
+            |named: &mut NamedMetadata| named.operands.is_empty() && (is_text || !named.name.starts_with(b"#"));
+        for empty in cx.module.metadata.named.extract_if(.., is_idle) {
+            cx.log.report(&EMPTY, &format!("empty `!{}`", empty.name.escape_ascii()));
         }
-        if cx.lacks(MetadataForm::AnyNameInText) {
-            rename_lists(cx);
-        }
+    }
+    if is_text && cx.lacks(MetadataForm::AnyNameInText) {
+        rename_lists(cx);
     }
     Ok(())
 }

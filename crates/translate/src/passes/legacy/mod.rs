@@ -5,5 +5,6 @@ pub(super) mod atomics;
 pub(super) mod attribute_types;
 pub(super) mod constant_forms;
 pub(super) mod exceptions;
+pub(super) mod faults;
 pub(super) mod metadata_names;
 pub(super) mod structural_types;

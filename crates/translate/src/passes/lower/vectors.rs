@@ -7,7 +7,7 @@ use llconv_ir::{
 
 use crate::build::constant_expressions;
 use crate::build::retype::{TypeMap, normalized};
-use crate::facts::verifiers::Accepts;
+use crate::facts::verifiers::{Accepts, Fault};
 use crate::{Context, Ops, Pass, Refusal, rules};
 
 // LLVM 3.7 and 3.8 take vectors beside scalars, but fold them into constants that they cannot compile.
@@ -35,6 +35,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let has_pointers = types.iter().chain([&constant.ty]).any(|&ty| is_pointer_vector(&module.types, ty));
         needs_lanes(&module.types, op, &types, target)
             || narrow_operand(op, target).is_some_and(|position| types[position] != TypeId::I32)
+            || (op == Op::Select && is_misread_select(&module.types, types[0], constant.ty, target))
             || (has_pointers && needs_addresses)
     })?;
     cx.rewrite(Ops::GEP | Ops::ELEMENT | Ops::ALLOCA, |b, log, id| {
@@ -76,6 +77,11 @@ fn is_lacking_vector(types: &Types, ty: &Type, target: Release) -> bool {
     let Type::Pointer { pointee, .. } = types[element] else { return false };
     let points_to_number = pointee.is_some_and(|pointee| types.number_bits(pointee).is_some());
     !target.has(Accepts::VectorsOfAnyPointers) && !(points_to_number && target.has(Feature::PointerVectors))
+}
+
+fn is_misread_select(types: &Types, condition: TypeId, result: TypeId, target: Release) -> bool {
+    let fault = if condition == TypeId::I1 { Fault::VectorConditionsOnly } else { Fault::ScalarConditionsOnly };
+    types.lanes(result).is_some() && target.has(fault)
 }
 
 /// The operand that must be an `i32`.
