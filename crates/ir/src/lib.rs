@@ -38,6 +38,7 @@ mod names;
 pub mod parallel;
 mod release;
 mod storage;
+pub mod threads;
 mod triple;
 mod types;
 mod value;

@@ -158,7 +158,7 @@ enum Entry {
     },
 }
 
-const _: () = assert!(size_of::<Entry>() == 32);
+const _: () = assert!(size_of::<Entry>() <= 32);
 
 /// All metadata of a module. Translation leaves unused nodes behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]

@@ -1,12 +1,12 @@
 //! Spreads work over threads. Results come in order, so the number of threads changes none of them.
 
+use std::collections::VecDeque;
 use std::mem;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::Yield;
-use rayon::prelude::*;
-
-use crate::{Body, GlobalId, Module};
+use crate::limits::check_deadline;
+use crate::{Body, GlobalId, Module, threads};
 
 /// Below this many instructions, or as much other work, threads cost more than they save.
 const THRESHOLD: usize = 20_000;
@@ -17,16 +17,34 @@ const RUNS_PER_THREAD: usize = 8;
 /// How far [`stream`] works ahead, so that a slow item or write holds up no thread.
 const BUFFERS_PER_THREAD: usize = 8;
 
-/// Whether this many instructions, nodes or words of bitcode are worth threads.
-fn is_large(size: usize) -> bool {
-    size >= THRESHOLD
+/// How many threads beside the caller's are worth starting for this many instructions, nodes or words of bitcode.
+fn helpers_for(size: usize) -> usize {
+    match size / THRESHOLD {
+        0 => 0,
+        worthwhile => worthwhile.min(threads::count() - 1),
+    }
 }
 
 /// Does two things, side by side if `size` is large.
 pub fn join<A: Send, B: Send>(size: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
     let (mut a, mut b) = (Job::Waiting(a), Job::Waiting(b));
-    run_all(is_large(size), &mut [&mut a, &mut b]);
+    run_all(helpers_for(size), &mut [&mut a, &mut b]);
     (a.result(), b.result())
+}
+
+/// Shows `work` each item. They are begun in order, and each is taken to be worth a thread, as a whole module is.
+pub fn map<I: Send, T: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+    map_with(usize::MAX, items, work)
+}
+
+fn map_with<I: Send, T: Send>(
+    helpers: usize,
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let mut jobs: Vec<_> = items.into_iter().map(|item| Job::Waiting(|| work(item))).collect();
+    run_all(helpers, &mut jobs.iter_mut().map(|job| job as &mut dyn Run).collect::<Vec<_>>());
+    jobs.into_iter().map(Job::result).collect()
 }
 
 /// Shows `work` runs of neighbouring items, so that it can keep its buffers from item to item.
@@ -35,17 +53,24 @@ pub fn map_runs<I: Send, T: Send>(
     size: impl Fn(&I) -> usize,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Vec<T> {
-    let runs = split(items, size).unwrap_or_else(|all| vec![all]);
-    let mut jobs: Vec<_> = runs.into_iter().map(|run| Job::Waiting(|| work(run))).collect();
-    run_all(jobs.len() > 1, &mut jobs.iter_mut().map(|job| job as &mut dyn Run).collect::<Vec<_>>());
-    jobs.into_iter().map(Job::result).collect()
+    let (runs, helpers) = split(items, size);
+    map_with(helpers, runs, work)
 }
 
-/// Rayon's code is large, and this way the program holds it once and so starts sooner.
-fn run_all(side_by_side: bool, jobs: &mut [&mut dyn Run]) {
-    match side_by_side {
-        true => jobs.par_iter_mut().with_max_len(1).for_each(|job| job.run()),
-        false => jobs.iter_mut().for_each(|job| job.run()),
+/// It is not generic, so the program holds it once.
+fn run_all(helpers: usize, jobs: &mut [&mut dyn Run]) {
+    let helpers = helpers.min(jobs.len().saturating_sub(1));
+    let queue = Mutex::new(jobs.iter_mut());
+    let work = || drain(&queue, |jobs| jobs.next(), |job| job.run());
+    if helpers == 0 { work() } else { threads::with_helpers(helpers, &work, &mut { work }) }
+}
+
+/// Shows `work` what `next` takes from a queue that other threads take from too.
+fn drain<Q, J>(queue: &Mutex<Q>, next: impl Fn(&mut Q) -> Option<J>, work: impl Fn(J)) {
+    let take = || next(&mut queue.lock().unwrap_or_else(PoisonError::into_inner));
+    while let Some(job) = take() {
+        check_deadline();
+        work(job);
     }
 }
 
@@ -81,19 +106,24 @@ pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
     mut prepare: impl FnMut(&mut [I]) -> Result<(), E> + Send,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Result<Vec<T>, E> {
-    let runs = match split(items, size) {
-        Ok(runs) => runs,
-        Err(all) => return prepare(all).map(|()| vec![work(all)]),
-    };
-    let (mut results, work): (Vec<Option<T>>, _) = (runs.iter().map(|_| None).collect(), &work);
-    rayon::scope_fifo(|scope| {
-        runs.into_iter().zip(&mut results).try_for_each(|(run, result)| {
-            prepare(run)?;
-            scope.spawn_fifo(move |_| *result = Some(work(run)));
-            Ok(())
-        })
-    })?;
-    Ok(results.into_iter().flatten().collect())
+    let (runs, helpers) = split(items, size);
+    let mut results: Vec<Option<T>> = runs.iter().map(|_| None).collect();
+    let mut prepared = Ok(());
+    {
+        let (sender, queue) = mpsc::channel::<(&mut [I], &mut Option<T>)>();
+        let queue = Mutex::new(queue);
+        let help = || drain(&queue, |queue| queue.recv().ok(), |(run, result)| *result = Some(work(run)));
+        let mut pending = Some((runs.into_iter().zip(&mut results), sender));
+        let mut own = || {
+            // Helpers wait until the sender is dropped, as it is by an unwinding too.
+            if let Some((mut runs, sender)) = pending.take() {
+                prepared = runs.try_for_each(|(run, result)| prepare(run).map(|()| _ = sender.send((run, result))));
+            }
+            help();
+        };
+        if helpers == 0 { own() } else { threads::with_helpers(helpers, &help, &mut own) }
+    }
+    prepared.map(|()| results.into_iter().flatten().collect())
 }
 
 /// Shows `consume` the bytes that `produce` makes of each item, in order and on this thread, while others work ahead.
@@ -103,51 +133,65 @@ pub fn stream<I: Sync, E>(
     produce: impl Fn(&I, &mut Vec<u8>) + Sync,
     mut consume: impl FnMut(&[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let count = if is_large(size) { BUFFERS_PER_THREAD * rayon::current_num_threads() } else { 1 };
-    // Each buffer knows how many items there are up to the one that it holds.
-    let buffers: Vec<Mutex<(usize, Vec<u8>)>> = (0..count).map(|_| Mutex::default()).collect();
-    let fill = &|index: usize, (filled, bytes): &mut (usize, Vec<u8>)| {
-        if *filled <= index {
-            bytes.clear();
-            produce(&items[index], bytes);
-            *filled = index + 1;
-        }
+    let fill = |item: &I, mut bytes: Vec<u8>| {
+        check_deadline();
+        bytes.clear();
+        produce(item, &mut bytes);
+        bytes
     };
-    let mut hand_over = |index: usize| {
-        let mut buffer = buffers[index % count].lock().unwrap_or_else(PoisonError::into_inner);
-        fill(index, &mut buffer);
-        consume(&buffer.1)
-    };
-    if count == 1 {
-        return (0..items.len()).try_for_each(hand_over);
+    let helpers = helpers_for(size);
+    if helpers == 0 {
+        let hand_over = |buffer, item| {
+            let bytes = fill(item, buffer);
+            consume(&bytes).map(|()| bytes)
+        };
+        return items.iter().try_fold(Vec::new(), hand_over).map(drop);
     }
-    // A buffer that is taken is left to the thread that hands over, so that no other waits for that.
-    let work_ahead =
-        &|index: usize| buffers[index % count].try_lock().map(|mut buffer| fill(index, &mut buffer)).is_ok();
-    rayon::in_place_scope_fifo(|scope| {
-        let start = |index: usize| (index < items.len()).then(|| scope.spawn_fifo(move |_| _ = work_ahead(index)));
-        (0..count).for_each(|index| _ = start(index));
-        (0..items.len()).try_for_each(|index| {
-            while !work_ahead(index) && rayon::yield_now() == Some(Yield::Executed) {}
-            hand_over(index)?;
-            start(index + count);
-            Ok(())
-        })
-    })
+    type Order<'i, I> = (&'i I, Vec<u8>, SyncSender<Vec<u8>>);
+    let (sender, queue) = mpsc::channel::<Order<'_, I>>();
+    let (mut sender, queue, mut consumed) = (Some(sender), Mutex::new(queue), Ok(()));
+    let serve = |(item, buffer, reply): Order<'_, I>| _ = reply.send(fill(item, buffer));
+    threads::with_helpers(helpers, &|| drain(&queue, |queue| queue.recv().ok(), serve), &mut || {
+        // Helpers wait until the sender is dropped, as it is by an unwinding too.
+        let (Some(sender), mut rest) = (sender.take(), items.iter()) else { return };
+        let mut order = |buffer| {
+            let (reply, filled) = mpsc::sync_channel(1);
+            rest.next().map(|item| _ = sender.send((item, buffer, reply))).map(|()| filled)
+        };
+        let ahead = 0..BUFFERS_PER_THREAD * (helpers + 1);
+        let mut awaited: VecDeque<Receiver<Vec<u8>>> = ahead.map_while(|_| order(Vec::new())).collect();
+        let other_work = || queue.try_lock().ok()?.try_recv().ok();
+        while let Some(filled) = awaited.pop_front() {
+            let mut bytes = filled.try_recv().ok();
+            while let Some(order) = bytes.is_none().then(other_work).flatten() {
+                serve(order);
+                bytes = filled.try_recv().ok();
+            }
+            // Without a reply a helper is unwinding, and this thread will go on with that.
+            let Some(bytes) = bytes.or_else(|| filled.recv().ok()) else { return };
+            consumed = consume(&bytes);
+            if consumed.is_err() {
+                return;
+            }
+            awaited.extend(order(bytes));
+        }
+    });
+    consumed
 }
 
-/// Runs of about equal size, or else all items if they are not worth threads.
-fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize) -> Result<Vec<&mut [I]>, &mut [I]> {
+/// Runs of about equal size, and how many helpers they are worth. There is at least one run.
+fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize) -> (Vec<&mut [I]>, usize) {
     let total = items.iter().map(&size).sum();
-    if !is_large(total) {
-        return Err(items);
+    if total < THRESHOLD {
+        return (vec![items], 0);
     }
-    let (run_size, mut filled) = (total / (RUNS_PER_THREAD * rayon::current_num_threads()), 0);
+    let helpers = helpers_for(total);
+    let (run_size, mut filled) = (total / (RUNS_PER_THREAD * (helpers + 1)), 0);
     let ends_run = |item: &I| {
         filled = if filled > run_size { 0 } else { filled } + size(item);
         filled > run_size
     };
-    Ok(items.split_inclusive_mut(ends_run).collect())
+    (items.split_inclusive_mut(ends_run).collect(), helpers)
 }
 
 impl Body {

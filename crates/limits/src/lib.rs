@@ -2,6 +2,12 @@
 //!
 //! Each is far above what compilers emit, and has a row in `docs/limits.md`.
 
+mod call;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use call::{CallLimits, TimedOut, check_deadline, tick};
+
 // Files and containers
 
 /// How many bytes one file may have. Offsets within a module have 32 bits.
@@ -27,8 +33,8 @@ pub const UNPACKED_BYTES: u64 = 2 << 30;
 /// How deep types and constants may nest. Code may recurse over either, because readers enforce this.
 pub const NESTING: u32 = 1000;
 
-/// The stack that is enough for [`NESTING`]. Unoptimised code has far larger frames.
-pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 6 << 20 } else { 2 << 20 };
+/// The stack that llconv gives itself. [`NESTING`] takes up to 2 MiB, or 6 MiB in unoptimised code.
+pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 8 << 20 } else { 4 << 20 };
 
 /// The widest integer type, as in LLVM up to 13.
 pub const INT_BITS: u32 = (1 << 24) - 1;
@@ -114,10 +120,12 @@ pub struct Allowance {
 
 impl Allowance {
     /// What every message about it ends in.
-    pub const EXCEEDED: &str = "grows past the limit of 128 MiB plus 256 times its size";
+    pub const EXCEEDED: &str = "grows past the limit, which by default is 128 MiB plus 256 times its size";
 
     pub fn for_input(bytes: usize) -> Allowance {
-        Allowance::of(GROWTH_BYTES + GROWTH_FACTOR * bytes as u64)
+        let mut allowance = Allowance::of(CallLimits::current().growth.unwrap_or(GROWTH_BYTES));
+        allowance.add_input(bytes);
+        allowance
     }
 
     pub fn of(total: u64) -> Allowance {
@@ -130,7 +138,8 @@ impl Allowance {
 
     /// For an input that names more input, as a thin archive does.
     pub fn add_input(&mut self, bytes: usize) {
-        self.total = self.total.saturating_add(GROWTH_FACTOR * bytes as u64);
+        let factor = if CallLimits::current().growth.is_some() { 1 } else { GROWTH_FACTOR };
+        self.total = self.total.saturating_add(factor * bytes as u64);
     }
 
     #[inline]
@@ -147,5 +156,24 @@ impl Allowance {
     #[inline]
     pub fn is_exceeded(self) -> bool {
         self.spent > self.total
+    }
+}
+
+/// A count of bytes that threads add to. Not every platform has atomics of 64 bits, so once full it passes any limit.
+#[derive(Debug, Default)]
+pub struct Tally(AtomicUsize);
+
+impl Tally {
+    /// Gives the new sum.
+    pub fn add(&self, bytes: usize) -> u64 {
+        _ = self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |sum| Some(sum.saturating_add(bytes)));
+        self.sum()
+    }
+
+    pub fn sum(&self) -> u64 {
+        match self.0.load(Ordering::Relaxed) {
+            usize::MAX => u64::MAX,
+            sum => sum as u64,
+        }
     }
 }

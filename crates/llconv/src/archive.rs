@@ -3,7 +3,7 @@
 use std::io;
 
 use llconv_container::{Archive, Limits};
-use rayon::prelude::*;
+use llconv_ir::parallel;
 
 use crate::error::Code;
 use crate::{Container, Error, Format, Loss, LossKind, Module, Options, Release, Report, symbols};
@@ -36,7 +36,7 @@ pub fn translate_archive(
         Ok(translated.losses)
     };
     let outcomes: Vec<Result<Vec<Loss>, Error>> =
-        archive.members.par_iter_mut().filter(|member| member.is_bitcode()).map(translate).collect();
+        parallel::map(archive.members.iter_mut().filter(|member| member.is_bitcode()), translate);
     let mut losses = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     let rewritten = archive.write().map_err(Error::container)?;
     if let Some(first) = rewritten.hidden.first() {

@@ -67,9 +67,7 @@ impl<'a> Container<'a> {
     ///
     /// A thin archive only names its members, and needs [`Container::open_with`].
     pub fn open(bytes: &'a [u8], name: &str) -> Result<Container<'a>, Error> {
-        Container::open_with(bytes, name, |_| {
-            Err(io::Error::other("the members of a thin archive are files of their own"))
-        })
+        Container::open_with(bytes, name, load_nothing)
     }
 
     /// As [`Container::open`], with a function that reads a thin archive's member by its path.
@@ -91,4 +89,8 @@ impl<'a> Container<'a> {
         let members = found.modules.into_iter().zip(file_names).map(member).collect();
         Ok(Container { members, unreadable: found.unreadable.into_iter().map(Error::container).collect() })
     }
+}
+
+pub(crate) fn load_nothing(_: &str) -> io::Result<Vec<u8>> {
+    Err(io::Error::other("the members of a thin archive are files of their own"))
 }

@@ -15,6 +15,8 @@ pub enum ErrorKind {
     Usage,
     /// The target cannot express the module.
     Refused,
+    /// llconv has a bug: it panicked.
+    Internal,
 }
 
 /// The failures that are not a translation's refusal. `docs/command-line.md` lists them.
@@ -30,6 +32,11 @@ pub(crate) enum Code {
     Usage,
     Translation,
     Unwritable,
+    Unprintable,
+    #[cfg_attr(not(feature = "bindings"), allow(dead_code))]
+    Unreadable,
+    Timeout,
+    Internal,
 }
 
 impl Code {
@@ -45,6 +52,10 @@ impl Code {
             Code::Usage => ("usage", ErrorKind::Usage),
             Code::Translation => ("invalid-translation", ErrorKind::Refused),
             Code::Unwritable => ("unwritable", ErrorKind::Refused),
+            Code::Unprintable => ("unprintable", ErrorKind::Input),
+            Code::Unreadable => ("unreadable", ErrorKind::Input),
+            Code::Timeout => ("timeout", ErrorKind::Input),
+            Code::Internal => ("internal", ErrorKind::Internal),
         }
     }
 }
@@ -75,13 +86,25 @@ pub struct Error {
     message: String,
     position: Option<Position>,
     nearest: Option<Release>,
+    pub(crate) subject: Option<Box<Subject>>,
+}
+
+/// The input that an error is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Subject {
+    pub(crate) name: String,
+    /// The line of text at fault, on either side of the position.
+    pub(crate) before: Vec<u8>,
+    pub(crate) after: Vec<u8>,
+    /// Lines that follow the message.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Error {
     /// Control characters, which names from the input may hold, are escaped.
     pub(crate) fn new(code: Code, message: impl fmt::Display) -> Error {
         let (code, kind) = code.name_and_kind();
-        Error { kind, code, message: printable(&message.to_string()), position: None, nearest: None }
+        Error { kind, code, message: printable(&message.to_string()), position: None, nearest: None, subject: None }
     }
 
     pub(crate) fn container(message: impl fmt::Display) -> Error {
@@ -110,6 +133,26 @@ impl Error {
         Error { message: format!("member {}: {}", printable(member), self.message), ..self }
     }
 
+    /// Names the input, whose contents are `bytes`, for the diagnostic. This is no stable API.
+    #[doc(hidden)]
+    pub fn about(self, name: &str, bytes: &[u8]) -> Error {
+        let mut subject = Subject { name: name.to_owned(), ..Subject::default() };
+        if let Some(Position::Text { offset, .. }) = self.position {
+            let (before, after) = bytes.split_at(offset.min(bytes.len()));
+            subject.before = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default().to_vec();
+            subject.after = after.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii_end().to_vec();
+        }
+        Error { subject: Some(Box::new(subject)), ..self }
+    }
+
+    /// Adds lines to the diagnostic of an error that names its input.
+    pub(crate) fn noting(mut self, notes: impl IntoIterator<Item = String>) -> Error {
+        if let Some(subject) = &mut self.subject {
+            subject.notes.extend(notes);
+        }
+        self
+    }
+
     pub(crate) fn bitcode(error: llconv_bitcode::Error) -> Error {
         Error::new(Code::Bitcode, format_args!("the bitcode has {}", error.message()))
             .at(error.bit().map(Position::Bit))
@@ -130,6 +173,16 @@ impl Error {
     /// Which kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The command's exit status for it.
+    pub fn status(&self) -> u8 {
+        match self.kind {
+            ErrorKind::Input => 1,
+            ErrorKind::Usage => 2,
+            ErrorKind::Refused => 3,
+            ErrorKind::Internal => 4,
+        }
     }
 
     /// Names the kind of failure, and never changes. `docs/command-line.md` lists the codes.
@@ -174,9 +227,22 @@ mod tests {
     fn the_manual_lists_each_code() {
         let manual =
             std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/command-line.md")).unwrap();
-        for code in
-            [Bitcode, Syntax, Module, Container, Script, InputSize, NotOneModule, Usage, Translation, Unwritable]
-        {
+        for code in [
+            Bitcode,
+            Syntax,
+            Module,
+            Container,
+            Script,
+            InputSize,
+            NotOneModule,
+            Usage,
+            Translation,
+            Unwritable,
+            Unprintable,
+            Unreadable,
+            Timeout,
+            Internal,
+        ] {
             assert!(manual.contains(&format!("| `{}` |", code.name_and_kind().0)), "{code:?}");
         }
     }

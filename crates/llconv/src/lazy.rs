@@ -7,6 +7,7 @@ use llconv_ir::GlobalId;
 
 use crate::error::Code;
 use crate::module::Origin;
+use crate::stack::ample;
 use crate::{Contents, Error, Format, Module, Release, Wrapper};
 
 /// A bitcode module whose function bodies are decoded one at a time, on request.
@@ -56,7 +57,7 @@ impl<'a> LazyModule<'a> {
     /// As [`LazyModule::open`], but with a release takes the bitcode to be of that one.
     pub fn open_as(bytes: &'a [u8], release: Option<Release>) -> Result<LazyModule<'a>, Error> {
         let (wrapper, raw) = only_module(bytes)?;
-        let reader = Reader::new(&raw, release.map(|release| release.0))
+        let reader = ample(|| Reader::new(&raw, release.map(|release| release.0)))
             .map_err(|error| Error::bitcode(error.made_by(raw.producer())))?;
         let functions = reader.module().globals.iter().filter(|(_, global)| global.function().is_some());
         let functions = functions.map(|(id, _)| id).collect();
@@ -72,7 +73,7 @@ impl<'a> LazyModule<'a> {
     pub fn decode_function(&mut self, index: usize) -> Result<crate::Function<'_>, Error> {
         let missing = || Error::new(Code::Usage, format_args!("the module has no function {index}"));
         let &id = self.functions.get(index).ok_or_else(missing)?;
-        self.reader.decode_function(id).map_err(|error| self.origin.unreadable(error))?;
+        ample(|| self.reader.decode_function(id)).map_err(|error| self.origin.unreadable(error))?;
         Ok(crate::Function { ir: self.reader.module(), id })
     }
 
@@ -85,8 +86,8 @@ impl<'a> LazyModule<'a> {
 
     /// Decodes all that is left.
     pub fn finish(self) -> Result<Module, Error> {
-        let mut ir = self.reader.finish().map_err(|error| self.origin.unreadable(error))?;
-        llconv_translate::finish_loading(&mut ir);
+        let mut ir = ample(|| self.reader.finish()).map_err(|error| self.origin.unreadable(error))?;
+        ample(|| llconv_translate::finish_loading(&mut ir));
         Ok(Module { ir, origin: self.origin, is_verified: false })
     }
 }

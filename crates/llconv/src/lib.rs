@@ -1,22 +1,16 @@
 //! Reads LLVM IR from any release, 2.7 to 23, as bitcode or text, and writes it for any other.
 //!
 //! ```
-//! use llconv::{Module, Options};
-//!
-//! let module = Module::read(b"define i32 @get(ptr %p) {\n  %v = load i32, ptr %p\n  ret i32 %v\n}")?;
-//! let (module, report) = module.translate(&Options::new("7".parse()?))?;
-//! assert!(report.losses().is_empty());
-//!
-//! let mut text = Vec::new();
-//! module.write_text("get.ll", &mut text)?;
-//! assert!(String::from_utf8(text)?.contains("load i32, i32* %p"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let converted = llconv::convert(b"declare void @free(ptr)", &llconv::Options::new("7".parse()?))?;
+//! assert!(converted.bytes().starts_with(b"BC") && converted.report().losses().is_empty());
+//! # Ok::<(), llconv::Error>(())
 //! ```
 //!
-//! The library touches no files. It offers no way to edit a module.
+//! [`convert`] does all that the command does. [`Module`] offers its steps one by one, and shows what a module holds.
 //!
-//! Input may be untrusted: what is damaged, nested too deeply or would grow too large gets an [`Error`]. The deepest
-//! input fits the 2 MiB stack of an ordinary thread once llconv is optimised, and needs 6 MiB otherwise.
+//! The library touches no files, prints nothing, and offers no way to edit a module. Input may be untrusted: what is
+//! damaged, nested too deeply or would grow too large gets an [`Error`]. It works on a stack of its own, and every
+//! thread that it starts ends before the call returns.
 
 #![deny(missing_docs)]
 
@@ -24,14 +18,30 @@ pub mod android;
 mod archive;
 mod container;
 mod contents;
+mod convert;
+#[cfg(feature = "bindings")]
+mod diagnostic;
 mod dump;
 mod error;
+#[cfg(feature = "bindings")]
+#[allow(missing_docs)]
+mod flags;
+mod guest;
+#[cfg(feature = "bindings")]
+mod info;
+#[allow(missing_docs)]
+mod input;
+#[cfg(feature = "bindings")]
+mod json;
 mod lazy;
 mod module;
 mod options;
+#[allow(missing_docs)]
+mod outcome;
 mod printable;
 mod release;
 mod report;
+mod stack;
 mod symbols;
 mod target;
 mod wrapper;
@@ -39,8 +49,11 @@ mod wrapper;
 pub use archive::translate_archive;
 pub use container::{Container, Format, Member};
 pub use contents::{Contents, Counts, Function, Instruction};
+pub use convert::{Converted, convert};
 pub use dump::dump;
 pub use error::{Error, ErrorKind, Position};
+#[cfg(feature = "bindings")]
+pub use info::{Info, info};
 pub use lazy::{LazyModule, read_triple};
 pub use module::Module;
 pub use options::{Options, Pointers};
@@ -48,3 +61,16 @@ pub use release::Release;
 pub use report::{Loss, LossKind, Report};
 pub use target::Target;
 pub use wrapper::Wrapper;
+
+/// What the command and the bindings need beyond the public API. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::convert::Translated;
+    #[cfg(feature = "bindings")]
+    pub use crate::flags::{Conversion, Reading, Translation};
+    pub use crate::guest::supervise;
+    pub use crate::input::{Found, Input, Load, Part, UNNAMED};
+    #[cfg(feature = "bindings")]
+    pub use crate::json::report as report_json;
+    pub use crate::outcome::Outcome;
+}

@@ -7,11 +7,12 @@ use std::ops::RangeInclusive;
 
 use llconv_container::AndroidHeader;
 use llconv_ir::limits::NESTING;
-use llconv_ir::{Fault, repair};
+use llconv_ir::{Fault, repair, threads};
 use llconv_text::{ParseError, Parsed};
 use llconv_translate::Profile;
 
 use crate::error::Code;
+use crate::stack::ample;
 use crate::{Contents, Error, Format, LazyModule, Options, Release, Report, Wrapper};
 
 /// What the input said of a module, beside its IR.
@@ -62,7 +63,7 @@ impl Module {
     /// As [`Module::read`], but with a release takes the input to be of that one.
     pub fn read_as(bytes: &[u8], release: Option<Release>) -> Result<Module, Error> {
         match Format::of(bytes) {
-            Format::Text => Module::parse(bytes, release),
+            Format::Text => ample(|| Module::parse(bytes, release)),
             _ => LazyModule::open_as(bytes, release)?.finish(),
         }
     }
@@ -107,7 +108,7 @@ impl Module {
 
     /// Checks the module as LLVM's verifier would. Translating it and writing it as bitcode do this too.
     pub fn verify(&self) -> Result<(), Error> {
-        self.valid().map(drop)
+        ample(|| self.valid().map(drop))
     }
 
     /// The module, or a copy without what LLVM's bitcode reader drops before it verifies.
@@ -128,14 +129,14 @@ impl Module {
     /// before writing it as bitcode.
     pub fn translate(self, options: &Options) -> Result<(Module, Report), Error> {
         options.check()?;
-        self.translate_with(&options.to_internal())
+        ample(|| threads::limit(options.threads, || self.translate_with(&options.to_internal())))
     }
 
     /// For the command: changes only what its release's `llvm-as` would. This is no stable API.
     #[doc(hidden)]
     pub fn assemble(self) -> Result<(Module, Report), Error> {
         let options = llconv_translate::Options { assemble: true, ..llconv_translate::Options::new(self.ir.release) };
-        self.translate_with(&options)
+        ample(|| self.translate_with(&options))
     }
 
     fn translate_with(mut self, options: &llconv_translate::Options) -> Result<(Module, Report), Error> {
@@ -198,9 +199,8 @@ impl Module {
     }
 
     pub(crate) fn to_raw_bitcode(&self, for_android: bool) -> Result<Vec<Vec<u8>>, Error> {
-        let ir = self.valid()?;
-        let written = if for_android { llconv_bitcode::write_for_android(&ir) } else { llconv_bitcode::write(&ir) };
-        written.map_err(|error| {
+        let write = if for_android { llconv_bitcode::write_for_android } else { llconv_bitcode::write };
+        ample(|| self.valid().map(|ir| write(&ir)))?.map_err(|error| {
             Error::new(Code::Unwritable, format_args!("bitcode of LLVM {} cannot hold {error}", self.release()))
         })
     }
@@ -210,7 +210,7 @@ impl Module {
     /// A module whose text would be beyond a limit, or whose debug info is too damaged to print, ends the text with
     /// an error of the kind [`io::ErrorKind::InvalidData`].
     pub fn write_text(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
-        llconv_text::print(&self.ir, name.as_bytes(), out)
+        ample(|| llconv_text::print(&self.ir, name.as_bytes(), out))
     }
 }
 

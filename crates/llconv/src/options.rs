@@ -1,5 +1,8 @@
 //! What a translation is asked for.
 
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
 use llconv_ir::{Feature, Release};
 
 use crate::error::Code;
@@ -15,6 +18,9 @@ pub enum Pointers {
 }
 
 /// How to translate. Start from [`Options::new`] and set the fields that you need.
+///
+/// [`convert`](crate::convert) heeds them all. [`Module::translate`] has its input already, and leaves out `from`,
+/// `member`, `name`, `timeout` and `max_growth`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -37,8 +43,20 @@ pub struct Options {
     pub data_layout: Option<String>,
     /// A module with typed pointers, whose signatures are given to the functions of the same names.
     pub declarations: Option<Module>,
-    /// The module will be written as text, in which 2.7 to 2.9 cannot spell every name.
+    /// Write text, not bitcode. Translation needs to know, since the text of 2.7 to 2.9 cannot spell every name.
     pub as_text: bool,
+    /// The input's release, where it is not to be told from the input.
+    pub from: Option<crate::Release>,
+    /// Which module of a container to take, by [its name](crate::Member::name).
+    pub member: Option<String>,
+    /// What to call the input in messages, in the report and as the `ModuleID` of text. The default is `<stdin>`.
+    pub name: Option<String>,
+    /// How many threads may work at once, the caller's included. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// Give up after this long. It has no effect in a program that is built with `panic = "abort"`.
+    pub timeout: Option<Duration>,
+    /// Give up on an input that grows by more bytes than this. The default is 128 MiB plus 256 times its size.
+    pub max_growth: Option<u64>,
 }
 
 impl Options {
@@ -55,6 +73,12 @@ impl Options {
             data_layout: None,
             declarations: None,
             as_text: false,
+            from: None,
+            member: None,
+            name: None,
+            threads: None,
+            timeout: None,
+            max_growth: None,
         }
     }
 

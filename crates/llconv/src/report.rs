@@ -14,6 +14,16 @@ pub enum LossKind {
     Warning,
 }
 
+impl LossKind {
+    /// As the report's JSON has it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            LossKind::Dropped => "dropped",
+            LossKind::Warning => "warning",
+        }
+    }
+}
+
 /// One kind of construct that a translation did not keep as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,7 +1,5 @@
 //! One function block: its own numbering, and what surrounds its instructions.
 
-use std::sync::atomic::Ordering;
-
 use hashbrown::HashMap;
 use llconv_bitstream::Writer;
 use llconv_ir::{
@@ -50,8 +48,7 @@ pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]
         writer.out.enter(block::FUNCTION, FUNCTION_WIDTH, &context.inherited.function);
         writer.block(owned, &module.globals[function].attachments)?;
         first_metadata += accumulates * writer.wrapped.len() as u64;
-        let bytes = writer.out.exit() as u64;
-        if context.body_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > module.allowance.total() {
+        if context.body_bytes.add(writer.out.exit()) > module.allowance.total() {
             return Err(overgrown());
         }
     }

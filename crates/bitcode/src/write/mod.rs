@@ -12,9 +12,8 @@ mod numbering;
 mod old_forms;
 mod types;
 
-use std::sync::atomic::AtomicU64;
-
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
+use llconv_ir::limits::Tally;
 use llconv_ir::{Feature, Module, NodeKind, Release, parallel};
 
 use crate::MAGIC;
@@ -37,7 +36,7 @@ struct Context<'m> {
     /// How many fields an instruction's source location has.
     location_fields: usize,
     /// How many bytes all bodies so far take. Each has its own copy of the constants that it uses.
-    body_bytes: AtomicU64,
+    body_bytes: Tally,
 }
 
 /// The module as raw bitcode of its own release, in pieces that follow each other.
@@ -77,7 +76,7 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<Vec<u8>>> {
         type_width,
         instructions,
         location_fields,
-        body_bytes: AtomicU64::new(0),
+        body_bytes: Tally::default(),
     };
     let (string_table, runs) =
         parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));

@@ -72,7 +72,8 @@ fn translate(module: Module, target: Release) -> Option<Module> {
 /// The lines of each function, by its first. Attachments lose their numbers.
 fn bodies(text: &str) -> BTreeMap<&str, Vec<String>> {
     let plain = |line: &str| line.split(", !").map(|part| part.split(" !").next().unwrap()).collect::<String>();
-    let functions = text.split("\ndefine ").skip(1).map(|rest| rest.split_once("\n}").unwrap().0.split_once('\n').unwrap());
+    let functions =
+        text.split("\ndefine ").skip(1).map(|rest| rest.split_once("\n}").unwrap().0.split_once('\n').unwrap());
     functions.map(|(head, body)| (head, body.replace("%result1", "%result").lines().map(plain).collect())).collect()
 }
 
@@ -151,7 +152,8 @@ fn what_gets_no_warning_compiles() {
             let bitcode = convert(text, machine).ok_or("a warning")?.to_bitcode().unwrap();
             let output = llvm.attempt("llc", &MACHINES[machine].2.split(' ').collect::<Vec<_>>(), &bitcode);
             let errors = String::from_utf8_lossy(&output.stderr);
-            let error = errors.lines().find(|line| !line.contains("(ignoring")).unwrap_or("it calls an intrinsic by name");
+            let error =
+                errors.lines().find(|line| !line.contains("(ignoring")).unwrap_or("it calls an intrinsic by name");
             let compiles = output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("llvm.");
             if compiles { Ok(()) } else { Err(format!("{source} to {target}, llc {}: {error}", llvm.release)) }
         };

@@ -2,9 +2,9 @@
 
 use std::io;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use llconv_ir::limits::Allowance;
+use llconv_ir::limits::{Allowance, Tally};
 use llconv_ir::{
     Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits, parallel,
 };
@@ -48,7 +48,7 @@ pub(super) struct Context<'a> {
     /// Whether each kind of [`Unprintable`] was met.
     reasons: [AtomicBool; 2],
     /// How many bytes all writers have finished.
-    printed: AtomicU64,
+    printed: Tally,
 }
 
 impl<'a> Context<'a> {
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
             attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
             program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
             reasons: Default::default(),
-            printed: AtomicU64::new(0),
+            printed: Tally::default(),
         }
     }
 
@@ -80,12 +80,12 @@ impl<'a> Context<'a> {
     }
 
     pub fn count_printed(&self, text: &[u8]) {
-        self.printed.fetch_add(text.len() as u64, Ordering::Relaxed);
+        self.printed.add(text.len());
     }
 
     /// How many more bytes the text may have. None once it has too many.
     fn room(&self) -> Option<u64> {
-        self.module.allowance.total().checked_sub(self.printed.load(Ordering::Relaxed))
+        self.module.allowance.total().checked_sub(self.printed.sum())
     }
 
     pub fn check(&self) -> io::Result<()> {

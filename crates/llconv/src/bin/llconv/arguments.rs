@@ -3,8 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use llconv::{Release, Target};
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use llconv::internal::{Conversion, Reading, Translation};
+use llconv::{Options, Target};
+
+use crate::failure::Failure;
+use crate::input::InputFile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,19 +67,11 @@ pub struct Source {
     pub reading: Reading,
 }
 
-/// Snapshots of later releases are read as the latest.
-fn source_release(name: &str) -> Result<Release, llconv::Error> {
-    if llconv_ir::Release::is_after_latest(name) { Ok(Release::LATEST) } else { name.parse() }
-}
-
-#[derive(Args, Default)]
-pub struct Reading {
-    /// The input's release [default: told from the input]
-    #[arg(long, value_name = "RELEASE", value_parser = source_release)]
-    pub from: Option<Release>,
-    /// Which module of a container, by the name that `info` shows
-    #[arg(long, value_name = "NAME")]
-    pub member: Option<String>,
+impl Source {
+    pub fn process<T>(&self, work: impl FnOnce(InputFile, &Options) -> Result<T, Failure>) -> Result<T, Failure> {
+        let options = self.reading.options();
+        InputFile::process(&self.input, &options, |file| work(file, &options))
+    }
 }
 
 #[derive(Args)]
@@ -93,22 +89,17 @@ pub struct Convert {
     /// Bitcode, text or a container; - for standard input. With --out-dir, any number of files and folders
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
-    #[command(flatten)]
-    pub reading: Reading,
-    /// A release (2.7 … 3.9, 4 … 23) or a profile (nvvm, android-11 … android-24)
-    #[arg(long, value_name = "TARGET", default_value = "latest")]
-    pub to: Target,
     /// Where to write; - for standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Write each input's translation into this folder, going on past bad files
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "name")]
     pub out_dir: Option<PathBuf>,
-    /// Write text, as a name that ends in .ll does
-    #[arg(short = 'S')]
-    pub text: bool,
+    /// List the losses in this file, as JSON
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
     #[command(flatten)]
-    pub translation: Translation,
+    pub conversion: Conversion,
 }
 
 #[derive(Args)]
@@ -119,6 +110,9 @@ pub struct Check {
     /// Translate for this release or profile, and write nothing
     #[arg(long, value_name = "TARGET")]
     pub to: Option<Target>,
+    /// List the losses in this file, as JSON
+    #[arg(long, value_name = "FILE.json", requires = "to")]
+    pub report: Option<PathBuf>,
     #[command(flatten)]
     pub translation: Translation,
 }
@@ -164,41 +158,4 @@ pub struct Files {
     /// Where to write; - for standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-}
-
-#[derive(Args)]
-pub struct Translation {
-    /// Refuse rather than lose anything
-    #[arg(long)]
-    pub strict: bool,
-    /// Refuse rather than pass anything on with a warning, but let hints be dropped
-    #[arg(long)]
-    pub deny_warnings: bool,
-    /// Remove all debug info
-    #[arg(long)]
-    pub strip_debug: bool,
-    /// List the losses in this file, as JSON
-    #[arg(long, value_name = "FILE.json")]
-    pub report: Option<PathBuf>,
-    /// The kind of pointers, for releases 14 to 16
-    #[arg(long)]
-    pub pointers: Option<Pointers>,
-    /// Give functions the typed signatures that this module declares for them
-    #[arg(long, value_name = "FILE.ll")]
-    pub declare: Option<PathBuf>,
-    /// Expand these intrinsics though the target has them, such as 'llvm.smax.*'; may be repeated
-    #[arg(long, value_name = "PATTERN")]
-    pub expand: Vec<String>,
-    /// Replace the target triple
-    #[arg(long)]
-    pub triple: Option<String>,
-    /// Replace the data layout
-    #[arg(long, value_name = "LAYOUT")]
-    pub datalayout: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Pointers {
-    Typed,
-    Opaque,
 }

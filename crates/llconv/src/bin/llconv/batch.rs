@@ -6,15 +6,15 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use llconv::internal::Outcome;
 use llconv::{Format, Options};
-use rayon::prelude::*;
+use llconv_ir::parallel;
 use walkdir::WalkDir;
 
 use crate::arguments::Convert;
 use crate::convert;
 use crate::failure::{Failure, INVALID, USAGE};
-use crate::input::Input;
-use crate::losses::{self, Outcome};
+use crate::input::InputFile;
 use crate::output;
 use crate::printable::printable;
 
@@ -39,7 +39,7 @@ fn looks_like_ir(path: &Path) -> bool {
 }
 
 /// A job for each input and each file of IR within a folder, and a failure for each that cannot be one.
-fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
+fn plan(command: &Convert, as_text: bool, folder: &Path) -> Vec<Result<Job, Failure>> {
     let (mut jobs, mut taken, own_folder) = (Vec::new(), HashSet::new(), folder.canonicalize().ok());
     for root in &command.inputs {
         // Outputs of an earlier run are no inputs, unless they are converted in place.
@@ -58,8 +58,8 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
             };
             let within = input.strip_prefix(root).ok().filter(|_| input != *root).or(input.file_name().map(Path::new));
             let mut output = folder.join(within.unwrap_or(&input));
-            if command.text || !Format::is_archive(&head(&input)) {
-                output.set_extension(if command.text { "ll" } else { "bc" });
+            if as_text || !Format::is_archive(&head(&input)) {
+                output.set_extension(if as_text { "ll" } else { "bc" });
             }
             jobs.push(match taken.insert(output.clone()) {
                 true => Ok(Job { input, output }),
@@ -73,20 +73,19 @@ fn plan(command: &Convert, folder: &Path) -> Vec<Result<Job, Failure>> {
     jobs
 }
 
-fn run(job: &Job, command: &Convert, options: &Options) -> Result<Outcome, Failure> {
-    let input = Input::open(&job.input)?;
-    let (translated, outcome) = convert::translate(&input, &command.reading, options, command.text)?;
-    // Windows cannot replace a file that is mapped.
-    drop(input.bytes);
-    job.output.parent().map_or(Ok(()), output::create_folder)?;
-    translated.write(&input.name, &job.output, command.text).map(|()| outcome)
+fn run(job: &Job, options: &Options) -> Result<Outcome, Failure> {
+    InputFile::process(&job.input, options, |file| {
+        let (translated, outcome) = file.input().translate(options)?;
+        job.output.parent().map_or(Ok(()), output::create_folder)?;
+        convert::write(&translated, file, &job.output, options.as_text).map(|()| outcome)
+    })
 }
 
 pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool) -> Result<(), Failure> {
     if command.inputs.iter().any(|input| output::is_standard(input)) {
         return Err(Failure::new(USAGE, "standard input has no name to give a file in --out-dir; use -o"));
     }
-    let jobs = plan(command, folder);
+    let jobs = plan(command, options.as_text, folder);
     if jobs.is_empty() {
         return Err(Failure::new(INVALID, "the folder holds no bitcode, .ll files or archives"));
     }
@@ -94,18 +93,20 @@ pub fn convert(command: &Convert, options: &Options, folder: &Path, quiet: bool)
     let (shows_progress, total, done) = (!quiet && io::stderr().is_terminal(), jobs.len(), AtomicUsize::new(0));
     let show = |line: String| _ = shows_progress.then(|| write!(io::stderr().lock(), "\r{line:24}\r"));
     let count = || show(format!("{} of {total}", done.fetch_add(1, Ordering::Relaxed) + 1));
-    let work = |job: Result<Job, Failure>| job.and_then(|job| run(&job, command, options));
-    let results: Vec<Result<Outcome, Failure>> =
-        jobs.into_par_iter().with_max_len(1).map(work).inspect(|_| count()).collect();
+    let results = parallel::map(jobs, |job| {
+        let result = job.and_then(|job| run(&job, options));
+        count();
+        result
+    });
     show(String::new());
 
     for result in &results {
         match result {
-            Ok(outcome) => outcome.summary().filter(|_| !quiet).into_iter().for_each(output::tell),
+            Ok(outcome) => convert::tell_summary(outcome, quiet),
             Err(failure) => output::tell(&failure.message),
         }
     }
-    losses::write_report(command.translation.report.as_deref(), command.to, results.iter().flatten())?;
+    convert::write_report(command.report.as_deref(), options.target, results.iter().flatten())?;
     let statuses: Vec<u8> = results.iter().filter_map(|result| Some(result.as_ref().err()?.status)).collect();
     if !quiet {
         let lossy = results.iter().flatten().filter(|outcome| !outcome.report.losses().is_empty()).count();

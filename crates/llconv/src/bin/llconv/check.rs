@@ -1,51 +1,47 @@
 //! `check`.
 
-use llconv::Options;
-use rayon::prelude::*;
+use llconv::internal::{Input, Outcome, Part, Translated};
+use llconv::{Error, Options};
+use llconv_ir::parallel;
 
-use crate::arguments::{Check, Reading};
-use crate::convert::{self, Translated};
+use crate::arguments::Check;
 use crate::failure::Failure;
-use crate::input::{Input, Part};
-use crate::losses::{self, Outcome};
-use crate::output;
+use crate::input::{self, InputFile, told};
+use crate::{convert, output};
 
 /// Translates and encodes, since either may refuse.
-fn rehearse(translation: Result<(Translated, Outcome), Failure>) -> Result<Outcome, Failure> {
+fn rehearse(translation: Result<(Translated, Outcome), Error>) -> Result<Outcome, Error> {
     let (translated, outcome) = translation?;
     if let Translated::Module(module) = translated {
-        module.to_bitcode().map_err(|error| Failure::about(&outcome.name, &[], &error))?;
+        module.to_bitcode().map_err(|error| error.about(&outcome.name, &[]))?;
     }
     Ok(outcome)
 }
 
-fn verify(part: &Part<'_>, reading: &Reading) -> Result<String, Failure> {
-    let module = part.read(reading)?;
-    module.verify().map_err(|error| part.failure(&error))?;
+fn verify(part: &Part<'_>, options: &Options) -> Result<String, Error> {
+    let module = part.read(options)?;
+    module.verify().map_err(|error| part.blame(error))?;
     let guess = if module.release_is_guessed() { " (a guess)" } else { "" };
     Ok(format!("{}: valid LLVM {}{guess}\n", part.label, module.release()))
 }
 
-fn rehearse_all(input: &Input, reading: &Reading, options: &Options) -> Result<Vec<Result<Outcome, Failure>>, Failure> {
-    if convert::is_translated_whole(input, reading, false) {
-        return Ok(vec![rehearse(convert::translate(input, reading, options, false))]);
+fn rehearse_all(input: Input<'_>, options: &Options) -> Result<Vec<Result<Outcome, Error>>, Failure> {
+    if input.is_translated_whole(options) {
+        return Ok(vec![rehearse(input.translate(options))]);
     }
-    let rehearse_part = |part: &Part<'_>| rehearse(convert::translate_module(part, part.read(reading)?, options));
-    Ok(each(&input.parts(reading)?, rehearse_part))
-}
-
-/// One module is not worth starting threads for.
-pub fn each<T: Send>(parts: &[Part<'_>], work: impl Fn(&Part<'_>) -> T + Send + Sync) -> Vec<T> {
-    if parts.len() > 1 { parts.par_iter().map(work).collect() } else { parts.iter().map(work).collect() }
+    Ok(parallel::map(told(input.parts(options)?), |part| rehearse(part.translate(options))))
 }
 
 pub fn check(command: &Check, quiet: bool) -> Result<(), Failure> {
-    let (input, reading) = (Input::open(&command.source.input)?, &command.source.reading);
     let verdicts = match command.to {
-        None => each(&input.parts(reading)?, |part| verify(part, reading)),
+        None => command.source.process(|file, options| {
+            Ok(parallel::map(told(file.input().parts(options)?), |part| verify(&part, options)))
+        })?,
         Some(target) => {
-            let outcomes = rehearse_all(&input, reading, &convert::options(target, &command.translation)?)?;
-            losses::write_report(command.translation.report.as_deref(), target, outcomes.iter().flatten())?;
+            let options = command.translation.options(target, &command.source.reading, &mut input::read)?;
+            let rehearse_file = |file: InputFile| rehearse_all(file.input(), &options);
+            let outcomes = InputFile::process(&command.source.input, &options, rehearse_file)?;
+            convert::write_report(command.report.as_deref(), target, outcomes.iter().flatten())?;
             let verdict = |outcome: Outcome| {
                 let losses = if outcome.report.losses().is_empty() { "no losses" } else { "losses" };
                 format!("{}: translates to {target} with {losses}\n{}", outcome.name, outcome.listing())
@@ -57,8 +53,8 @@ pub fn check(command: &Check, quiet: bool) -> Result<(), Failure> {
         match verdict {
             Ok(_) if quiet => {}
             Ok(text) => output::print(text)?,
-            Err(failure) => output::tell(&failure.message),
+            Err(error) => output::tell(error.diagnostic()),
         }
     }
-    Failure::worst_of(verdicts.iter().filter_map(|verdict| Some(verdict.as_ref().err()?.status)))
+    Failure::worst_of(verdicts.iter().filter_map(|verdict| Some(verdict.as_ref().err()?.status())))
 }

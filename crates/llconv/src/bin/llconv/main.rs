@@ -8,47 +8,49 @@ mod convert;
 mod failure;
 #[path = "../common/files.rs"]
 mod files;
-mod info;
 mod input;
-mod losses;
 mod output;
 mod packing;
 #[path = "../../printable.rs"]
 mod printable;
-mod threads;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use arguments::{Arguments, Command, Source};
-use failure::{Failure, INVALID};
-use input::Input;
+use arguments::{Arguments, Command, Info, Source};
+use failure::Failure;
+use input::told;
 
 fn dump(source: &Source) -> Result<(), Failure> {
-    let input = Input::open(&source.input)?;
-    let is_bare =
-        !matches!(llconv::Format::of(&input.bytes), llconv::Format::Container(_)) && source.reading.member.is_none();
-    let bytes = if is_bare { input.bytes[..].into() } else { input.part(&source.reading)?.bytes };
-    let mut damage = Ok(());
-    output::write(Path::new("-"), |out| {
-        llconv::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.failure(&error))))
-    })?;
-    damage
+    source.process(|file, options| {
+        let input = file.input();
+        let is_container = matches!(llconv::Format::of(input.bytes), llconv::Format::Container(_));
+        let is_bare = !is_container && options.member.is_none();
+        let bytes = if is_bare { input.bytes.into() } else { told(input.part(options)?).bytes };
+        let mut damage = Ok(());
+        output::write(Path::new("-"), |out| {
+            llconv::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.blame(error))))
+        })?;
+        Ok(damage?)
+    })
+}
+
+fn info(command: &Info) -> Result<(), Failure> {
+    let info = command.source.process(|file, options| Ok(file.input().describe(options)?))?;
+    info.messages().lines().for_each(output::tell);
+    output::print(&if command.json { info.json() } else { info.to_string() })?;
+    Failure::worst_of(info.errors().iter().map(llconv::Error::status))
 }
 
 fn run(arguments: &Arguments) -> Result<(), Failure> {
-    // Only an unoptimised build needs more stack than threads have by default.
-    if arguments.jobs.is_some() || cfg!(debug_assertions) {
-        threads::start(arguments.jobs).map_err(|error| Failure::new(INVALID, error))?;
-    }
     match &arguments.command {
         Command::Convert(command) => convert::convert(command, arguments.quiet),
         Command::Dis(command) => convert::disassemble(command),
         Command::As(command) => convert::assemble(command, arguments.quiet),
         Command::Check(command) => check::check(command, arguments.quiet),
-        Command::Info(command) => info::info(command),
+        Command::Info(command) => info(command),
         Command::Dump(source) => dump(source),
         Command::Extract(command) => packing::extract(command, arguments.quiet),
         Command::Wrap(command) => packing::wrap(command),
@@ -62,7 +64,8 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
-    let Err(failure) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
+    let arguments = Arguments::parse();
+    let Err(failure) = llconv_ir::threads::limit(arguments.jobs, || run(&arguments)) else { return ExitCode::SUCCESS };
     if !failure.message.is_empty() {
         output::tell(failure.message);
     }

@@ -20,15 +20,6 @@ pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// JSON leaves the control characters from U+007F up as they are, though a terminal may obey them.
-pub fn json_text(value: &serde_json::Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        if c.is_control() && c != '\n' { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
-    }
-    text
-}
-
 pub fn print(text: &str) -> Result<(), Failure> {
     write(Path::new("-"), |out| out.write_all(text.as_bytes()))
 }

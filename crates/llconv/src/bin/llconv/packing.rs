@@ -6,12 +6,12 @@ use llconv::Wrapper;
 
 use crate::arguments::{Extract, Files, Wrap};
 use crate::failure::Failure;
-use crate::input::Input;
+use crate::input::{InputFile, told};
 use crate::output;
 
 pub fn extract(command: &Extract, quiet: bool) -> Result<(), Failure> {
-    let input = Input::open(&command.input)?;
-    let members = input.members(command.member.as_deref())?;
+    let input = InputFile::open(&command.input)?;
+    let members = told(input.input().members(command.member.as_deref())?);
     output::create_folder(&command.output)?;
     for member in &members {
         let path = command.output.join(&member.file_name);
@@ -30,7 +30,7 @@ pub fn extract(command: &Extract, quiet: bool) -> Result<(), Failure> {
 
 /// A wrapper that is there is replaced. Android's keeps its compiler version and optimisation level.
 pub fn wrap(command: &Wrap) -> Result<(), Failure> {
-    let input = Input::open(&command.files.input)?;
+    let input = InputFile::open(&command.files.input)?;
     let wrapped = Wrapper::split(&input.bytes).and_then(|(old, raw)| {
         let wrapper = match (command.android_api, old) {
             (Some(api), Some(old)) => Wrapper::android_with(api, old.compiler_version(), old.optimization_level()),
@@ -39,10 +39,13 @@ pub fn wrap(command: &Wrap) -> Result<(), Failure> {
         };
         wrapper.wrap(raw)
     });
-    output::write_bitcode(&command.files.output, &[wrapped.map_err(|error| input.failure(&error))?])
+    output::write_bitcode(&command.files.output, &[wrapped.map_err(|error| input.input().blame(error))?])
 }
 
 pub fn unwrap(command: &Files) -> Result<(), Failure> {
-    let input = Input::open(&command.input)?;
-    output::write_bitcode(&command.output, &[Wrapper::split(&input.bytes).map_err(|error| input.failure(&error))?.1])
+    let input = InputFile::open(&command.input)?;
+    output::write_bitcode(
+        &command.output,
+        &[Wrapper::split(&input.bytes).map_err(|error| input.input().blame(error))?.1],
+    )
 }

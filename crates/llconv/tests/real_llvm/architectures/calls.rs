@@ -60,7 +60,12 @@ fn spell(types: &Types, ty: TypeId) -> Option<String> {
     let space = |space: u32| if space == 0 { String::new() } else { format!(" addrspace({space})") };
     Some(match (&types[ty], types.lanes(ty)) {
         (_, Some(lanes)) => {
-            format!("<{}{} x {}>", if lanes.scalable { "vscale x " } else { "" }, lanes.count, spell(types, types.scalar(ty))?)
+            format!(
+                "<{}{} x {}>",
+                if lanes.scalable { "vscale x " } else { "" },
+                lanes.count,
+                spell(types, types.scalar(ty))?
+            )
         }
         (Type::Void, _) => "void".into(),
         (Type::Int(bits), _) => format!("i{bits}"),
@@ -94,7 +99,9 @@ pub fn caller(intrinsic: Intrinsic, release: Release) -> Option<String> {
     let is_opaque = release.has(Feature::OpaquePointersByDefault);
     let overloads = overloads(types, intrinsic, is_opaque)?;
     let ty = intrinsic.function_type(types, &overloads, is_opaque)?;
-    let name = String::from_utf8(intrinsic.mangled_name(types, &overloads).unwrap_or_else(|| format!("{base}.p0").into())).ok()?;
+    let name =
+        String::from_utf8(intrinsic.mangled_name(types, &overloads).unwrap_or_else(|| format!("{base}.p0").into()))
+            .ok()?;
     let (result, params, _) = types.signature(ty)?;
     // Before LLVM 9 nothing says which integers must be constants. Beside vectors or pointers, most but masks are.
     let has_only_numbers = params.iter().all(|&param| types.number_bits(param).is_some());

@@ -1,29 +1,27 @@
-//! Tells what a translation lost: in one line, in a list, and as JSON.
+//! Tells what a translation lost: in one line, and in a list.
 
-use std::path::Path;
-
-use llconv::{Loss, LossKind, Release, Report, Target};
-use serde_json::{Value, json};
-
-use crate::failure::Failure;
-use crate::output;
+use crate::{Loss, LossKind, Release, Report, Target};
 
 /// How many constructs of each kind the one-line summary names.
 const NAMED: usize = 4;
 
 /// The translation of one input.
+#[derive(Clone, Debug)]
 pub struct Outcome {
     pub name: String,
+    pub target: Target,
     /// The release of text that named none.
     pub guess: Option<Release>,
     pub report: Report,
-}
-
-fn kind_name(kind: LossKind) -> &'static str {
-    if kind == LossKind::Dropped { "dropped" } else { "warning" }
+    /// A line for each piece of the input that may hold more modules, but could not be read.
+    pub warnings: Vec<String>,
 }
 
 impl Outcome {
+    pub(crate) fn new(name: String, target: Target, report: Report) -> Outcome {
+        Outcome { name, target, guess: None, report, warnings: Vec::new() }
+    }
+
     fn guess_note(&self) -> Option<String> {
         self.guess.map(|release| format!("read as LLVM {release}, which is a guess (--from names the release)"))
     }
@@ -45,7 +43,7 @@ impl Outcome {
     pub fn listing(&self) -> String {
         let line = |loss: &Loss| {
             let place = loss.function.as_ref().map(|function| format!(", first in @{function}")).unwrap_or_default();
-            format!("  {}: {} ({}{place})\n", kind_name(loss.kind), loss.construct, loss.count)
+            format!("  {}: {} ({}{place})\n", loss.kind.name(), loss.construct, loss.count)
         };
         self.guess_note()
             .map(|note| format!("  {note}\n"))
@@ -53,21 +51,4 @@ impl Outcome {
             .chain(self.report.losses().iter().map(line))
             .collect()
     }
-}
-
-/// Writes the file that `--report` names.
-pub fn write_report<'o>(
-    path: Option<&Path>,
-    target: Target,
-    outcomes: impl IntoIterator<Item = &'o Outcome>,
-) -> Result<(), Failure> {
-    let Some(path) = path else { return Ok(()) };
-    let entries = outcomes.into_iter().flat_map(|outcome| {
-        outcome.report.losses().iter().map(|loss| {
-            let Loss { code, construct, count, function, .. } = loss;
-            json!({ "input": outcome.name, "kind": kind_name(loss.kind), "code": code, "construct": construct, "count": count, "function": function })
-        })
-    });
-    let report = json!({ "target": target.to_string(), "losses": entries.collect::<Vec<Value>>() });
-    output::write(path, |out| out.write_all(output::json_text(&report).as_bytes()))
 }

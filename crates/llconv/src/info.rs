@@ -1,18 +1,74 @@
 //! `info`. The facts are gathered as JSON, and the form for people is made from that.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
-use llconv::android::{Precision, Script};
-use llconv::{Contents, Error, Format, LazyModule, Module, Wrapper};
+use llconv_ir::parallel;
 use serde_json::{Value, json};
 
-use crate::arguments::{Info, Reading};
-use crate::check::each;
-use crate::failure::Failure;
-use crate::input::{Input, Part};
-use crate::output;
+use crate::android::{Precision, Script};
+use crate::guest::supervise;
+use crate::input::{Found, Input, Part};
 use crate::printable::printable;
+use crate::{Contents, Error, Format, LazyModule, Module, Options, Wrapper};
+
+/// Does all that `llconv info` does. Of the options, those about the input and the limits count.
+pub fn info(bytes: &[u8], options: &Options) -> Result<Info, Error> {
+    let input = Input::new(bytes, options);
+    supervise(options, || input.describe(options)).map_err(|error| input.blame(error))?
+}
+
+/// What an input holds. It displays as the command shows it to people.
+#[derive(Clone, Debug)]
+pub struct Info {
+    container: Option<&'static str>,
+    modules: Vec<Value>,
+    errors: Vec<Error>,
+    warnings: Vec<String>,
+}
+
+impl Info {
+    /// What `llconv info --json` prints.
+    pub fn json(&self) -> String {
+        crate::json::text(&json!({ "container": self.container, "modules": self.modules }))
+    }
+
+    /// What is wrong with each module of a container that could not be read, and so is left out.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+
+    /// What the command would print on standard error, without the last newline.
+    pub fn messages(&self) -> String {
+        self.warnings.iter().cloned().chain(self.errors.iter().map(Error::diagnostic)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&for_people(self.container, &self.modules))
+    }
+}
+
+impl Input<'_> {
+    /// An error if no module can be read.
+    pub fn describe(self, options: &Options) -> Result<Info, Error> {
+        let container = if let Format::Container(kind) = Format::of(self.bytes) { Some(kind) } else { None };
+        let Found { found: parts, warnings } = self.parts(options)?;
+        let mut info = Info { container, modules: Vec::new(), errors: Vec::new(), warnings };
+        for facts in parallel::map(parts, |part| part_facts(&part, options)) {
+            match facts {
+                Ok(facts) => info.modules.push(facts),
+                Err(error) => info.errors.push(error),
+            }
+        }
+        if info.modules.is_empty() {
+            let first = info.errors.remove(0);
+            return Err(first.noting(info.messages().lines().map(str::to_owned)));
+        }
+        Ok(info)
+    }
+}
 
 fn wrapper_facts(wrapper: &Wrapper) -> Value {
     match wrapper.target_api() {
@@ -85,14 +141,14 @@ fn module_facts(part: &Part<'_>, contents: Contents<'_>, text: Option<&Module>) 
     }))
 }
 
-fn part_facts(part: &Part<'_>, reading: &Reading) -> Result<Value, Failure> {
+fn part_facts(part: &Part<'_>, options: &Options) -> Result<Value, Error> {
     let facts = match Format::of(&part.bytes) {
-        Format::Text => Module::read_as(&part.bytes, reading.from)
+        Format::Text => Module::read_as(&part.bytes, options.from)
             .and_then(|module| module_facts(part, module.contents(), Some(&module))),
-        _ => LazyModule::open_as(&part.bytes, reading.from)
+        _ => LazyModule::open_as(&part.bytes, options.from)
             .and_then(|module| module_facts(part, module.contents(), None)),
     };
-    facts.map_err(|error| part.failure(&error))
+    facts.map_err(|error| part.blame(error))
 }
 
 /// A value on one line. None if it says nothing.
@@ -155,26 +211,4 @@ fn for_people(container: Option<&str>, modules: &[Value]) -> String {
         describe(module, 0, &mut out);
     }
     out
-}
-
-pub fn info(command: &Info) -> Result<(), Failure> {
-    let (input, reading) = (Input::open(&command.source.input)?, &command.source.reading);
-    let container = if let Format::Container(kind) = Format::of(&input.bytes) { Some(kind) } else { None };
-    let (mut modules, mut statuses) = (Vec::new(), Vec::new());
-    for facts in each(&input.parts(reading)?, |part| part_facts(part, reading)) {
-        match facts {
-            Ok(facts) => modules.push(facts),
-            Err(failure) => {
-                output::tell(failure.message);
-                statuses.push(failure.status);
-            }
-        }
-    }
-    if !modules.is_empty() {
-        output::print(&match command.json {
-            true => output::json_text(&json!({ "container": container, "modules": modules })),
-            false => for_people(container, &modules),
-        })?;
-    }
-    Failure::worst_of(statuses)
 }
