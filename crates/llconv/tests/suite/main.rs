@@ -10,6 +10,7 @@ mod hostile;
 mod limits;
 mod names;
 mod output;
+mod pointees;
 mod properties;
 mod records;
 mod rereading;

@@ -47,6 +47,8 @@ pub(crate) struct Context<'a> {
     pub target: Release,
     /// Whether the output has typed pointers. `module.typed_pointers` says what the module has now.
     pub typed_output: bool,
+    /// Whether the source has opaque pointers and the output typed ones.
+    pub infers_pointees: bool,
     /// How many globals the module came with. Those that passes add have higher ids.
     pub source_globals: usize,
     /// The functions that came with calls for AVX-512, each with the most lanes that its mask registers are sure to have.
@@ -67,6 +69,7 @@ impl<'a> Context<'a> {
         };
         Context {
             source_globals: module.globals.count(),
+            infers_pointees: typed_output && !module.typed_pointers,
             module,
             options,
             source,

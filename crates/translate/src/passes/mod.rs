@@ -72,6 +72,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::constructors::PASS,
     // From here on pointers are as the output has them.
     pointers::PASS,
+    debug::AFTER_POINTERS,
     legacy::attribute_types::PASS,
     legacy::exceptions::PASS,
     legacy::atomics::PASS,

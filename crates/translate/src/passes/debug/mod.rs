@@ -44,6 +44,7 @@ rules! {
 const VERSION: u64 = 3;
 
 pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES };
+pub(crate) const AFTER_POINTERS: Pass = Pass { name: "debug/after-pointers", run: finish, rules: &[] };
 pub(crate) const DESCRIPTORS: Pass = descriptors::downgrade::PASS;
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -51,9 +52,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if has_descriptors && cx.source == cx.target && !cx.options.strip_debug {
         return Ok(());
     }
-    let is_usable =
-        !cx.options.strip_debug && if has_descriptors { descriptors::upgrade::run(cx) } else { is_current(cx) };
-    if !is_usable {
+    let is_wanted = !cx.options.strip_debug || cx.infers_pointees;
+    if !(is_wanted && if has_descriptors { descriptors::upgrade::run(cx) } else { is_current(cx) }) {
         strip::strip(cx);
         if cx.options.strip_debug || has_descriptors || cx.lacks(Feature::DebugNodes) {
             strip::blank_nodes(&mut cx.module.metadata);
@@ -61,6 +61,24 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         }
     }
     records::from_intrinsics(cx);
+    if !cx.infers_pointees {
+        convert(cx);
+    }
+    Ok(())
+}
+
+/// Inference reads debug info as the source has it, even if it is to be stripped.
+fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.infers_pointees && cx.options.strip_debug {
+        strip::strip(cx);
+        strip::blank_nodes(&mut cx.module.metadata);
+    } else if cx.infers_pointees {
+        convert(cx);
+    }
+    Ok(())
+}
+
+fn convert(cx: &mut Context<'_>) {
     if cx.source != cx.target {
         let index = Index::new(&cx.module.metadata);
         if cx.target < cx.source {
@@ -77,7 +95,6 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.options.assemble {
         nodes::convert(cx);
     }
-    Ok(())
 }
 
 /// Whether the nodes are of the one schema, and have a unit if the way to the target needs one.

@@ -41,7 +41,7 @@ pub(super) fn from_intrinsics(cx: &mut Context<'_>) {
             let Some(&(_, name, record)) = called(body, id) else { return true };
             made = made | Ops::of(&Op::Debug(record));
             let is_kept = to_record(module, body, id, record, name == ADDRESS).is_some();
-            if !is_kept {
+            if !is_kept && !cx.options.strip_debug {
                 cx.log.report_in(&LOCATION, "variable location", function);
             }
             is_kept

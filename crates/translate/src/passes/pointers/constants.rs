@@ -26,7 +26,7 @@ impl Typer {
             Some((id, constant)) if constant.kind == ConstantKind::Aggregate => self.aggregate(module, id, wanted),
             _ => {
                 let typed = self.constant(module, value);
-                module.cast_pointer(typed, wanted)
+                self.first_member_constant(module, typed, wanted).unwrap_or_else(|| module.cast_pointer(typed, wanted))
             }
         }
     }
@@ -77,6 +77,9 @@ impl Typer {
             return self.aggregate(module, id, plain);
         }
         let mut constant = old.clone();
+        if let Some(member) = self.member_constant(module, &constant) {
+            return member;
+        }
         constant.ty = plain;
         let operands = &mut constant.operands;
         match &mut constant.kind {

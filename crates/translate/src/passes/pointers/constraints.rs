@@ -1,43 +1,76 @@
 //! What a function's instructions say about pointees. Reading them changes nothing shared, so it is parallel.
 
 use llconv_ir::{
-    Arena, AttributeKind, AttributeListId, Body, CastOp, ConstId, GlobalId, InstId, Module, Op, Place, Type, TypeId,
-    Value, ValueKind,
+    Access, Arena, AttributeKind, AttributeListId, Body, CallInfo, CastOp, ConstId, GlobalId, InstId, KindId, Module,
+    Op, Place, Type, TypeId, Value, ValueKind,
 };
 
+use super::descriptions::{Description, describe};
+use super::members::{Use, byte_stride, is_bytes};
 use super::pointees::Pointees;
-use super::variables::{Binding, Bindings, Shift, TypeVariables, Variable};
+use super::stated::{Statements, Tag};
+use super::variables::{Binding, Bindings, Shift, Variable};
 use crate::build::attribute_types::stated_pointee;
 
-/// What a pointer is said to point to.
+/// What is done with a pointer. It says most once the pointer's type is known.
 #[derive(Clone, Copy)]
-pub(super) enum Hint {
-    PointsTo(TypeId),
-    PointsToBytePointer,
+pub(super) enum Step {
+    /// A type is read or written through it, or it is indexed as that type. `value` has the variables within that.
+    Access { pointer: Variable, ty: TypeId, value: Variable, hint: Hint },
+    /// A `getelementptr` over bytes. `other` is another type that `base` is known to have here.
+    Offset { base: Variable, other: Variable, gep: Variable, offset: i64, used: Use },
+    /// The same with an index that is not constant.
+    Stride { base: Variable, gep: Variable, stride: u64 },
 }
 
-/// The surest come first.
+/// What an access says of a pointer that nothing else describes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hint {
+    /// It may be a copy of anything.
+    None,
+    /// It points to that type, or to a struct that starts with it.
+    Start,
+    /// It points into an array of that type.
+    Element,
+}
+
+/// For a `getelementptr` over bytes: the variable beside its result's, for the type that its base is seen as.
+#[inline]
+pub(super) fn view_of(gep: Variable) -> Variable {
+    gep.at(1)
+}
+
+/// The surest come first. The first four pair a variable with a term.
 #[derive(Default)]
 pub(super) struct Constraints {
-    pub(super) hints: Vec<(Variable, Hint)>,
+    /// By attributes, and by the variables of a function's own parameters.
+    pub(super) stated: Vec<(Variable, Variable)>,
+    pub(super) signatures: Vec<(Variable, Variable)>,
+    /// By other variables in debug info.
+    pub(super) described: Vec<(Variable, Variable)>,
+    /// By `!tbaa`, and by the struct that a `getelementptr` names.
+    pub(super) hints: Vec<(Variable, Variable)>,
     /// Pointers that merge.
     pub(super) joins: Vec<(Variable, Variable)>,
-    /// A pointer, the type that is read or written through it, and that value's variable.
-    pub(super) accesses: Vec<(Variable, TypeId, Variable)>,
+    pub(super) steps: Vec<Step>,
     /// An argument or a call's result, and its place in the callee's signature.
     pub(super) flows: Vec<(Variable, Variable)>,
     pub(super) comparisons: Vec<(Variable, Variable)>,
 }
 
-impl Constraints {
-    pub(super) fn read_attributes(&mut self, module: &Module, list: AttributeListId, index: usize, var: Variable) {
-        if let Some(ty) = stated_pointee(&module.attributes, list, index) {
-            self.hints.push((var, Hint::PointsTo(ty)));
-        } else if module.attributes.has(list, Place::Param(index), AttributeKind::SwiftError) {
-            self.hints.push((var, Hint::PointsToBytePointer));
-        }
-    }
+/// The term for what a parameter's attributes say that it points to.
+pub(super) fn attribute_term(
+    module: &Module,
+    bindings: &mut Bindings,
+    list: AttributeListId,
+    index: usize,
+) -> Option<Variable> {
+    let is_error = || module.attributes.has(list, Place::Param(index), AttributeKind::SwiftError);
+    let ty = stated_pointee(&module.attributes, list, index).or_else(|| is_error().then_some(TypeId::PTR))?;
+    Some(bindings.known(ty, Variable::BYTES))
+}
 
+impl Constraints {
     #[inline]
     pub(super) fn flow(&mut self, value: Variable, place: Variable) {
         if value != Variable::BYTES && place != Variable::BYTES {
@@ -46,13 +79,24 @@ impl Constraints {
     }
 
     pub(super) fn append(&mut self, other: Constraints, shift: Shift) {
-        let pair = |(a, b): (Variable, Variable)| (shift.of(a), shift.of(b));
-        self.hints.extend(other.hints.into_iter().map(|(var, hint)| (shift.of(var), hint)));
-        self.joins.extend(other.joins.into_iter().map(pair));
-        self.accesses
-            .extend(other.accesses.into_iter().map(|(pointer, ty, value)| (shift.of(pointer), ty, shift.of(value))));
-        self.flows.extend(other.flows.into_iter().map(pair));
-        self.comparisons.extend(other.comparisons.into_iter().map(pair));
+        let lists = [
+            (&mut self.stated, other.stated),
+            (&mut self.described, other.described),
+            (&mut self.hints, other.hints),
+            (&mut self.joins, other.joins),
+            (&mut self.flows, other.flows),
+            (&mut self.comparisons, other.comparisons),
+        ];
+        for (own, added) in lists {
+            own.extend(added.into_iter().map(|(a, b)| (shift.of(a), shift.of(b))));
+        }
+        self.steps.extend(other.steps.into_iter().map(|mut step| {
+            let (Step::Access { pointer: a, value: b, .. }
+            | Step::Offset { base: a, gep: b, .. }
+            | Step::Stride { base: a, gep: b, .. }) = &mut step;
+            (*a, *b) = (shift.of(*a), shift.of(*b));
+            step
+        }));
     }
 }
 
@@ -87,10 +131,21 @@ pub(super) fn read(
     module: &Module,
     pointees: &Pointees,
     shared: &Shared,
+    statements: &Statements,
     bodies: &[(GlobalId, &Body)],
 ) -> BodyConstraints {
-    let (in_types, bindings) = (&pointees.in_types, pointees.bindings.continuation());
-    let mut reader = Reader { module, in_types, shared, bindings, constraints: Constraints::default() };
+    let mut reader = Reader {
+        module,
+        pointees,
+        shared,
+        statements,
+        bindings: pointees.bindings.continuation(),
+        constraints: Constraints::default(),
+        insts: Arena::default(),
+        signature: Variable::BYTES,
+        first_uses: Arena::default(),
+        views: Vec::new(),
+    };
     let insts = bodies.iter().map(|&(id, body)| (id, reader.read_body(id, body))).collect();
     BodyConstraints { bindings: reader.bindings, constraints: reader.constraints, insts }
 }
@@ -101,104 +156,238 @@ fn direct_callee(module: &Module, callee: Value, function_type: TypeId) -> Optio
     callee.as_global().filter(|&id| module.globals[id].value_type == function_type)
 }
 
+/// The stride of a `getelementptr` over bytes that gives one pointer.
+#[inline]
+pub(super) fn stride_of(module: &Module, body: &Body, id: InstId) -> Option<u64> {
+    let Op::Gep { source } = body[id].op else { return None };
+    byte_stride(&module.types, source, body.operands(id).len())
+        .filter(|_| module.types.address_space(body[id].ty).is_some())
+}
+
+/// Its offset, if that is constant.
+#[inline]
+pub(super) fn offset_of(module: &Module, stride: u64, index: Value) -> Option<i64> {
+    let offset = module.as_i64(index)?.checked_mul(stride.try_into().ok()?)?;
+    // Whatever the width of an index, this means the same.
+    i32::try_from(offset).is_ok().then_some(offset)
+}
+
 struct Reader<'a> {
     module: &'a Module,
-    in_types: &'a TypeVariables,
+    pointees: &'a Pointees,
     shared: &'a Shared,
+    statements: &'a Statements,
     bindings: Bindings,
     constraints: Constraints,
+    // Of the function being read.
+    insts: Arena<InstId, Variable>,
+    signature: Variable,
+    /// The first instruction that accesses or indexes each address.
+    first_uses: Arena<InstId, Option<InstId>>,
+    /// Each pointer with each term that debug info gives it, in order of the pointers.
+    views: Vec<(Value, Variable)>,
 }
+
+/// How many of a pointer's types in debug info are tried for an offset.
+const VIEWS: usize = 8;
 
 impl Reader<'_> {
     fn define(&mut self, body: &Body, id: InstId) -> Variable {
-        let (inst, types) = (&body[id], &self.module.types);
+        let (inst, types, in_types) = (&body[id], &self.module.types, &self.pointees.in_types);
         match inst.op {
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)
                 if direct_callee(self.module, body.operands(id)[0], call.function_type).is_none() =>
             {
-                self.bindings.fresh_run(self.in_types, types, call.function_type)
+                self.bindings.fresh_run(in_types, types, call.function_type)
             }
             _ if !matches!(types[inst.ty], Type::Pointer { .. }) => Variable::BYTES,
-            Op::Alloca { allocated, swifterror, .. } => {
-                let run =
-                    if swifterror { Variable::BYTES } else { self.bindings.fresh_run(self.in_types, types, allocated) };
+            Op::Alloca { swifterror: true, allocated, .. } => self.bindings.known(allocated, Variable::BYTES),
+            // Debug info may know better.
+            Op::Alloca { allocated, .. } if is_bytes(types, allocated) => self.bindings.fresh(1),
+            Op::Alloca { allocated, .. } => {
+                let run = self.bindings.fresh_run(in_types, types, allocated);
                 self.bindings.known(allocated, run)
             }
+            Op::Gep { .. } if stride_of(self.module, body, id).is_some() => self.bindings.fresh(2),
             Op::Gep { source } => {
-                let run = self.bindings.fresh_run(self.in_types, types, source);
-                self.bindings.reach(self.in_types, self.module, source, run, &body.operands(id)[1..])
+                let run = self.bindings.fresh_run(in_types, types, source);
+                self.bindings.reach(in_types, self.module, source, run, &body.operands(id)[1..])
             }
             _ => self.bindings.fresh(1),
         }
     }
 
-    fn read_body(&mut self, function: GlobalId, body: &Body) -> Arena<InstId, Variable> {
-        let mut insts = Arena::filled(body.insts.len(), Variable::BYTES);
-        body.instructions().for_each(|id| insts[id] = self.define(body, id));
-        let signature = self.shared.runs[function];
-        for id in body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_))) {
-            self.read_instruction(body, id, &insts, signature);
+    #[inline]
+    fn var(&self, body: &Body, value: Value) -> Variable {
+        match value.kind() {
+            _ if self.module.types.address_space(self.module.type_in(body, value)).is_none() => Variable::BYTES,
+            ValueKind::Inst(id) => self.insts[id],
+            ValueKind::Param(position) => self.signature.at(1 + position as usize),
+            _ => self.shared.of(value),
         }
-        insts
     }
 
-    fn read_instruction(&mut self, body: &Body, id: InstId, insts: &Arena<InstId, Variable>, signature: Variable) {
-        let (module, types, operands, result) = (self.module, &self.module.types, body.operands(id), insts[id]);
-        let var = |this: &Self, value: Value| match value.kind() {
-            _ if types.address_space(module.type_in(body, value)).is_none() => Variable::BYTES,
-            ValueKind::Inst(id) => insts[id],
-            ValueKind::Param(position) => signature.at(1 + position as usize),
-            _ => this.shared.of(value),
-        };
-        match (body[id].op, operands) {
-            (Op::Gep { source }, &[base, ..]) if source != TypeId::I8 => {
-                let base = var(self, base);
-                if self.in_types.has_variable(source) {
-                    let binding = if result == Variable::BYTES { Binding::Bytes } else { self.bindings[result] };
-                    self.constraints.accesses.push((
-                        base,
-                        source,
-                        if let Binding::To(_, run) = binding { run } else { Variable::BYTES },
-                    ));
-                } else if types.member(source, 0).is_some() {
-                    self.constraints.hints.push((base, Hint::PointsTo(source)));
-                } else {
-                    self.constraints.accesses.push((base, source, Variable::BYTES));
-                }
+    fn read_body(&mut self, function: GlobalId, body: &Body) -> Arena<InstId, Variable> {
+        (self.insts, self.signature) = (Arena::filled(body.insts.len(), Variable::BYTES), self.shared.runs[function]);
+        self.first_uses.refill(body.insts.len(), None);
+        self.views.clear();
+        let mut has_records = false;
+        for id in body.instructions() {
+            if matches!(body[id].op, Op::Debug(_)) {
+                has_records = true;
+                continue;
             }
-            (Op::Load(_), &[pointer]) => self.constraints.accesses.push((var(self, pointer), body[id].ty, result)),
-            (Op::Store(_), &[value, pointer]) | (Op::AtomicRmw { .. } | Op::CmpXchg { .. }, &[pointer, value, ..]) => {
-                self.constraints.accesses.push((var(self, pointer), module.type_in(body, value), var(self, value)));
+            self.insts[id] = self.define(body, id);
+            if let Some(address) = accessed(self.module, body, id).and_then(|(address, _)| address.as_inst()) {
+                self.first_uses[address].get_or_insert(id);
+            }
+        }
+        for id in body.instructions().filter(|&id| has_records && matches!(body[id].op, Op::Debug(_))) {
+            self.read_record(body, id);
+        }
+        self.views.sort_unstable();
+        self.views.dedup();
+        for id in body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_))) {
+            self.read_instruction(body, id);
+        }
+        std::mem::take(&mut self.insts)
+    }
+
+    fn read_record(&mut self, body: &Body, id: InstId) {
+        let Some(Description { pointer, term, is_sure }) =
+            describe(self.module, self.pointees, self.statements, body, id)
+        else {
+            return;
+        };
+        let var = self.var(body, pointer);
+        if is_sure {
+            self.constraints.stated.push((var, term));
+        } else if self.pointees.bindings.resolved(term).is_some() {
+            self.constraints.described.push((var, term));
+            self.views.push((pointer, term));
+        }
+    }
+
+    #[inline]
+    fn tag(&self, body: &Body, id: InstId) -> Option<Tag> {
+        let attachment = body.attachments(id).iter().find(|attachment| attachment.kind == KindId::TBAA)?;
+        self.statements.tags.get(&attachment.node).copied()
+    }
+
+    fn read_instruction(&mut self, body: &Body, id: InstId) {
+        let (operands, result) = (body.operands(id), self.insts[id]);
+        match (body[id].op, operands) {
+            (Op::Gep { source }, &[base, ref indices @ ..]) => match stride_of(self.module, body, id) {
+                Some(stride) => self.read_offset(body, id, base, stride, indices[0]),
+                None => self.read_indexing(self.var(body, base), source, result),
+            },
+            (Op::Load(access), &[pointer]) => self.read_access(body, id, pointer, id.into(), access),
+            (Op::Store(access), &[value, pointer])
+            | (Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. }, &[pointer, value, ..]) => {
+                self.read_access(body, id, pointer, value, access);
             }
             (Op::Phi | Op::Select | Op::Freeze | Op::Cast(CastOp::AddrSpaceCast), _) if result != Variable::BYTES => {
-                operands.iter().for_each(|&operand| self.constraints.joins.push((result, var(self, operand))));
-            }
-            (Op::Ret, &[value]) => self.constraints.flow(var(self, value), signature),
-            (Op::Cmp(_), &[left, right]) if var(self, left) != Variable::BYTES => {
-                self.constraints.comparisons.push((var(self, left), var(self, right)));
-            }
-            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), [callee, arguments @ ..]) => {
-                let run = match direct_callee(module, *callee, call.function_type) {
-                    Some(callee) => self.shared.runs[callee],
-                    None => {
-                        let called = self.bindings.known(call.function_type, result);
-                        self.constraints.joins.push((var(self, *callee), called));
-                        result
-                    }
-                };
-                if run != result {
-                    self.constraints.flow(result, run);
+                for &operand in operands {
+                    let operand = self.var(body, operand);
+                    self.constraints.joins.extend((operand != Variable::BYTES).then_some((result, operand)));
                 }
-                let count = types.signature(call.function_type).map_or(0, |signature| signature.1.len());
-                for (index, &argument) in arguments.iter().take(count).enumerate() {
-                    let argument = var(self, argument);
-                    if argument != Variable::BYTES {
-                        self.constraints.read_attributes(module, call.attributes, index, argument);
-                        self.constraints.flow(argument, run.at(1 + index));
-                    }
-                }
+            }
+            (Op::Ret, &[value]) => self.constraints.joins.push((self.var(body, value), self.signature)),
+            (Op::Cmp(_), &[left, right]) if self.var(body, left) != Variable::BYTES => {
+                self.constraints.comparisons.push((self.var(body, left), self.var(body, right)));
+            }
+            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), &[callee, ref arguments @ ..]) => {
+                self.read_call(body, call, callee, arguments, result);
             }
             _ => {}
         }
     }
+
+    fn read_indexing(&mut self, base: Variable, source: TypeId, result: Variable) {
+        if matches!(self.module.types[source], Type::Named { .. }) {
+            self.constraints.hints.push((base, self.bindings.known(source, Variable::BYTES)));
+        } else if source != TypeId::I8 {
+            let is_within = result != Variable::BYTES && self.pointees.in_types.has_variable(source);
+            let value = match is_within.then(|| self.bindings[result]) {
+                Some(Binding::To(_, run)) => run,
+                _ => Variable::BYTES,
+            };
+            self.constraints.steps.push(Step::Access { pointer: base, ty: source, value, hint: Hint::Element });
+        }
+    }
+
+    fn read_access(&mut self, body: &Body, id: InstId, pointer: Value, value: Value, access: Access) {
+        let (ty, tag) = (self.module.type_in(body, value), self.tag(body, id));
+        let (pointer, value) = (self.var(body, pointer), self.var(body, value));
+        self.constraints.hints.extend(tag.and_then(|tag| tag.target).map(|target| (value, target)));
+        if let Some((term, 0)) = tag.and_then(|tag| tag.within) {
+            self.constraints.hints.push((pointer, term));
+        }
+        let size = self.pointees.shapes.size(ty);
+        let is_copy = tag.is_some_and(|tag| tag.is_untyped)
+            || access.align.zip(size).is_some_and(|(align, size)| align.bytes() < size.min(4))
+            || body.attachments(id).iter().any(|attachment| attachment.kind == KindId::TBAA_STRUCT);
+        let hint = if is_copy { Hint::None } else { Hint::Start };
+        self.constraints.steps.push(Step::Access { pointer, ty, value, hint });
+    }
+
+    fn read_offset(&mut self, body: &Body, id: InstId, address: Value, stride: u64, index: Value) {
+        let (base, gep, types) = (self.var(body, address), self.insts[id], &self.module.types);
+        let Some(offset) = offset_of(self.module, stride, index) else {
+            return self.constraints.steps.push(Step::Stride { base, gep, stride });
+        };
+        let user = self.first_uses[id];
+        let used = user.and_then(|user| accessed(self.module, body, user)).map_or(Use::Unknown, |access| access.1);
+        let within = user.and_then(|user| self.tag(body, user)?.within).filter(|within| within.1 == offset as u64);
+        self.constraints.hints.extend(within.map(|(term, _)| (base, term)));
+        let other = within.map(|within| within.0).or_else(|| {
+            let views = self.views[self.views.partition_point(|view| view.0 < address)..].iter();
+            let mut terms = views.take(VIEWS).take_while(|view| view.0 == address).map(|view| view.1);
+            terms.find(|&term| {
+                self.pointees.path(types, term, offset, used).is_some_and(|path| path.is_fit && path.step == 0)
+            })
+        });
+        self.constraints.steps.push(Step::Offset { base, other: other.unwrap_or(Variable::BYTES), gep, offset, used });
+    }
+
+    fn read_call(&mut self, body: &Body, call: CallInfo, callee: Value, arguments: &[Value], result: Variable) {
+        let module = self.module;
+        let run = match direct_callee(module, callee, call.function_type) {
+            Some(callee) => self.shared.runs[callee],
+            None => {
+                let (pointer, ty) = (self.var(body, callee), call.function_type);
+                self.constraints.steps.push(Step::Access { pointer, ty, value: result, hint: Hint::Element });
+                result
+            }
+        };
+        if run != result {
+            self.constraints.flow(result, run);
+        }
+        let count = module.types.signature(call.function_type).map_or(0, |signature| signature.1.len());
+        for (index, &argument) in arguments.iter().take(count).enumerate() {
+            let argument = self.var(body, argument);
+            if argument != Variable::BYTES {
+                let term = attribute_term(module, &mut self.bindings, call.attributes, index);
+                self.constraints.hints.extend(term.map(|term| (argument, term)));
+                self.constraints.flow(argument, run.at(1 + index));
+            }
+        }
+    }
+}
+
+/// The address that an instruction accesses or indexes, and as what. None for a constant offset, which says nothing.
+#[inline]
+fn accessed(module: &Module, body: &Body, id: InstId) -> Option<(Value, Use)> {
+    Some(match (body[id].op, body.operands(id)) {
+        (Op::Load(_), &[pointer]) => (pointer, Use::Of(body[id].ty)),
+        (Op::Store(_), &[value, pointer]) | (Op::AtomicRmw { .. } | Op::CmpXchg { .. }, &[pointer, value, ..]) => {
+            (pointer, Use::Of(module.type_in(body, value)))
+        }
+        (Op::Gep { source }, &[base, ref indices @ ..]) => match stride_of(module, body, id) {
+            Some(_) if indices[0].is_constant() => return None,
+            Some(stride) => (base, Use::Stride(stride)),
+            None => (base, Use::Of(source)),
+        },
+        _ => return None,
+    })
 }

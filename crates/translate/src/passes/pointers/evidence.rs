@@ -2,8 +2,11 @@
 
 use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value};
 
-use super::constraints::{self, BodyConstraints, Constraints, Hint, Shared};
+use super::constraints::{self, BodyConstraints, Constraints, Shared};
+use super::members::{Use, byte_stride};
 use super::pointees::Pointees;
+use super::solver;
+use super::stated::Statements;
 use super::variables::{Binding, Shift, Variable};
 
 /// The C and C++ runtime's functions on untyped memory. Optimisers and analysers know them only with `i8*`.
@@ -11,9 +14,6 @@ const BYTE_FUNCTIONS: &str = "malloc calloc realloc free aligned_alloc memalign 
     memset memcmp memchr bcmp strlen strcmp strncmp strcpy strncpy strchr strdup printf puts read write \
     _Znwm _Znam _Znwj _Znaj _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm __cxa_allocate_exception __cxa_free_exception \
     __cxa_begin_catch __cxa_throw __dynamic_cast _Unwind_Resume";
-
-/// How many calls a binding travels through.
-const ROUNDS: usize = 8;
 
 pub(super) struct Variables {
     pub(super) globals: Arena<GlobalId, Variable>,
@@ -29,25 +29,31 @@ struct Evidence<'a> {
 }
 
 /// `declared` gives the typed signatures that the user asked for.
-pub(super) fn gather(module: &Module, pointees: &mut Pointees, declared: &[(GlobalId, TypeId)]) -> Variables {
+pub(super) fn gather(
+    module: &Module,
+    pointees: &mut Pointees,
+    declared: &[(GlobalId, TypeId)],
+    statements: &Statements,
+) -> Variables {
     let bytes = Arena::filled(module.globals.count(), Variable::BYTES);
     let shared = Shared { globals: bytes.clone(), runs: bytes, constants: Arena::default() };
     let mut evidence = Evidence { module, pointees, shared, constraints: Constraints::default() };
     evidence.declare_globals(declared);
+    evidence.state_fields_and_globals(statements);
     evidence.define_constants();
     for (id, global) in module.globals.iter() {
         evidence.read_global(id, &global.kind);
     }
     let mut variables = Arena::filled(module.globals.count(), Default::default());
     let runs = module.map_bodies(module.globals.defined(), |run| {
-        constraints::read(module, evidence.pointees, &evidence.shared, run)
+        constraints::read(module, evidence.pointees, &evidence.shared, statements, run)
     });
     for BodyConstraints { bindings, constraints, insts } in runs {
         let shift = evidence.pointees.bindings.append(bindings);
         evidence.constraints.append(constraints, shift);
         insts.into_iter().for_each(|(id, vars)| variables[id] = (vars, shift));
     }
-    evidence.solve();
+    solver::solve(&module.types, evidence.pointees, evidence.constraints);
     Variables { globals: evidence.shared.globals, insts: variables }
 }
 
@@ -78,10 +84,30 @@ impl Evidence<'_> {
         }
     }
 
+    /// A parameter's own variable in debug info comes before its function's signature there.
+    fn state_fields_and_globals(&mut self, statements: &Statements) {
+        let types = &self.module.types;
+        for &(ty, index, term) in &statements.fields {
+            let field = self.pointees.in_types.field(ty, index);
+            self.pointees.state(types, field, term);
+        }
+        for &(id, offset, term) in &statements.globals {
+            self.constraints.signatures.push((self.shared.runs[id].at(offset), term));
+        }
+    }
+
     fn define_constants(&mut self) {
         let module = self.module;
         for constant in module.constants.ids().map(|id| &module.constants[id]) {
             let var = match constant.kind {
+                ConstantKind::Expr { op: Op::Gep { source }, .. }
+                    if constant.ty == TypeId::PTR
+                        && byte_stride(&module.types, source, constant.operands.len()) == Some(1) =>
+                {
+                    let (base, offset) = (self.shared.of(constant.operands[0]), module.as_i64(constant.operands[1]));
+                    let path = offset.and_then(|offset| self.pointees.path(&module.types, base, offset, Use::Unknown));
+                    path.map_or(Variable::BYTES, |path| self.pointees.bindings.known(path.reached, path.run))
+                }
                 ConstantKind::Expr { op: Op::Gep { source }, .. } if constant.ty == TypeId::PTR => {
                     let run = match self.pointees.find(self.shared.of(constant.operands[0])).1 {
                         Binding::To(ty, run) if ty == source => run,
@@ -105,9 +131,15 @@ impl Evidence<'_> {
             GlobalKind::IFunc(_) => {}
             GlobalKind::Function(function) => {
                 let params = self.module.types.signature(self.module.globals[id].value_type).map_or(0, |s| s.1.len());
-                (0..params).for_each(|index| {
-                    self.constraints.read_attributes(self.module, function.attributes, index, run.at(1 + index))
-                });
+                for index in 0..params {
+                    let term = constraints::attribute_term(
+                        self.module,
+                        &mut self.pointees.bindings,
+                        function.attributes,
+                        index,
+                    );
+                    self.constraints.stated.extend(term.map(|term| (run.at(1 + index), term)));
+                }
             }
         }
     }
@@ -124,63 +156,5 @@ impl Evidence<'_> {
             }
             _ => self.constraints.flow(self.shared.of(value), run),
         }
-    }
-
-    fn solve(&mut self) {
-        let (types, pointees) = (&self.module.types, &mut *self.pointees);
-        for &(var, hint) in &self.constraints.hints {
-            match hint {
-                Hint::PointsTo(ty) => pointees.bind(types, var, ty),
-                Hint::PointsToBytePointer => pointees.point_to_byte_pointer(types, var),
-            }
-        }
-        self.constraints.joins.iter().for_each(|&(a, b)| pointees.unify(types, a, b));
-        // An access may be to the first field of a struct, so those through pointers that are known go first.
-        for may_settle in [false, true] {
-            self.constraints.accesses.retain(|&(pointer, ty, value)| {
-                if may_settle {
-                    pointees.bind(types, pointer, ty);
-                }
-                if let Some(slot) = pointees.first_pointer(types, pointer) {
-                    pointees.unify(types, slot, value);
-                }
-                pointees.find(pointer).1 == Binding::Free
-            });
-        }
-        for _ in 0..ROUNDS {
-            let waiting = self.constraints.flows.len();
-            self.follow_flows();
-            if self.constraints.flows.len() == waiting {
-                break;
-            }
-        }
-        self.constraints.comparisons.iter().for_each(|&(a, b)| self.pointees.unify(&self.module.types, a, b));
-    }
-
-    /// A parameter or result that is given pointers to different types becomes `i8*`.
-    fn follow_flows(&mut self) {
-        let (types, pointees) = (&self.module.types, &mut *self.pointees);
-        let mut offers: Vec<(Variable, TypeId)> = Vec::new();
-        for &(value, place) in &self.constraints.flows {
-            if let ((_, Binding::To(ty, _)), (place, Binding::Free)) = (pointees.find(value), pointees.find(place)) {
-                offers.push((place, ty));
-            }
-        }
-        offers.sort_unstable();
-        for pair in offers.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
-            pointees.bind(types, pair[0].0, TypeId::I8);
-        }
-        let offered = |place: Variable| offers.binary_search_by_key(&place, |offer| offer.0).is_ok();
-        self.constraints.flows.retain(|&(value, place)| {
-            let waits = match (pointees.find(value).1, pointees.find(place)) {
-                (Binding::Free, (_, Binding::Free)) => true,
-                (_, (place, Binding::Free)) => !offered(place),
-                _ => false,
-            };
-            if !waits {
-                pointees.unify(types, value, place);
-            }
-            waits
-        });
     }
 }

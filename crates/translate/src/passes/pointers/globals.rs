@@ -2,13 +2,14 @@
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Arena, AttributeListId, ConstId, GlobalId, GlobalKind, Module, Release, StructBody, Type, TypeId, Value,
+    Arena, AttributeListId, ConstId, GlobalId, GlobalKind, Layouts, Module, Release, StructBody, Type, TypeId, Value,
 };
 
 use super::evidence::gather;
+use super::members::Shapes;
 use super::pointees::Pointees;
-use super::variables::Variable;
-use super::{declarations, intrinsic_types};
+use super::variables::{Bindings, Variable};
+use super::{declarations, intrinsic_types, stated};
 use crate::build::attribute_types::stated_pointee;
 use crate::build::retype::TypeMap;
 use crate::{Context, Ops, Refusal};
@@ -36,6 +37,9 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
         Some(declarations) => declarations::import(module, declarations)?,
         None => Vec::new(),
     };
+    let (mut bindings, layouts) = (Bindings::new(), Layouts::new(&module.data_layout, cx.target));
+    let statements = stated::read(module, &mut bindings, layouts.clone());
+    let shapes = if module.data_layout.is_empty() { Shapes::default() } else { Shapes::new(&module.types, layouts) };
     let structs: Vec<(TypeId, Type)> = module.types.ids().filter_map(|id| named_struct(module, id)).collect();
     let plain = TypeMap::new(&mut module.types, |types, id| match types[id] {
         Type::Pointer { pointee: None, space } => Some(types.pointer(Some(TypeId::I8), space)),
@@ -44,8 +48,8 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     // Inference still has to see which fields are opaque pointers.
     structs.iter().for_each(|(id, ty)| module.types.define(*id, ty.clone()));
     let lists = plain.attribute_lists(module);
-    let mut pointees = Pointees::new(&module.types, plain, &types_in_registers(module));
-    let variables = gather(module, &mut pointees, &declared);
+    let mut pointees = Pointees::new(&module.types, plain, &types_in_registers(module), bindings, shapes);
+    let variables = gather(module, &mut pointees, &declared, &statements);
 
     let mut opaque_types = Arena::filled(module.globals.count(), TypeId::VOID);
     module.globals.iter().for_each(|(id, global)| opaque_types[id] = global.value_type);
@@ -159,7 +163,14 @@ impl Typer {
                     module.pointer_to(resolver, space)
                 }
             };
-            let typed = self.constant_as(module, value, wanted);
+            let typed = match module.globals[id].kind {
+                // Old back ends see through an aliasee's casts, but not through its indices.
+                GlobalKind::Alias(_) => {
+                    let aliasee = self.constant(module, value);
+                    module.cast_pointer(aliasee, wanted)
+                }
+                _ => self.constant_as(module, value, wanted),
+            };
             module.globals[id].operands_mut().skip(position).take(1).for_each(|operand| *operand = typed);
         }
     }

@@ -4,29 +4,39 @@
 
 use llconv_ir::{Arena, Type, TypeId, Types};
 
+use super::members::{Path, Shapes, Use};
 use super::variables::{Binding, Bindings, TypeVariables, Variable};
 use crate::build::retype::TypeMap;
 
 /// How many levels of pointer an inferred type may have, and how many of them a function type counts for.
 const DEPTH: u8 = 8;
 const FUNCTION_DEPTH: u8 = 3;
+/// How many of the pointers within two types are unified.
+const UNIFIED: u8 = 64;
 
 pub(super) struct Pointees {
     pub(super) bindings: Bindings,
     pub(super) in_types: TypeVariables,
     /// Each type with `i8*` for every pointer, named structs aside.
     pub(super) plain: TypeMap,
+    pub(super) shapes: Shapes,
     solved: Vec<Option<(TypeId, u8)>>,
 }
 
 impl Pointees {
     /// `in_registers` marks the types that some value has.
-    pub(super) fn new(types: &Types, plain: TypeMap, in_registers: &Arena<TypeId, bool>) -> Pointees {
-        let mut bindings = Bindings::new();
+    pub(super) fn new(
+        types: &Types,
+        plain: TypeMap,
+        in_registers: &Arena<TypeId, bool>,
+        mut bindings: Bindings,
+        shapes: Shapes,
+    ) -> Pointees {
         Pointees {
             in_types: TypeVariables::new(types, in_registers, &mut bindings),
             bindings,
             plain,
+            shapes,
             solved: Vec::new(),
         }
     }
@@ -45,6 +55,12 @@ impl Pointees {
             }
             var = next;
         }
+    }
+
+    /// The way to what lies at an offset from where `var` points.
+    #[inline]
+    pub(super) fn path(&self, types: &Types, var: Variable, offset: i64, used: Use) -> Option<Path> {
+        self.shapes.path(types, &self.in_types, self.bindings.resolved(var)?, offset, used)
     }
 
     /// The run of variables within what `var` points to.
@@ -67,36 +83,51 @@ impl Pointees {
         self.unify(types, var, known);
     }
 
-    /// Makes two variables one, unless their bindings clash.
+    /// Makes two variables one if either is free, and otherwise the variables within them if they are of one type.
+    /// What is bound stays as it is.
+    #[inline]
     pub(super) fn unify(&mut self, types: &Types, a: Variable, b: Variable) {
-        self.unify_within(types, a, b, DEPTH);
+        self.unify_within(types, a, b, &mut { UNIFIED });
     }
 
-    fn unify_within(&mut self, types: &Types, a: Variable, b: Variable, depth: u8) {
+    fn unify_within(&mut self, types: &Types, a: Variable, b: Variable, budget: &mut u8) {
         let ((a, first), (b, second)) = (self.find(a), self.find(b));
         match (first, second) {
             _ if a == b => {}
             (Binding::Bytes, _) | (_, Binding::Bytes) => {}
             (Binding::Free, _) => self.bindings[a] = Binding::Same(b),
             (_, Binding::Free) => self.bindings[b] = Binding::Same(a),
-            (Binding::To(ty, run), Binding::To(other, other_run)) if ty == other && depth > 0 => {
-                self.bindings[a] = Binding::Same(b);
+            (Binding::To(ty, run), Binding::To(other, other_run)) if ty == other && run != other_run => {
                 for offset in 0..self.in_types.run_length(types, ty) {
-                    self.unify_within(types, run.at(offset), other_run.at(offset), depth - 1);
+                    let Some(left) = budget.checked_sub(1) else { return };
+                    *budget = left;
+                    self.unify_within(types, run.at(offset), other_run.at(offset), budget);
                 }
             }
             _ => {}
         }
     }
 
-    /// The variable of the pointer that lies at the start of what `var` points to.
-    pub(super) fn first_pointer(&mut self, types: &Types, var: Variable) -> Option<Variable> {
+    /// As [`Pointees::unify`], but a free variable also takes bytes, which are stated here and not merely unknown.
+    #[inline]
+    pub(super) fn state(&mut self, types: &Types, var: Variable, term: Variable) {
+        match (self.find(var), self.find(term).1) {
+            ((root, Binding::Free), Binding::Bytes) => self.bindings[root] = Binding::Bytes,
+            _ => self.unify(types, var, term),
+        }
+    }
+
+    /// The variables within the member of type `wanted` that lies at the start of what `var` points to.
+    pub(super) fn first_member(&mut self, types: &Types, var: Variable, wanted: TypeId) -> Option<Variable> {
         let Binding::To(mut ty, mut run) = self.find(var).1 else { return None };
         for _ in 0..DEPTH {
-            if self.in_types.has_variable(ty) {
+            if ty == wanted {
                 return Some(run);
             }
-            (ty, run) = (types.member(ty, 0)?, self.in_types.field(ty, 0));
+            let member = types.member(ty, 0)?;
+            run = if types.struct_body(ty).is_some() { self.in_types.field(ty, 0) } else { run };
+            run = if self.in_types.has_variable(member) { run } else { Variable::BYTES };
+            ty = member;
         }
         None
     }

@@ -27,6 +27,8 @@ pub(super) enum Binding {
     Free,
     /// `i8`, which says nothing about the pointers that it meets.
     Bytes,
+    /// A struct that nothing names. It is `i8` too, but keeps a member's type from passing for that of the whole.
+    Nameless,
     /// A type, and the run of variables for the pointers within it.
     To(TypeId, Variable),
     Same(Variable),
@@ -88,7 +90,7 @@ impl Bindings {
         self.list.extend(continuation.list.into_iter().map(|binding| match binding {
             Binding::To(ty, run) => Binding::To(ty, shift.of(run)),
             Binding::Same(other) => Binding::Same(shift.of(other)),
-            Binding::Free | Binding::Bytes => binding,
+            Binding::Free | Binding::Bytes | Binding::Nameless => binding,
         }));
         shift
     }
@@ -117,6 +119,18 @@ impl Bindings {
         }
         self.list.push(Binding::To(ty, run));
         Variable(self.next().0 - 1)
+    }
+
+    /// What a variable is bound to, where nothing may be changed.
+    #[inline]
+    pub(super) fn resolved(&self, mut var: Variable) -> Option<(TypeId, Variable)> {
+        loop {
+            match self[var] {
+                Binding::Same(next) => var = next,
+                Binding::To(ty, run) => return Some((ty, run)),
+                _ => return None,
+            }
+        }
     }
 
     /// The variable of a `getelementptr` whose source type has the variables of `run`.
