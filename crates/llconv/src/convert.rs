@@ -59,7 +59,6 @@ impl Converted {
 }
 
 /// A translation that is not written yet. The command writes it piece by piece, which takes less memory.
-#[doc(hidden)]
 pub enum Translated {
     Module(Box<Module>),
     Container(Vec<u8>),
@@ -139,8 +138,7 @@ impl Part<'_> {
 
 impl Error {
     /// The printer's reason to stop.
-    #[doc(hidden)]
-    pub fn unprintable(reason: std::io::Error) -> Error {
+    pub(crate) fn unprintable(reason: std::io::Error) -> Error {
         Error::new(Code::Unprintable, reason)
     }
 }

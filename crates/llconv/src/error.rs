@@ -33,7 +33,6 @@ pub(crate) enum Code {
     Translation,
     Unwritable,
     Unprintable,
-    #[cfg_attr(not(feature = "bindings"), allow(dead_code))]
     Unreadable,
     Timeout,
     Internal,
@@ -133,9 +132,8 @@ impl Error {
         Error { message: format!("member {}: {}", printable(member), self.message), ..self }
     }
 
-    /// Names the input, whose contents are `bytes`, for the diagnostic. This is no stable API.
-    #[doc(hidden)]
-    pub fn about(self, name: &str, bytes: &[u8]) -> Error {
+    /// Names the input, whose contents are `bytes`, for the diagnostic.
+    pub(crate) fn about(self, name: &str, bytes: &[u8]) -> Error {
         let mut subject = Subject { name: name.to_owned(), ..Subject::default() };
         if let Some(Position::Text { offset, .. }) = self.position {
             let (before, after) = bytes.split_at(offset.min(bytes.len()));

@@ -13,9 +13,13 @@
 //! thread that it starts ends before the call returns.
 
 #![deny(missing_docs)]
+// Without the commands, some of what they share with `convert` has no caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 pub mod android;
 mod archive;
+#[cfg(feature = "cli")]
+mod command;
 mod container;
 mod contents;
 mod convert;
@@ -24,19 +28,16 @@ mod diagnostic;
 mod dump;
 mod error;
 #[cfg(feature = "bindings")]
-#[allow(missing_docs)]
 mod flags;
 mod guest;
 #[cfg(feature = "bindings")]
 mod info;
-#[allow(missing_docs)]
 mod input;
 #[cfg(feature = "bindings")]
 mod json;
 mod lazy;
 mod module;
 mod options;
-#[allow(missing_docs)]
 mod outcome;
 mod printable;
 mod release;
@@ -62,15 +63,10 @@ pub use report::{Loss, LossKind, Report};
 pub use target::Target;
 pub use wrapper::Wrapper;
 
-/// What the command and the bindings need beyond the public API. Nothing here is stable.
+/// What the binaries and the bindings need beyond the public API. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::convert::Translated;
-    #[cfg(feature = "bindings")]
-    pub use crate::flags::{Conversion, Reading, Translation};
+    #[cfg(feature = "cli")]
+    pub use crate::command::{bcinfo::main as run_bcinfo, main as run_llconv};
     pub use crate::guest::supervise;
-    pub use crate::input::{Found, Input, Load, Part, UNNAMED};
-    #[cfg(feature = "bindings")]
-    pub use crate::json::report as report_json;
-    pub use crate::outcome::Outcome;
 }

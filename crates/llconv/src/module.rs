@@ -186,9 +186,8 @@ impl Module {
         self.to_bitcode_pieces().map(|pieces| pieces.concat())
     }
 
-    /// For the command, which writes one after another and so saves a copy. This is no stable API.
-    #[doc(hidden)]
-    pub fn to_bitcode_pieces(&self) -> Result<Vec<Vec<u8>>, Error> {
+    /// For the command, which writes one after another and so saves a copy.
+    pub(crate) fn to_bitcode_pieces(&self) -> Result<Vec<Vec<u8>>, Error> {
         let wrapper = self.origin.wrapper.as_ref().filter(|wrapper| wrapper.target_api().is_some());
         let by_triple = || llconv_container::Wrapper::for_triple(&self.contents().triple()).map(Wrapper);
         let raw = self.to_raw_bitcode(wrapper.is_some())?;

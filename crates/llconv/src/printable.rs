@@ -1,4 +1,4 @@
-//! Keeps names from the input from steering a terminal. The commands include this file too.
+//! Keeps names from the input from steering a terminal.
 
 /// The text with its control characters escaped.
 pub fn printable(text: &str) -> String {

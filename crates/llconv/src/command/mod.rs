@@ -1,21 +1,19 @@
-//! The `llconv` command.
+//! The commands. They are in the library so that the Python package can hold them too. Only they touch files.
 
 mod arguments;
 mod batch;
+pub mod bcinfo;
 mod bytes;
 mod check;
 mod convert;
 mod failure;
-#[path = "../common/files.rs"]
 mod files;
 mod input;
 mod output;
 mod packing;
-#[path = "../../printable.rs"]
-mod printable;
 
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
@@ -26,12 +24,12 @@ use input::told;
 fn dump(source: &Source) -> Result<(), Failure> {
     source.process(|file, options| {
         let input = file.input();
-        let is_container = matches!(llconv::Format::of(input.bytes), llconv::Format::Container(_));
+        let is_container = matches!(crate::Format::of(input.bytes), crate::Format::Container(_));
         let is_bare = !is_container && options.member.is_none();
         let bytes = if is_bare { input.bytes.into() } else { told(input.part(options)?).bytes };
         let mut damage = Ok(());
         output::write(Path::new("-"), |out| {
-            llconv::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.blame(error))))
+            crate::dump(&bytes, out).or_else(|error| error.downcast().map(|error| damage = Err(input.blame(error))))
         })?;
         Ok(damage?)
     })
@@ -41,7 +39,7 @@ fn info(command: &Info) -> Result<(), Failure> {
     let info = command.source.process(|file, options| Ok(file.input().describe(options)?))?;
     info.messages().lines().for_each(output::tell);
     output::print(&if command.json { info.json() } else { info.to_string() })?;
-    Failure::worst_of(info.errors().iter().map(llconv::Error::status))
+    Failure::worst_of(info.errors().iter().map(crate::Error::status))
 }
 
 fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -63,11 +61,12 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
 }
 
-fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let Err(failure) = llconv_ir::threads::limit(arguments.jobs, || run(&arguments)) else { return ExitCode::SUCCESS };
+/// Runs `llconv`, and gives its exit status. The first argument is the program's name.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let arguments = Arguments::parse_from(arguments);
+    let Err(failure) = llconv_ir::threads::limit(arguments.jobs, || run(&arguments)) else { return 0 };
     if !failure.message.is_empty() {
         output::tell(failure.message);
     }
-    ExitCode::from(failure.status)
+    failure.status
 }

@@ -4,19 +4,19 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use llconv::Options;
-use llconv::internal::{Found, Input, UNNAMED, supervise};
-
-use crate::bytes::Bytes;
-use crate::failure::Failure;
-use crate::files::{self, read_within_limit};
-use crate::output;
+use super::bytes::Bytes;
+use super::failure::Failure;
+use super::files::{self, read_within_limit};
+use super::output;
+use crate::Options;
+use crate::guest::supervise;
+use crate::input::{Found, Input, UNNAMED};
 use crate::printable::printable;
 
 pub struct InputFile {
     name: String,
     pub bytes: Bytes,
-    load: Box<llconv::internal::Load<'static>>,
+    load: Box<crate::input::Load<'static>>,
 }
 
 /// Reads a file, or standard input for `-`.

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use crate::failure::{Failure, USAGE};
-use crate::files;
+use super::failure::{Failure, USAGE};
+use super::files;
 use crate::printable::printable;
 
 /// Linux takes large writes in large pages, at half the cost for each byte.

@@ -6,17 +6,17 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use llconv::internal::Outcome;
-use llconv::{Format, Options};
 use llconv_ir::parallel;
 use walkdir::WalkDir;
 
-use crate::arguments::Convert;
-use crate::convert;
-use crate::failure::{Failure, INVALID, USAGE};
-use crate::input::InputFile;
-use crate::output;
+use super::arguments::Convert;
+use super::convert;
+use super::failure::{Failure, INVALID, USAGE};
+use super::input::InputFile;
+use super::output;
+use crate::outcome::Outcome;
 use crate::printable::printable;
+use crate::{Format, Options};
 
 struct Job {
     input: PathBuf,

@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use llconv::Wrapper;
-
-use crate::arguments::{Extract, Files, Wrap};
-use crate::failure::Failure;
-use crate::input::{InputFile, told};
-use crate::output;
+use super::arguments::{Extract, Files, Wrap};
+use super::failure::Failure;
+use super::input::{InputFile, told};
+use super::output;
+use crate::Wrapper;
 
 pub fn extract(command: &Extract, quiet: bool) -> Result<(), Failure> {
     let input = InputFile::open(&command.input)?;
@@ -35,7 +34,7 @@ pub fn wrap(command: &Wrap) -> Result<(), Failure> {
         let wrapper = match (command.android_api, old) {
             (Some(api), Some(old)) => Wrapper::android_with(api, old.compiler_version(), old.optimization_level()),
             (Some(api), None) => Wrapper::android(api),
-            (None, _) => Wrapper::apple(&llconv::read_triple(raw)?),
+            (None, _) => Wrapper::apple(&crate::read_triple(raw)?),
         };
         wrapper.wrap(raw)
     });

@@ -33,8 +33,8 @@ impl Failure {
     }
 }
 
-impl From<llconv::Error> for Failure {
-    fn from(error: llconv::Error) -> Failure {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Failure {
         Failure { status: error.status(), message: error.diagnostic() }
     }
 }

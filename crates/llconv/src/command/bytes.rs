@@ -8,7 +8,7 @@ use std::path::Path;
 use llconv_ir::limits::INPUT_BYTES;
 use memmap2::Mmap;
 
-use crate::files;
+use super::files;
 
 /// From this size on a file is mapped into memory. Pipes and devices have no size.
 const MAPPED_BYTES: u64 = 1 << 20;

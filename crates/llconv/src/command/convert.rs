@@ -4,13 +4,13 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use llconv::internal::{Outcome, Translated};
-use llconv::{Error, Target};
-
-use crate::arguments::{Convert, Rewrite};
-use crate::failure::{Failure, USAGE};
-use crate::input::{self, InputFile, told};
-use crate::{batch, files, output};
+use super::arguments::{Convert, Rewrite};
+use super::failure::{Failure, USAGE};
+use super::input::{self, InputFile, told};
+use super::{batch, files, output};
+use crate::convert::Translated;
+use crate::outcome::Outcome;
+use crate::{Error, Target};
 
 /// Closes the input first, since Windows cannot replace a file that is mapped.
 pub fn write(translated: &Translated, file: InputFile, path: &Path, as_text: bool) -> Result<(), Failure> {
@@ -50,7 +50,7 @@ pub fn write_report<'o>(
     outcomes: impl IntoIterator<Item = &'o Outcome>,
 ) -> Result<(), Failure> {
     let Some(path) = path else { return Ok(()) };
-    output::write(path, |out| out.write_all(llconv::internal::report_json(target, outcomes).as_bytes()))
+    output::write(path, |out| out.write_all(crate::json::report(target, outcomes).as_bytes()))
 }
 
 pub fn tell_summary(outcome: &Outcome, quiet: bool) {

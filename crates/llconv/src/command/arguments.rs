@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use llconv::internal::{Conversion, Reading, Translation};
-use llconv::{Options, Target};
 
-use crate::failure::Failure;
-use crate::input::InputFile;
+use super::failure::Failure;
+use super::input::InputFile;
+use crate::flags::{Conversion, Reading, Translation};
+use crate::{Options, Target};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,13 +1,15 @@
 //! `check`.
 
-use llconv::internal::{Input, Outcome, Part, Translated};
-use llconv::{Error, Options};
 use llconv_ir::parallel;
 
-use crate::arguments::Check;
-use crate::failure::Failure;
-use crate::input::{self, InputFile, told};
-use crate::{convert, output};
+use super::arguments::Check;
+use super::failure::Failure;
+use super::input::{self, InputFile, told};
+use super::{convert, output};
+use crate::convert::Translated;
+use crate::input::{Input, Part};
+use crate::outcome::Outcome;
+use crate::{Error, Options};
 
 /// Translates and encodes, since either may refuse.
 fn rehearse(translation: Result<(Translated, Outcome), Error>) -> Result<Outcome, Error> {
