@@ -86,6 +86,8 @@ pub struct Error {
     position: Option<Position>,
     nearest: Option<Release>,
     pub(crate) subject: Option<Box<Subject>>,
+    /// The construct that a rule refuses, and the function that holds it.
+    pub(crate) refused: Option<Box<(String, Option<String>)>>,
 }
 
 /// The input that an error is about.
@@ -103,7 +105,15 @@ impl Error {
     /// Control characters, which names from the input may hold, are escaped.
     pub(crate) fn new(code: Code, message: impl fmt::Display) -> Error {
         let (code, kind) = code.name_and_kind();
-        Error { kind, code, message: printable(&message.to_string()), position: None, nearest: None, subject: None }
+        Error {
+            kind,
+            code,
+            message: printable(&message.to_string()),
+            position: None,
+            nearest: None,
+            subject: None,
+            refused: None,
+        }
     }
 
     pub(crate) fn container(message: impl fmt::Display) -> Error {
@@ -165,7 +175,8 @@ impl Error {
     }
 
     pub(crate) fn refusal(refusal: llconv_translate::Refusal) -> Error {
-        Error { nearest: refusal.nearest.map(Release), ..Error::refused(refusal.rule.code, refusal) }
+        let refused = Some(Box::new((printable(&refusal.construct), refusal.function.as_deref().map(printable))));
+        Error { nearest: refusal.nearest.map(Release), refused, ..Error::refused(refusal.rule.code, refusal) }
     }
 
     /// Which kind of failure this is.

@@ -43,6 +43,9 @@ mod printable;
 mod release;
 mod report;
 mod stack;
+#[cfg(feature = "bindings")]
+#[allow(missing_docs)]
+mod survey;
 mod symbols;
 mod target;
 mod wrapper;

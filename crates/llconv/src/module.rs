@@ -139,10 +139,16 @@ impl Module {
         ample(|| self.translate_with(&options))
     }
 
-    fn translate_with(mut self, options: &llconv_translate::Options) -> Result<(Module, Report), Error> {
+    /// Neither it nor a copy of it is verified again.
+    pub(crate) fn verified(mut self) -> Result<Module, Error> {
         if let Cow::Owned(repaired) = self.valid()? {
             self.ir = repaired;
         }
+        Ok(Module { is_verified: true, ..self })
+    }
+
+    fn translate_with(mut self, options: &llconv_translate::Options) -> Result<(Module, Report), Error> {
+        self = self.verified()?;
         // Within a release, little changes unless pointers do or instructions are made, which spends allowance.
         let state = |ir: &llconv_ir::Module| (ir.release, ir.typed_pointers, ir.allowance);
         let before = state(&self.ir);

@@ -107,14 +107,27 @@ pub struct Convert {
 pub struct Check {
     #[command(flatten)]
     pub source: Source,
-    /// Translate for this release or profile, and write nothing
-    #[arg(long, value_name = "TARGET")]
-    pub to: Option<Target>,
+    /// Translate for this release or profile, or for `all` releases, and write nothing
+    #[arg(long, value_name = "TARGET", value_parser = targets)]
+    pub to: Option<Targets>,
+    /// Print the verdict for each target as JSON
+    #[arg(long, requires = "to", conflicts_with = "report")]
+    pub json: bool,
     /// List the losses in this file, as JSON
     #[arg(long, value_name = "FILE.json", requires = "to")]
     pub report: Option<PathBuf>,
     #[command(flatten)]
     pub translation: Translation,
+}
+
+#[derive(Clone, Copy)]
+pub enum Targets {
+    One(Target),
+    AllReleases,
+}
+
+fn targets(name: &str) -> Result<Targets, crate::Error> {
+    if name.eq_ignore_ascii_case("all") { Ok(Targets::AllReleases) } else { name.parse().map(Targets::One) }
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use std::io;
 /// The status for unreadable or invalid input, and for I/O errors.
 pub const INVALID: u8 = 1;
 pub const USAGE: u8 = 2;
+pub const REFUSED: u8 = 3;
 
 #[derive(Debug)]
 pub struct Failure {

@@ -17,4 +17,5 @@ mod rereading;
 mod scratch;
 mod sloppy;
 mod snapshots;
+mod survey;
 mod verifier;
