@@ -39,12 +39,13 @@ mod lazy;
 mod module;
 mod options;
 mod outcome;
+#[cfg(feature = "bindings")]
+mod page;
 mod printable;
 mod release;
 mod report;
 mod stack;
 #[cfg(feature = "bindings")]
-#[allow(missing_docs)]
 mod survey;
 mod symbols;
 mod target;
@@ -72,4 +73,6 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::command::{bcinfo::main as run_bcinfo, main as run_llconv};
     pub use crate::guest::supervise;
+    #[cfg(feature = "bindings")]
+    pub use crate::page::{disassemble, is_rewritable, survey};
 }

@@ -64,8 +64,7 @@ fn programs_go_to_every_release() {
             output.verify().unwrap();
             assert_eq!(output.release(), target, "{name}");
             assert!(defined(&module).iter().all(|function| defined(&output).contains(function)), "{name} to {target}");
-            let keeps_debug_info = module.contents().has_debug_info() && target >= release("3.7");
-            assert_eq!(output.contents().has_debug_info(), keeps_debug_info, "{name} to {target}");
+            assert_eq!(output.contents().has_debug_info(), module.contents().has_debug_info(), "{name} to {target}");
         }
     }
 }

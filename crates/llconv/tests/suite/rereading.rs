@@ -98,11 +98,11 @@ fn an_alloca_off_the_stack_needs_llvm_15() {
 }
 
 #[test]
-fn a_translation_within_a_release_is_verified_too() {
+fn a_call_that_does_not_fit_its_retired_intrinsic_is_left_alone() {
     let text = "declare i32 @llvm.nvvm.brev32(i32)
         define void @f() {\n%r = call token @llvm.nvvm.brev32(i32 0)\nret void\n}";
-    let refusal = parse(text, "15").translate(&Options::new(release("15").into())).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::Refused);
+    let (module, _) = parse(text, "15").translate(&Options::new(release("15").into())).unwrap();
+    assert!(text_of(&module).contains("call token @llvm.nvvm.brev32"));
 }
 
 #[test]
