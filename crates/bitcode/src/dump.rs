@@ -97,6 +97,8 @@ fn names(header: &Header<'_>, depth: usize) -> (String, Names) {
         block::SYMBOLS => codes::symbol::NAMES,
         block::METADATA | block::ATTACHMENTS | block::METADATA_KINDS => codes::metadata::NAMES,
         block::TYPES => codes::types::NAMES,
+        block::SUMMARY | block::FULL_SUMMARY => codes::summary::NAMES,
+        block::MODULE_PATHS => codes::module_path::NAMES,
         block::USE_LISTS => codes::use_list::NAMES,
         block::BUNDLE_TAGS | block::STRING_TABLE | block::SYMBOL_TABLE | block::SYNC_SCOPES => codes::table::NAMES,
         _ => &[],

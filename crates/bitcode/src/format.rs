@@ -33,3 +33,30 @@ llconv_ir::features! {
         GepFlags [V19..],
     }
 }
+
+/// The bits of a summary's call that hold its hotness, or its frequency. The next one marks a tail call.
+pub(crate) const EDGE_HOTNESS_BITS: u32 = 3;
+pub(crate) const EDGE_FREQUENCY_BITS: u32 = 28;
+
+/// A summary states its own version. Each constant is the first that has something.
+pub(crate) mod summary_version {
+    use llconv_ir::Release;
+
+    pub(crate) const LIVE_ROOTS: u64 = 3;
+    pub(crate) const FUNCTION_FLAGS: u64 = 4;
+    pub(crate) const READ_ONLY: u64 = 5;
+    pub(crate) const ENTRY_COUNTS: u64 = 6;
+    pub(crate) const WRITE_ONLY: u64 = 7;
+    pub(crate) const COUNTED_CONTEXTS: u64 = 10;
+    pub(crate) const HALVED_GUIDS: u64 = 11;
+    pub(crate) const HALVED_STACK_IDS: u64 = 12;
+    pub(crate) const PROFILE_AFTER_FUNCTION: u64 = 13;
+    pub(crate) const LATEST: u64 = 14;
+
+    /// The version that is written for a release. Those after 12 say nothing more.
+    pub(crate) fn of(release: Release) -> u64 {
+        use Release::*;
+        const FIRST: [(Release, u64); 7] = [(V20, 12), (V19, 10), (V11, 9), (V10, 8), (V9, 7), (V8, 6), (V6, 4)];
+        FIRST.iter().find(|row| release >= row.0).map_or(LIVE_ROOTS, |row| row.1)
+    }
+}

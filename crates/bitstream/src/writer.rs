@@ -64,6 +64,11 @@ impl Writer {
         self.pieces
     }
 
+    /// The whole bytes so far. The lengths of open blocks are still zero.
+    pub fn written(&self) -> impl Iterator<Item = &[u8]> {
+        self.pieces.iter().map(Vec::as_slice).chain([&self.bytes[..self.end.len]])
+    }
+
     fn end_piece(&mut self) {
         self.bytes.truncate(mem::take(&mut self.end).len);
         self.pieces.push(mem::take(&mut self.bytes));

@@ -123,6 +123,7 @@ impl Module {
             comdats: Default::default(),
             bundle_tags: self.bundle_tags.clone(),
             sync_scopes: self.sync_scopes.clone(),
+            summary: None,
             ..*self
         }
     }

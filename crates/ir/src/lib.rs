@@ -39,6 +39,7 @@ pub mod parallel;
 mod release;
 mod storage;
 pub mod threads;
+pub mod summary;
 mod triple;
 mod types;
 mod value;

@@ -17,7 +17,6 @@ pub struct AsmFragment {
 /// Parts of the input that the IR has no place for, so that translation can report their loss.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Skipped {
-    pub thin_lto_summary: bool,
     /// A function's own values in metadata that is attached to an instruction, which 2.7 to 3.5 allowed.
     pub attached_values: bool,
     /// Fields at the end of debug nodes, from a later release or a fork.
@@ -49,6 +48,8 @@ pub struct Module {
     pub comdats: Arena<ComdatId, Comdat>,
     pub bundle_tags: Vec<Vec<u8>>,
     pub sync_scopes: Vec<Vec<u8>>,
+    /// It describes the module as it was read, until translation ends by making it anew.
+    pub summary: Option<Box<crate::summary::Index>>,
     pub skipped: Skipped,
     /// Readers set it by the size of their input.
     pub allowance: Allowance,
@@ -73,6 +74,7 @@ impl Module {
             comdats: Arena::default(),
             bundle_tags: Vec::new(),
             sync_scopes: vec![b"singlethread".to_vec(), Vec::new()],
+            summary: None,
             skipped: Skipped::default(),
             allowance: Allowance::for_input(0),
         }

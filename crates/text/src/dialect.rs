@@ -94,6 +94,13 @@ llconv_ir::features! {
         OptionalBounds [V11..],
         /// A virtual subprogram's index is printed even if it is zero.
         ZeroVirtualIndex [V3_9..],
+
+        // Summaries.
+        /// `(vFuncId: (...), args: (...))`
+        EnclosedConstantCalls [V8..],
+        /// A global that is named like a type, as `_ZTS1A` is, gets the number of that type's entry.
+        TypesTakeSlotsOfNamesakes [..=V17],
+        SortedModulePaths [V18..],
     }
 }
 

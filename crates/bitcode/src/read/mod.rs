@@ -18,6 +18,7 @@ mod metadata;
 mod notes;
 mod outline;
 mod prologue;
+mod summary;
 mod tables;
 mod terminators;
 mod types;
@@ -64,6 +65,7 @@ impl<'a> Reader<'a> {
         let mut reader = Reader { module, tables, metadata_state, bodies: Arena::default(), metadata_starts: None };
         reader.read_values(raw, &outline)?;
         reader.find_bodies(&outline)?;
+        summary::read(&outline, raw.string_table(), &mut reader.module, &reader.tables)?;
         Ok(reader)
     }
 
@@ -94,9 +96,6 @@ impl<'a> Reader<'a> {
                     self.tables.values.append(&mut own);
                 }
                 Item::Block(header) if matches!(header.id, block::METADATA | block::SYMBOLS) => waiting.push(*header),
-                Item::Block(header) if matches!(header.id, block::SUMMARY | block::FULL_SUMMARY) => {
-                    self.module.skipped.thin_lto_summary = true;
-                }
                 Item::Block(_) => {}
             }
         }

@@ -35,11 +35,12 @@ pub(super) fn write(out: &mut Writer, context: &Context<'_>) -> Vec<u8> {
     writer.string_table
 }
 
-/// Writes the names of globals, for releases without a string table.
-pub(super) fn write_symbols(out: &mut Writer, context: &Context<'_>) {
+/// Writes the names of globals, for releases without a string table. Returns the word at which they start.
+pub(super) fn write_symbols(out: &mut Writer, context: &Context<'_>) -> u64 {
+    let start = out.written().map(<[u8]>::len).sum::<usize>() as u64 / 4;
     let names = context.numbering.globals.iter().map(|&id| context.module.globals[id].name());
     let mut named = (0..).zip(names).filter(|(_, name)| !name.is_empty()).peekable();
-    if named.peek().is_some() {
+    if named.peek().is_some() || context.module.summary.is_some() {
         out.enter(block::SYMBOLS, INNER_WIDTH, &context.inherited.symbols);
         for (number, name) in named {
             let operands: Vec<u64> = [number].into_iter().chain(widen(name)).collect();
@@ -47,6 +48,7 @@ pub(super) fn write_symbols(out: &mut Writer, context: &Context<'_>) {
         }
         out.exit();
     }
+    start
 }
 
 struct GlobalWriter<'w, 'm> {

@@ -10,6 +10,7 @@ mod metadata;
 mod metadata_order;
 mod numbering;
 mod old_forms;
+mod summary;
 mod types;
 
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
@@ -78,10 +79,11 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<Vec<u8>>> {
         location_fields,
         body_bytes: Tally::default(),
     };
-    let (string_table, runs) =
+    let (head, runs) =
         parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));
-    let string_table = string_table?;
+    let (mut string_table, symbols) = head?;
     runs.into_iter().try_for_each(|blocks| blocks.map(|blocks| out.splice(block::FUNCTION, FUNCTION_WIDTH, blocks)))?;
+    summary::write(&mut out, &context, &mut string_table, symbols)?;
     out.exit();
 
     if release.has(Format::StringTable) {
@@ -122,13 +124,11 @@ fn write_names(out: &mut Writer, context: &Context<'_>) {
         }
         out.exit();
     }
-    if !module.release.has(Format::StringTable) {
-        globals::write_symbols(out, context);
-    }
 }
 
-/// Writes all of the module that precedes its bodies, and returns the string table.
-fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<Vec<u8>> {
+/// Writes all of the module that precedes its bodies, and returns the string table, or else the word at which the
+/// names of globals start.
+fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<(Vec<u8>, Option<u64>)> {
     types::write(out, context);
     attributes::write(out, context)?;
     let string_table = globals::write(out, context);
@@ -136,7 +136,8 @@ fn write_head(out: &mut Writer, context: &Context<'_>) -> Result<Vec<u8>> {
     metadata::write_kinds(out, context);
     metadata::write_module_block(out, context)?;
     write_names(out, context);
-    Ok(string_table)
+    let lacks_table = !context.module.release.has(Format::StringTable);
+    Ok((string_table, lacks_table.then(|| globals::write_symbols(out, context))))
 }
 
 fn encode_bodies(context: &Context<'_>) -> Vec<Result<Vec<u8>>> {

@@ -24,8 +24,6 @@ fn text_is_what_llvm_dis_printed() {
     for (path, _) in frozen("printed") {
         let ours = text_of(&Module::read(&fs::read(&path).unwrap()).unwrap());
         let theirs = fs::read_to_string(path.with_extension("ll")).unwrap();
-        // ThinLTO summaries are not kept.
-        let theirs = theirs.split("\n^0 = ").next().unwrap();
         ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{}", path.display()));
         assert_eq!(ours.len(), theirs.len(), "{}", path.display());
     }

@@ -23,6 +23,7 @@ impl Parser<'_> {
         *self.module.globals.order_mut() = mem::take(&mut self.defined_globals);
         self.declare_intrinsics()?;
         self.resolve_attributes()?;
+        self.finish_summary();
         if self.has(Feature::AlwaysAligned) {
             if self.lacks_alignments {
                 let mut layouts = Layouts::new(&self.module.data_layout, self.exact_release());

@@ -19,6 +19,7 @@ mod memory;
 mod metadata;
 mod parser;
 mod structural;
+mod summary;
 mod symbols;
 mod tail;
 mod top_level;

@@ -74,6 +74,7 @@ pub(super) struct Parser<'a> {
     pub lacks_alignments: bool,
     pub block_addresses: BlockAddresses<'a>,
     pub bundle_tags: HashMap<Cow<'a, [u8]>, u32>,
+    pub summary_entries: Vec<(u32, super::summary::Item<'a>)>,
 
     /// The definition that this pass is to find, and its offset.
     pub wanted: Option<Site>,
@@ -108,6 +109,7 @@ impl<'a> Parser<'a> {
             lacks_alignments: false,
             block_addresses: BlockAddresses::default(),
             bundle_tags: HashMap::new(),
+            summary_entries: Vec::new(),
             wanted: None,
             found: None,
         };

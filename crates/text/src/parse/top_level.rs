@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         let at = self.position;
         match self.peek() {
             b'!' => self.metadata_definition(),
-            b'^' => self.skip_summary_entry(),
+            b'^' => self.summary_entry(),
             b'$' => self.comdat_definition(),
             b'@' => {
                 let label = self.label()?;
@@ -198,27 +198,6 @@ impl<'a> Parser<'a> {
         let id = self.comdat_named(label.clone(), at);
         self.module.comdats[id].selection = selection;
         if let Earlier::Defined(_) = self.comdats.claim(&label) { self.redefinition(at) } else { Ok(()) }
-    }
-
-    /// `^0 = kind: (...)` or `^0 = kind: 1`
-    fn skip_summary_entry(&mut self) -> Parse<()> {
-        self.label()?;
-        self.expect(b'=')?;
-        let kind = self.field_name().ok_or_else(|| self.expected("a kind of summary entry"))?;
-        self.module.skipped.thin_lto_summary |= !matches!(kind, b"flags" | b"blockcount");
-        let mut depth = 0usize;
-        loop {
-            match self.token_at(self.position) {
-                b"" => return Err(self.expected("the rest of the summary entry")),
-                b"(" => depth += 1,
-                b")" => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            self.skip_token();
-            if depth == 0 {
-                return Ok(());
-            }
-        }
     }
 
     /// The order of uses means nothing to a program.

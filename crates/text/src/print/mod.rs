@@ -14,6 +14,7 @@ mod globals;
 mod instruction;
 mod metadata;
 mod numbering;
+mod summary;
 mod type_names;
 mod type_search;
 
@@ -21,6 +22,7 @@ use std::io::{self, Write};
 use std::mem;
 use std::ops::Range;
 
+use llconv_ir::summary::SummaryFeature;
 use llconv_ir::{Global, GlobalId, GlobalKind, Module, parallel};
 
 use writer::{Context, Writer};
@@ -56,6 +58,7 @@ enum Part {
     Tables,
     /// The metadata nodes with these numbers.
     Nodes(Range<usize>),
+    Summary,
 }
 
 fn line_count(global: &Global) -> usize {
@@ -86,6 +89,7 @@ fn outline(context: &Context<'_>) -> Vec<Part> {
     let count = context.numbers.nodes.len();
     parts.extend((count > 0).then_some(Part::BlankLine));
     parts.extend((0..count).step_by(TASK_LINES).map(|start| Part::Nodes(start..count.min(start + TASK_LINES))));
+    parts.push(Part::Summary);
     parts
 }
 
@@ -117,6 +121,10 @@ impl Writer<'_> {
                 self.named_metadata();
             }
             Part::Nodes(range) => range.clone().for_each(|number| self.node_definition(number)),
+            Part::Summary => {
+                let (index, is_printed) = (self.module.summary.as_deref(), self.has(SummaryFeature::Text));
+                index.into_iter().filter(|index| is_printed && !index.modules.is_empty()).for_each(|index| self.index(index));
+            }
         }
     }
 }

@@ -142,9 +142,9 @@ fn called_intrinsics_are_declared_once_for_each_type() {
 }
 
 #[test]
-fn a_summary_is_skipped_and_noted() {
+fn a_summary_may_have_fields_that_no_release_has() {
     let parsed = llconv_text::parse(b"^0 = gv: (name: \")\", summaries: ((a: 1)))\n@g = global i8 0", None).unwrap();
-    assert!(parsed.module.skipped.thin_lto_summary && parsed.module.globals.find(b"g").is_some());
+    assert!(parsed.module.summary.is_some() && parsed.module.globals.find(b"g").is_some());
 }
 
 #[test]

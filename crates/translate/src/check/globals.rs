@@ -28,6 +28,7 @@ impl Checker<'_> {
             comdats: _,
             bundle_tags: _,
             sync_scopes: _,
+            summary: _,
             skipped: _,
             allowance: _,
         } = self.module;

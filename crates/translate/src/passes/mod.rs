@@ -8,6 +8,7 @@ mod legacy;
 mod lower;
 mod pointers;
 mod round;
+mod summary;
 mod upgrade;
 
 use crate::{Pass, check, profiles};
@@ -94,5 +95,6 @@ pub(crate) const ALL: &[Pass] = &[
     round::debug_intrinsics::PASS,
     QUEUED_EDITS,
     profiles::LAST,
+    summary::PASS,
     check::PASS,
 ];

@@ -1,10 +1,8 @@
-//! What the readers passed over, such as ThinLTO summaries, which describe the module as it was.
+//! What the readers passed over.
 
 use crate::{Context, Pass, Refusal, rules};
 
 rules! {
-    SUMMARY: Dropped "thinlto-summary" [..] case "summary",
-        "ThinLTO summary", "The linker treats the module as one for full LTO.";
     ATTACHED_VALUES: Dropped "local-values-in-attachment" [..] case "attached_values",
         "local values in attached metadata", "Only 2.7 to 3.5 could say this, and no pass read it.";
     UNUSABLE: Dropped "unusable-detail" [..] case "invalid_locations",
@@ -15,9 +13,6 @@ rules! {
 pub(crate) const PASS: Pass = Pass { name: "upgrade/skipped", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if std::mem::take(&mut cx.module.skipped.thin_lto_summary) {
-        cx.log.report(&SUMMARY, "ThinLTO summary");
-    }
     if std::mem::take(&mut cx.module.skipped.attached_values) {
         cx.log.report(&ATTACHED_VALUES, "local values in attached metadata");
     }
