@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::symbols::defined_symbols;
-use crate::{Error, Kind, Limits, Wrapper, native};
+use crate::{Error, Kind, Limits, Wrapper};
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader};
 use object::read::archive::{self as read, ArchiveFile, ArchiveMember};
 use std::borrow::Cow;
@@ -24,20 +24,17 @@ pub struct Archive<'a> {
     pub members: Vec<Member<'a>>,
     flavour: Option<ArchiveKind>,
     is_thin: bool,
+    file: ArchiveFile<'a>,
 }
 
 pub struct Member<'a> {
     pub(crate) name: String,
     pub(crate) bytes: Cow<'a, [u8]>,
-    /// What a replaced member defines.
+    /// What a member that is bitcode defines.
     symbols: Option<Vec<Vec<u8>>>,
+    /// What the archive's index listed for it.
+    pub indexed: Vec<&'a [u8]>,
     header: ArchiveMember<'a>,
-}
-
-pub struct Rewritten {
-    pub bytes: Vec<u8>,
-    /// The native members whose embedded bitcode was hidden.
-    pub hidden: Vec<String>,
 }
 
 impl Member<'_> {
@@ -54,23 +51,18 @@ impl Member<'_> {
         Kind::of(&self.bytes).is_some_and(Kind::is_bitcode)
     }
 
-    /// `symbols` are the non-local names that the new member defines, mangled as the linker sees them.
-    pub fn replace(&mut self, bytes: Vec<u8>, symbols: Vec<Vec<u8>>) {
+    pub fn replace(&mut self, bytes: Vec<u8>) {
         self.bytes = Cow::Owned(bytes);
+    }
+
+    /// For bitcode: the non-local names that it defines, mangled as the linker sees them.
+    pub fn set_symbols(&mut self, symbols: Vec<Vec<u8>>) {
         self.symbols = Some(symbols);
     }
 
     fn is_for_apple(&self) -> bool {
         Kind::of(&self.bytes) == Some(Kind::MachO)
             || matches!(crate::unwrap(&self.bytes), Ok((Some(Wrapper::Apple { .. }), _)))
-    }
-
-    /// Hides embedded bitcode, and says whether there was any.
-    fn hide_bitcode(&mut self) -> Result<bool, Error> {
-        let Some(kind) = Kind::of(&self.bytes).filter(|kind| kind.is_object()) else { return Ok(false) };
-        let Some(bytes) = native::hide_bitcode(&self.bytes, kind)? else { return Ok(false) };
-        self.bytes = Cow::Owned(bytes);
-        Ok(true)
     }
 
     fn take_symbols(&mut self) -> Result<Vec<Vec<u8>>, Error> {
@@ -87,7 +79,7 @@ impl<'a> Archive<'a> {
         Self::parse_within(bytes, &mut Budget::new(limits, bytes), load)
     }
 
-    pub(crate) fn parse_within(bytes: &'a [u8], budget: &mut Budget, load: ThinLoader<'_>) -> Result<Self, Error> {
+    pub fn parse_within(bytes: &'a [u8], budget: &mut Budget, load: ThinLoader<'_>) -> Result<Self, Error> {
         let damaged = |error| Error::damaged(Kind::Archive, error);
         let file = ArchiveFile::parse(bytes).map_err(damaged)?;
         let mut members = Vec::new();
@@ -109,23 +101,30 @@ impl<'a> Archive<'a> {
             if header.is_thin() {
                 budget.allowance.add_input(bytes.len());
             }
-            members.push(Member { name, bytes, symbols: None, header });
+            members.push(Member { name, bytes, symbols: None, indexed: Vec::new(), header });
         }
-        Ok(Self { flavour: flavour(&file, &members), members, is_thin: file.is_thin() })
+        Ok(Self { flavour: flavour(&file, &members), members, is_thin: file.is_thin(), file })
     }
 
-    /// Writes the archive in its own flavour, with a new symbol table. Every bitcode member must have been replaced.
+    /// Fills in [`Member::indexed`]. A damaged index is as good as none, since a new one is written.
+    pub fn read_index(&mut self, budget: &mut Budget) -> Result<(), Error> {
+        let key = |header: &ArchiveMember<'_>| header.header().map(|header| std::ptr::from_ref(header).addr());
+        let mut by_header: HashMap<_, _> = self.members.iter_mut().map(|member| (key(&member.header), member)).collect();
+        for symbol in self.file.symbols().ok().flatten().into_iter().flatten().map_while(Result::ok) {
+            budget.repeat(symbol.name().len())?;
+            let header = self.file.member(symbol.offset()).ok();
+            header.and_then(|header| by_header.get_mut(&key(&header))).into_iter().for_each(|member| member.indexed.push(symbol.name()));
+        }
+        Ok(())
+    }
+
+    /// Writes the archive in its own flavour, with a new symbol table. Every bitcode member must have its symbols.
     ///
-    /// Bitcode embedded in native members is hidden. A thin archive becomes a regular one, because its new members
-    /// are in no file.
-    pub fn write(mut self) -> Result<Rewritten, Error> {
+    /// A thin archive becomes a regular one, because its new members are in no file.
+    pub fn write(mut self) -> Result<Vec<u8>, Error> {
         let flavour = self.flavour.ok_or(Error::Unsupported("archives in AIX's format can be read but not written"))?;
-        let mut hidden = Vec::new();
         let mut symbols = HashMap::new();
         for member in &mut self.members {
-            if member.hide_bitcode().map_err(|error| error.in_member(&member.name))? {
-                hidden.push(member.name.clone());
-            }
             let names = member.take_symbols().map_err(|error| error.in_member(&member.name))?;
             symbols.insert(member.bytes.as_ptr().addr(), names);
         }
@@ -136,7 +135,7 @@ impl<'a> Archive<'a> {
         let outcome = ar_archive_writer::write_archive_to_stream(&mut out, &members, flavour, false, None);
         SYMBOLS.take();
         outcome?;
-        Ok(Rewritten { bytes: unmask_names(out.into_inner(), &masked)?, hidden })
+        unmask_names(out.into_inner(), &masked)
     }
 
     fn new_member<'m>(&self, member: &'m Member<'_>) -> NewArchiveMember<'m> {

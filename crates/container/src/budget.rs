@@ -43,7 +43,7 @@ pub enum Limit {
 }
 
 /// What is left of the limits while one input is read.
-pub(crate) struct Budget {
+pub struct Budget {
     pub(crate) limits: Limits,
     members: usize,
     bytes: u64,
@@ -51,13 +51,18 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(limits: Limits, input: &[u8]) -> Self {
+    pub fn new(limits: Limits, input: &[u8]) -> Self {
         Self {
             limits,
             members: limits.members,
             bytes: limits.total_size.saturating_add(2 * input.len() as u64),
             allowance: Allowance::for_input(input.len()),
         }
+    }
+
+    /// For containers within a module, which may grow as much as that.
+    pub fn share_allowance(&mut self, allowance: Allowance) {
+        self.allowance = allowance;
     }
 
     pub(crate) fn count_member(&mut self) -> Result<(), Limit> {
@@ -74,8 +79,18 @@ impl Budget {
     /// As [`Budget::spend`], for bytes that are made and not borrowed.
     pub(crate) fn make(&mut self, bytes: u64) -> Result<(), Limit> {
         self.spend(bytes)?;
-        self.allowance.spend(bytes.try_into().unwrap_or(usize::MAX));
+        self.repeat(bytes.try_into().unwrap_or(usize::MAX))
+    }
+
+    /// For a copy that is soon freed, of which a hostile file could ask for many.
+    pub fn repeat(&mut self, bytes: usize) -> Result<(), Limit> {
+        self.allowance.spend(bytes);
         if self.allowance.is_exceeded() { Err(Limit::Growth) } else { Ok(()) }
+    }
+
+    /// Fails unless a container may lie within so many others.
+    pub fn check_depth(&self, depth: usize) -> Result<(), Limit> {
+        if depth < self.limits.depth { Ok(()) } else { Err(Limit::Depth(self.limits.depth)) }
     }
 
     pub(crate) fn name(&self, name: &[u8]) -> Result<String, Limit> {

@@ -19,6 +19,15 @@ pub enum Error {
 }
 
 impl Error {
+    pub const NESTED_THIN_ARCHIVE: Error =
+        Error::Unsupported("a thin archive inside a container names files that are not there");
+    pub const XAR_BUNDLE: Error =
+        Error::Unsupported("its bitcode is in a xar bundle (__LLVM,__bundle); unpack that first");
+
+    pub fn no_bitcode_in_section(kind: Kind) -> Self {
+        Self::damaged(kind, "its bitcode section holds something else")
+    }
+
     pub(crate) fn damaged(kind: Kind, reason: impl Display) -> Self {
         Self::Damaged { kind, reason: reason.to_string() }
     }

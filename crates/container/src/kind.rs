@@ -26,12 +26,14 @@ pub enum Kind {
     Zip,
     Dxbc,
     Metallib,
+    OffloadBinary,
+    OffloadBundle,
 }
 
 impl Kind {
     /// `None` means neither bitcode nor a container, so the bytes may be text.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        const MAGICS: [(&[u8], Kind); 9] = [
+        const MAGICS: [(&[u8], Kind); 11] = [
             (BITCODE_MAGIC, Kind::Bitcode),
             (WRAPPER_MAGIC, Kind::WrappedBitcode),
             (b"!<arch>\n", Kind::Archive),
@@ -41,6 +43,8 @@ impl Kind {
             (b"PK\x05\x06", Kind::Zip),
             (b"DXBC", Kind::Dxbc),
             (b"MTLB", Kind::Metallib),
+            (crate::offload::BINARY_MAGIC, Kind::OffloadBinary),
+            (crate::offload::BUNDLE_MAGIC, Kind::OffloadBundle),
         ];
         if let Some(&(_, kind)) = MAGICS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
             return Some(kind);
@@ -66,7 +70,12 @@ impl Kind {
         matches!(self, Self::Archive | Self::ThinArchive)
     }
 
-    pub(crate) fn is_object(self) -> bool {
+    /// Whether a [`Holder`](crate::Holder) reads and writes it.
+    pub fn is_holder(self) -> bool {
+        self.is_object() || matches!(self, Self::FatMachO | Self::OffloadBinary | Self::OffloadBundle)
+    }
+
+    pub fn is_object(self) -> bool {
         matches!(self, Self::Elf | Self::MachO | Self::Coff | Self::Wasm)
     }
 }
@@ -86,6 +95,8 @@ impl Kind {
             Self::Zip => "zip file",
             Self::Dxbc => "DXBC file",
             Self::Metallib => "Metal library",
+            Self::OffloadBinary => "offload binary",
+            Self::OffloadBundle => "offload bundle",
         }
     }
 }

@@ -1,87 +1,57 @@
 //! Bitcode in the sections of ELF, Mach-O, COFF and WebAssembly files.
 
-use crate::shader::Part;
+use crate::offload::BUNDLE_MAGIC;
 use crate::stream::skip_padding;
-use crate::{Error, Kind};
+use crate::{Error, Kind, Role};
 use object::read::elf::{ElfFile, FileHeader, SectionHeader};
-use object::read::macho::{FatArch, MachOFatFile};
-use object::{Endian, File, FileKind, Object, ObjectSection, Section, SectionIndex, macho};
+use object::{Endian, File, Object, ObjectSection, Section, SectionIndex};
 
-fn is_bitcode_section(section: &Section<'_, '_>) -> bool {
-    match section.name_bytes() {
-        Ok(b".llvmbc" | b".llvm.lto") => true,
-        Ok(b"__bitcode") => section.segment_name_bytes() == Ok(Some(b"__LLVM")),
-        _ => false,
+/// A section that holds bitcode, or a container of it.
+pub(crate) struct Carrier<'a> {
+    pub(crate) index: SectionIndex,
+    pub(crate) role: Role,
+    /// The target in the name of an offload bundle's section.
+    pub(crate) name: &'a [u8],
+    /// Without leading padding.
+    pub(crate) bytes: &'a [u8],
+}
+
+fn role(section: &Section<'_, '_>) -> Option<Role> {
+    match section.name_bytes().ok()? {
+        b".llvmbc" => Some(Role::Embedded),
+        b".llvm.lto" => Some(Role::FatLto),
+        b".llvm.offloading" => Some(Role::Offloading),
+        b"__bitcode" if section.segment_name_bytes() == Ok(Some(b"__LLVM")) => Some(Role::Embedded),
+        b"__bundle" if section.data().is_ok_and(|data| data.starts_with(b"xar!")) => Some(Role::XarBundle),
+        name => name.starts_with(BUNDLE_MAGIC).then_some(Role::Offloading),
     }
 }
 
-/// The sections that hold bitcode, without leading padding. One that is only a marker is empty or all zeros.
-fn bitcode_sections<'a, 'f>(file: &'f File<'a>) -> object::Result<Vec<(Section<'a, 'f>, &'a [u8])>> {
-    let mut sections = Vec::new();
-    for section in file.sections().filter(is_bitcode_section) {
-        let data = skip_padding(section.data()?);
-        if !data.is_empty() {
-            sections.push((section, data));
+/// A section that is only a marker is empty or all zeros.
+fn carriers<'a>(file: &File<'a>) -> object::Result<Vec<Carrier<'a>>> {
+    let mut carriers = Vec::new();
+    for (section, role) in file.sections().filter_map(|section| role(&section).map(|role| (section, role))) {
+        let name = section.name_bytes()?.strip_prefix(BUNDLE_MAGIC).unwrap_or_default();
+        let bytes = skip_padding(section.data()?);
+        if !bytes.is_empty() {
+            carriers.push(Carrier { index: section.index(), role, name, bytes });
         }
     }
-    Ok(sections)
+    Ok(carriers)
 }
 
-pub(crate) fn embedded_bitcode(bytes: &[u8], kind: Kind) -> Result<Vec<&[u8]>, Error> {
-    let damaged = |error| Error::damaged(kind, error);
-    let file = File::parse(bytes).map_err(damaged)?;
-    let sections: Vec<_> = bitcode_sections(&file).map_err(damaged)?.into_iter().map(|(_, data)| data).collect();
-    if sections.iter().any(|data| !Kind::of(data).is_some_and(Kind::is_bitcode)) {
-        return Err(Error::damaged(kind, "its bitcode section holds something else"));
-    }
-    if sections.is_empty() && kind == Kind::MachO && file.sections().any(|section| is_bundle(&section)) {
-        return Err(Error::Unsupported("its bitcode is in a xar bundle (__LLVM,__bundle); unpack that first"));
-    }
-    Ok(sections)
-}
-
-fn is_bundle(section: &Section<'_, '_>) -> bool {
-    section.name_bytes() == Ok(b"__bundle") && section.data().is_ok_and(|data| data.starts_with(b"xar!"))
-}
-
-/// The slices of a universal file, named by architecture.
-pub(crate) fn fat_slices(bytes: &[u8]) -> Result<Vec<Part<'_>>, Error> {
-    fn slices<Arch: FatArch>(bytes: &[u8]) -> object::Result<Vec<Part<'_>>> {
-        let file = MachOFatFile::<Arch>::parse(bytes)?;
-        file.arches().iter().map(|arch| Ok((architecture_name(arch).as_bytes(), arch.data(bytes)?))).collect()
-    }
-    match FileKind::parse(bytes) {
-        Ok(FileKind::MachOFat64) => slices::<macho::FatArch64>(bytes),
-        _ => slices::<macho::FatArch32>(bytes),
-    }
-    .map_err(|error| Error::damaged(Kind::FatMachO, error))
-}
-
-fn architecture_name(arch: &impl FatArch) -> &'static str {
-    match (arch.cputype(), arch.cpusubtype() & !macho::CPU_SUBTYPE_MASK) {
-        (macho::CPU_TYPE_X86, _) => "i386",
-        (macho::CPU_TYPE_X86_64, macho::CPU_SUBTYPE_X86_64_H) => "x86_64h",
-        (macho::CPU_TYPE_X86_64, _) => "x86_64",
-        (macho::CPU_TYPE_ARM, macho::CPU_SUBTYPE_ARM_V6) => "armv6",
-        (macho::CPU_TYPE_ARM, macho::CPU_SUBTYPE_ARM_V7) => "armv7",
-        (macho::CPU_TYPE_ARM, macho::CPU_SUBTYPE_ARM_V7S) => "armv7s",
-        (macho::CPU_TYPE_ARM, macho::CPU_SUBTYPE_ARM_V7K) => "armv7k",
-        (macho::CPU_TYPE_ARM, _) => "arm",
-        (macho::CPU_TYPE_ARM64, macho::CPU_SUBTYPE_ARM64E) => "arm64e",
-        (macho::CPU_TYPE_ARM64, _) => "arm64",
-        (macho::CPU_TYPE_ARM64_32, _) => "arm64_32",
-        (macho::CPU_TYPE_POWERPC, _) => "ppc",
-        (macho::CPU_TYPE_POWERPC64, _) => "ppc64",
-        _ => "unknown",
-    }
+pub(crate) fn sections(bytes: &[u8], kind: Kind) -> Result<Vec<Carrier<'_>>, Error> {
+    File::parse(bytes).and_then(|file| carriers(&file)).map_err(|error| Error::damaged(kind, error))
 }
 
 /// A copy of the object whose bitcode sections have names that no tool looks for, or `None` if it has none.
-pub(crate) fn hide_bitcode(bytes: &[u8], kind: Kind) -> Result<Option<Vec<u8>>, Error> {
+pub fn hide_bitcode(bytes: &[u8], kind: Kind) -> Result<Option<Vec<u8>>, Error> {
     let damaged = |error| Error::damaged(kind, error);
     let file = File::parse(bytes).map_err(damaged)?;
     let mut copy = None;
-    for (section, _) in bitcode_sections(&file).map_err(damaged)? {
+    let is_bitcode = |carrier: &Carrier<'_>| matches!(carrier.role, Role::Embedded | Role::FatLto);
+    for carrier in carriers(&file).map_err(damaged)?.into_iter().filter(is_bitcode) {
+        let section = file.section_by_index(carrier.index).map_err(damaged)?;
         let (address, new) = rename(&file, &section).map_err(damaged)?;
         let offset = address.wrapping_sub(bytes.as_ptr().addr());
         copy.get_or_insert_with(|| bytes.to_vec())

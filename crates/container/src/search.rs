@@ -3,7 +3,7 @@
 use crate::budget::Budget;
 use crate::names::Numbering;
 use crate::shader::{self, Part};
-use crate::{Archive, Error, Kind, Limit, Limits, ThinLoader, native, stream};
+use crate::{Archive, Error, Holder, Kind, Limit, Limits, Role, ThinLoader, stream};
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
@@ -18,7 +18,7 @@ pub struct Module<'a> {
     pub name: String,
     /// A whole `.bc` file, with its wrapper if it has one.
     pub bytes: Cow<'a, [u8]>,
-    /// A debug or reflection copy that accompanies a DXIL shader.
+    /// A debug or reflection copy that accompanies a DXIL shader, or device code beside an object's own module.
     pub is_companion: bool,
 }
 
@@ -60,8 +60,8 @@ type Modules<'a> = Result<Vec<Module<'a>>, Error>;
 impl Search<'_> {
     fn file<'a>(&mut self, bytes: &'a [u8], path: &str) -> Modules<'a> {
         let Some(kind) = Kind::of(bytes) else { return Ok(Vec::new()) };
-        if !kind.is_bitcode() && self.depth >= self.budget.limits.depth {
-            return Err(Limit::Depth(self.budget.limits.depth).into());
+        if !kind.is_bitcode() {
+            self.budget.check_depth(self.depth)?;
         }
         self.depth += 1;
         let modules = self.contents(bytes, kind, path);
@@ -76,19 +76,10 @@ impl Search<'_> {
                 self.budget.make((files.len() as u64).saturating_sub(1) * path.len() as u64)?;
                 Ok(files.into_iter().map(|bytes| Module { name: path.into(), bytes, is_companion: false }).collect())
             }
-            Kind::ThinArchive if self.depth > 1 => {
-                Err(Error::Unsupported("a thin archive inside a container names files that are not there"))
-            }
+            Kind::ThinArchive if self.depth > 1 => Err(Error::NESTED_THIN_ARCHIVE),
             Kind::Archive | Kind::ThinArchive => self.archive(bytes, path),
-            Kind::Elf | Kind::MachO | Kind::Coff | Kind::Wasm => {
-                let mut modules = Vec::new();
-                for section in native::embedded_bitcode(bytes, kind)? {
-                    self.budget.spend(section.len() as u64)?;
-                    modules.extend(self.file(section, path)?);
-                }
-                Ok(modules)
-            }
-            Kind::FatMachO => self.parts(native::fat_slices(bytes)?, path),
+            Kind::Elf | Kind::MachO | Kind::Coff | Kind::Wasm => self.holder(bytes, kind, path),
+            Kind::FatMachO | Kind::OffloadBinary | Kind::OffloadBundle => self.holder(bytes, kind, path),
             Kind::Zip => self.zip(bytes, path),
             Kind::Dxbc => {
                 let mut modules = self.parts(shader::dxbc_parts(bytes)?, path)?;
@@ -100,6 +91,26 @@ impl Search<'_> {
             }
             Kind::Metallib => self.parts(shader::metallib_parts(bytes)?, path),
         }
+    }
+
+    fn holder<'a>(&mut self, bytes: &'a [u8], kind: Kind, path: &str) -> Modules<'a> {
+        let (pieces, mut modules) = (Holder::open(bytes, kind, &mut self.budget)?.pieces, Vec::new());
+        let has_own = pieces.iter().any(|piece| matches!(piece.role, Role::Embedded | Role::FatLto));
+        for piece in pieces {
+            match piece.role {
+                Role::Embedded | Role::FatLto if !Kind::of(piece.bytes).is_some_and(Kind::is_bitcode) => {
+                    return Err(Error::no_bitcode_in_section(kind));
+                }
+                Role::Embedded | Role::FatLto => modules.extend(self.file(piece.bytes, path)?),
+                Role::XarBundle if has_own => {}
+                Role::XarBundle => return Err(Error::XAR_BUNDLE),
+                Role::Offloading | Role::File => {
+                    let found = self.member(Ok(Cow::Borrowed(piece.bytes)), path, &piece.name)?;
+                    modules.extend(found.into_iter().map(|one| Module { is_companion: one.is_companion || has_own, ..one }));
+                }
+            }
+        }
+        Ok(modules)
     }
 
     fn parts<'a>(&mut self, parts: Vec<Part<'a>>, path: &str) -> Modules<'a> {

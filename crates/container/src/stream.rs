@@ -68,6 +68,18 @@ pub(crate) fn split<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<Vec<Cow<
     Ok(modules)
 }
 
+/// The files that a linker has laid end to end in a section.
+pub fn bitcode_files<'a>(section: &'a [u8], budget: &mut Budget) -> Result<Vec<&'a [u8]>, Error> {
+    let (mut files, mut rest) = (Vec::new(), section);
+    while is_bitcode(rest) {
+        budget.count_member()?;
+        let (file, after) = rest.split_at(first_file(rest)?.2);
+        files.push(file);
+        rest = skip_padding(after);
+    }
+    Ok(files)
+}
+
 /// The wrapper, raw bitcode and length of the file with which `bytes` start.
 fn first_file(bytes: &[u8]) -> Result<(Option<Wrapper>, &[u8], usize), Error> {
     if bytes.starts_with(BITCODE_MAGIC) {

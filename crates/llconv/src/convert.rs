@@ -1,10 +1,13 @@
 //! The one function under the command and every binding: bytes and options in, bytes and a report out.
 
+use llconv_container::Kind;
+
 use crate::error::Code;
 use crate::guest::supervise;
 use crate::input::{Found, Input, Part};
 use crate::outcome::Outcome;
-use crate::{Error, Format, Module, Options, Report, translate_archive};
+use crate::rewrite::rewrite;
+use crate::{Error, Format, Loss, LossKind, Module, Options, Output, Report};
 
 /// Does all that `llconv convert` does: finds the modules in bitcode, text or a container, translates them, and
 /// writes the result.
@@ -94,21 +97,44 @@ impl Input<'_> {
         let has_several = || {
             Format::of(self.bytes) == Format::Bitcode && self.parts(options).is_ok_and(|parts| parts.found.len() > 1)
         };
-        options.member.is_none() && !options.as_text && (Format::is_archive(self.bytes) || has_several())
+        let is_asked_for = options.output == Output::Container && Kind::of(self.bytes).is_some_and(Kind::is_holder);
+        options.member.is_none() && !options.as_text && (is_asked_for || Format::is_archive(self.bytes) || has_several())
+    }
+
+    /// Whether it is a container that llconv can only take modules out of.
+    pub fn is_read_only(self) -> bool {
+        matches!(Kind::of(self.bytes), Some(Kind::Zip | Kind::Dxbc | Kind::Metallib))
     }
 
     /// All of [`convert`] but the writing.
     pub fn translate(self, options: &Options) -> Result<(Translated, Outcome), Error> {
         if self.is_translated_whole(options) {
-            let (bytes, report) =
-                translate_archive(self.bytes, options.from, options, self.load).map_err(|error| self.blame(error))?;
-            return Ok((Translated::Container(bytes), Outcome::new(self.label(), options.target, report)));
+            let rewritten = rewrite(self.bytes, options, None, &mut |path| (self.load)(path)).map_err(|error| self.blame(error))?;
+            let bytes = match rewritten.bytes {
+                Some(bytes) => bytes,
+                // The search says why no module was there to translate.
+                None if rewritten.losses.is_empty() => self.members(None).map(|_| self.bytes.to_vec())?,
+                None => self.bytes.to_vec(),
+            };
+            let outcome = Outcome::new(self.label(), options.target, Report::merged(rewritten.losses));
+            return Ok((Translated::Container(bytes), outcome));
         }
         let Found { found: part, warnings } = self.part(options)?;
         match part.translate(options) {
-            Ok((translated, outcome)) => Ok((translated, Outcome { warnings, ..outcome })),
+            Ok((translated, outcome)) => {
+                Ok((translated, Outcome { warnings, report: outcome.report.with(self.left_behind()), ..outcome }))
+            }
             Err(error) => Err(error.noting(warnings)),
         }
+    }
+
+    /// What a bare module lacks of the container that it was in.
+    fn left_behind(self) -> Vec<Loss> {
+        let container = Kind::of(self.bytes).filter(|kind| !kind.is_bitcode());
+        Vec::from_iter(container.map(|kind| {
+            let rest = if kind.is_object() { "the machine code and the rest" } else { "the rest" };
+            Loss::once(LossKind::Dropped, "container", format!("{rest} of the {kind}"))
+        }))
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) enum Code {
     Syntax,
     Module,
     Container,
+    Foreign,
     Script,
     InputSize,
     NotOneModule,
@@ -45,6 +46,7 @@ impl Code {
             Code::Syntax => ("invalid-syntax", ErrorKind::Input),
             Code::Module => ("invalid-module", ErrorKind::Input),
             Code::Container => ("invalid-container", ErrorKind::Input),
+            Code::Foreign => ("other-format", ErrorKind::Input),
             Code::Script => ("invalid-script", ErrorKind::Input),
             Code::InputSize => ("input-too-large", ErrorKind::Input),
             Code::NotOneModule => ("not-one-module", ErrorKind::Input),
@@ -131,6 +133,13 @@ impl Error {
             ..=llconv_ir::limits::INPUT_BYTES => Ok(()),
             _ => Err(Error::new(Code::InputSize, "the input is larger than the limit of 4 GiB")),
         }
+    }
+
+    /// An error if the input is of a known format that llconv does not read.
+    pub(crate) fn check_format(input: &[u8]) -> Result<(), Error> {
+        llconv_container::Foreign::of(input).map_or(Ok(()), |format| {
+            Err(Error::new(Code::Foreign, format_args!("the file is {}; {}", format.name, format.advice)))
+        })
     }
 
     pub(crate) fn at(self, position: Option<Position>) -> Error {
@@ -241,6 +250,7 @@ mod tests {
             Syntax,
             Module,
             Container,
+            Foreign,
             Script,
             InputSize,
             NotOneModule,

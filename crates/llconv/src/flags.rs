@@ -12,7 +12,7 @@ use crate::error::Code;
 use crate::guest::supervise;
 use crate::input::Input;
 use crate::printable::printable;
-use crate::{Error, Options, Release, Target};
+use crate::{Error, Options, Output, Release, Target};
 
 /// Reads the file that a flag names.
 pub type ReadFile<'r> = dyn FnMut(&Path) -> io::Result<Vec<u8>> + 'r;
@@ -56,6 +56,8 @@ impl Reading {
             name: self.name.clone(),
             timeout: self.timeout,
             max_growth: self.max_growth,
+            // Only `convert` writes containers. The others speak of each module.
+            output: Output::Module,
             ..Options::new(Release::LATEST.into())
         }
     }
@@ -150,6 +152,8 @@ struct Flags {
     conversion: Conversion,
     #[arg(short = 'j', long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[arg(long, default_value = "container")]
+    output: Output,
 }
 
 impl Options {
@@ -177,5 +181,5 @@ fn parse(flags: Vec<OsString>, read: &mut ReadFile<'_>) -> Result<Options, Error
         let first_paragraph = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty());
         Error::new(Code::Usage, first_paragraph.map(str::trim).collect::<Vec<_>>().join(" "))
     })?;
-    Ok(Options { threads: flags.jobs, ..flags.conversion.options(read)? })
+    Ok(Options { threads: flags.jobs, output: flags.output, ..flags.conversion.options(read)? })
 }

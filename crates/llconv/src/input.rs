@@ -76,6 +76,7 @@ impl<'a> Input<'a> {
             Container::open_with(self.bytes, &own_name, self.load).map_err(|error| self.blame(error))?;
         let warnings: Vec<_> = unreadable.iter().map(|error| format!("warning: {}: {error}", self.label())).collect();
         if members.is_empty() {
+            Error::check_format(self.bytes).map_err(|error| self.blame(error))?;
             return Err(self.blame(Error::new(Code::NotOneModule, "there is no bitcode in it")).noting(warnings));
         }
         if let Some(wanted) = wanted {

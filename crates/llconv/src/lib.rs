@@ -17,7 +17,6 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 pub mod android;
-mod archive;
 #[cfg(feature = "cli")]
 mod command;
 mod container;
@@ -44,14 +43,13 @@ mod page;
 mod printable;
 mod release;
 mod report;
+mod rewrite;
 mod stack;
 #[cfg(feature = "bindings")]
 mod survey;
-mod symbols;
 mod target;
 mod wrapper;
 
-pub use archive::translate_archive;
 pub use container::{Container, Format, Member};
 pub use contents::{Contents, Counts, Function, Instruction};
 pub use convert::{Converted, convert};
@@ -61,9 +59,10 @@ pub use error::{Error, ErrorKind, Position};
 pub use info::{Info, info};
 pub use lazy::{LazyModule, read_triple};
 pub use module::Module;
-pub use options::{Options, Pointers};
+pub use options::{Options, Output, Pointers};
 pub use release::Release;
 pub use report::{Loss, LossKind, Report};
+pub use rewrite::translate_archive;
 pub use target::Target;
 pub use wrapper::Wrapper;
 

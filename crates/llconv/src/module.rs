@@ -71,6 +71,7 @@ impl Module {
     /// Text is verified at once, while a fault can still be found in it.
     fn parse(text: &[u8], release: Option<Release>) -> Result<Module, Error> {
         Error::check_size(text)?;
+        Error::check_format(text)?;
         let mut parsed = llconv_text::parse(text, release.map(|release| release.0))
             .map_err(|error| Error::in_text(Code::Syntax, error))?;
         let parsed = match verify_text(&mut parsed.module) {
@@ -127,7 +128,13 @@ impl Module {
     ///
     /// Text may hold forms that its release's assembler would upgrade, so translate it for its own release
     /// before writing it as bitcode.
-    pub fn translate(self, options: &Options) -> Result<(Module, Report), Error> {
+    pub fn translate(mut self, options: &Options) -> Result<(Module, Report), Error> {
+        let offloaded = self.translate_offloaded(options)?;
+        self.translate_alone(options).map(|(module, report)| (module, report.with(offloaded)))
+    }
+
+    /// Leaves the modules that it carries for devices as they are.
+    pub(crate) fn translate_alone(self, options: &Options) -> Result<(Module, Report), Error> {
         options.check()?;
         ample(|| threads::limit(options.threads, || self.translate_with(&options.to_internal())))
     }

@@ -17,10 +17,32 @@ pub enum Pointers {
     Opaque,
 }
 
+/// What [`convert`](crate::convert) makes of an object, a universal file, or an offload binary or bundle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// The same container, with every module translated and all else as it was.
+    Container,
+    /// The bare module.
+    Module,
+}
+
+impl std::str::FromStr for Output {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Output, Error> {
+        match name {
+            "container" => Ok(Output::Container),
+            "module" => Ok(Output::Module),
+            _ => Err(Error::new(Code::Usage, "the output is either `container` or `module`")),
+        }
+    }
+}
+
 /// How to translate. Start from [`Options::new`] and set the fields that you need.
 ///
 /// [`convert`](crate::convert) heeds them all. [`Module::translate`] has its input already, and leaves out `from`,
-/// `member`, `name`, `timeout` and `max_growth`.
+/// `member`, `output`, `name`, `timeout` and `max_growth`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -49,6 +71,8 @@ pub struct Options {
     pub from: Option<crate::Release>,
     /// Which module of a container to take, by [its name](crate::Member::name).
     pub member: Option<String>,
+    /// The default is the container. Text, or a chosen member, is always the bare module.
+    pub output: Output,
     /// What to call the input in messages, in the report and as the `ModuleID` of text. The default is `<stdin>`.
     pub name: Option<String>,
     /// How many threads may work at once, the caller's included. The default is one for each core.
@@ -75,6 +99,7 @@ impl Options {
             as_text: false,
             from: None,
             member: None,
+            output: Output::Container,
             name: None,
             threads: None,
             timeout: None,

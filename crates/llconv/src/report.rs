@@ -40,6 +40,13 @@ pub struct Loss {
     pub function: Option<String>,
 }
 
+impl Loss {
+    /// A loss of a container's, which no function holds.
+    pub(crate) fn once(kind: LossKind, code: &'static str, construct: String) -> Loss {
+        Loss { kind, code, construct, count: 1, function: None }
+    }
+}
+
 /// Everything that a translation dropped or warns of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -68,6 +75,14 @@ impl Report {
             is_same
         });
         Report { losses }
+    }
+
+    pub(crate) fn with(mut self, mut more: Vec<Loss>) -> Report {
+        if !more.is_empty() {
+            more.append(&mut self.losses);
+            self.losses = Report::merged(more).losses;
+        }
+        self
     }
 
     pub(crate) fn into_losses(self) -> Vec<Loss> {

@@ -2,12 +2,12 @@
 
 use llconv_bitstream::{BlockInfo, Header, Record};
 
-use crate::codes::block::{METADATA, STRING_TABLE};
+use crate::codes::block::{METADATA, STRING_TABLE, SYMBOL_TABLE};
 use crate::error::{OrError, Result, unknown, unknown_operands};
 
 /// The operands of a record that are not read yet.
 #[derive(Clone, Copy)]
-pub(super) struct Fields<'r>(pub(super) &'r [u64]);
+pub(crate) struct Fields<'r>(pub(super) &'r [u64]);
 
 const TOO_SHORT: &str = "a record with too few operands";
 
@@ -91,13 +91,13 @@ impl<'r> Fields<'r> {
 
 /// Shows each record of a block to `read`, and places the errors of that at the record.
 #[inline]
-pub(super) fn for_each_record<'a>(
+pub(crate) fn for_each_record<'a>(
     header: Header<'a>,
     info: &BlockInfo,
     mut read: impl FnMut(u64, Fields<'_>, &'a [u8]) -> Result<()>,
 ) -> Result<()> {
     let (mut block, mut record) = (header.open(info), Record::default());
-    let expects_blobs = matches!(header.id, METADATA | STRING_TABLE);
+    let expects_blobs = matches!(header.id, METADATA | STRING_TABLE | SYMBOL_TABLE);
     while let Some(code) = block.next_record(&mut record)? {
         if !expects_blobs {
             record.spell_out_blob();

@@ -28,6 +28,7 @@ use llconv_ir::limits::Allowance;
 use llconv_ir::{Arena, GlobalId, Module, Release};
 
 pub use detect::is_newer;
+pub(crate) use fields::for_each_record;
 pub(crate) use file::TopLevel;
 pub use file::{RawModule, split};
 

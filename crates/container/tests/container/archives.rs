@@ -1,12 +1,13 @@
 use crate::build::*;
-use llconv_container::{Archive, Limits, Rewritten};
+use llconv_container::{Archive, Limits, hide_bitcode};
 use object::read::archive::{ArchiveFile, ArchiveKind};
 use object::{Object, ObjectSection};
 
-pub fn rewrite(bytes: &[u8]) -> Result<Rewritten, llconv_container::Error> {
+pub fn rewrite(bytes: &[u8]) -> Result<Vec<u8>, llconv_container::Error> {
     let mut archive = Archive::parse(bytes, Limits::default(), &mut |_| Ok(LINUX.to_vec()))?;
     for member in archive.members.iter_mut().filter(|member| member.is_bitcode()) {
-        member.replace(TWO_MODULES.to_vec(), vec![b"new".to_vec()]);
+        member.replace(TWO_MODULES.to_vec());
+        member.set_symbols(vec![b"new".to_vec()]);
     }
     archive.write()
 }
@@ -31,7 +32,7 @@ fn flavour_and_headers_are_kept_and_the_index_is_new() {
         (archive(&[("n.o", ELF), ("b.o", LINUX)]), ArchiveKind::Bsd, "bc in n.o"),
         (archive(&[("/", empty), ("/", empty), ("n.o/", COFF), ("b.o/", LINUX)]), ArchiveKind::Coff, "bc in n.o"),
     ] {
-        let output = rewrite(&input).unwrap().bytes;
+        let output = rewrite(&input).unwrap();
         let file = ArchiveFile::parse(&*output).unwrap();
         assert_eq!(file.kind(), kind);
         assert_eq!(index(&output), [native, "new in b.o"]);
@@ -47,14 +48,10 @@ fn embedded_bitcode_is_hidden_and_nothing_else_changes() {
     let sections = |bytes| -> Vec<Vec<u8>> {
         object::File::parse(bytes).unwrap().sections().map(|section| section.data().unwrap().to_vec()).collect()
     };
-    let outputs = OBJECTS.map(|object| rewrite(&archive(&[("n.o/", object), ("notes/", b"text")])).unwrap());
+    let outputs = OBJECTS.map(|object| hide_bitcode(object, kind(object)).unwrap().unwrap());
     for (object, output) in OBJECTS.into_iter().zip(&outputs) {
-        assert_eq!(output.hidden, ["n.o"]);
-        let found = find(&output.bytes);
-        assert!(found.modules.is_empty() && found.unreadable.is_empty());
-        assert_eq!(index(&output.bytes), [if object == MACHO { "_bc in n.o" } else { "bc in n.o" }]);
-        let member = ArchiveFile::parse(&*output.bytes).unwrap().members().next().unwrap().unwrap();
-        assert_eq!(sections(member.data(&*output.bytes).unwrap()), sections(object));
+        assert!(find(output).modules.is_empty());
+        assert_eq!(sections(output), sections(object));
     }
 }
 
@@ -62,18 +59,18 @@ fn embedded_bitcode_is_hidden_and_nothing_else_changes() {
 fn common_symbols_and_wasm_globals_are_indexed() {
     let common = include_bytes!("../fixtures/macho-common.o");
     let global = include_bytes!("../fixtures/wasm-global.o");
-    let output = rewrite(&archive(&[("c.o/", common), ("g.o/", global)])).unwrap().bytes;
+    let output = rewrite(&archive(&[("c.o/", common), ("g.o/", global)])).unwrap();
     assert_eq!(index(&output), ["_shared in c.o", "counter in g.o"]);
 }
 
 #[test]
 fn markers_are_left_alone() {
-    assert!(rewrite(&archive(&[("a.o/", MARKERS[0]), ("b.o/", MARKERS[1])])).unwrap().hidden.is_empty());
+    assert!(MARKERS.iter().all(|marker| hide_bitcode(marker, kind(marker)).unwrap().is_none()));
 }
 
 #[test]
 fn a_thin_archive_becomes_a_regular_one() {
-    let output = rewrite(&thin_archive("../dir/x.bc")).unwrap().bytes;
+    let output = rewrite(&thin_archive("../dir/x.bc")).unwrap();
     assert!(output.starts_with(b"!<arch>\n"));
     assert_eq!(index(&output), ["new in x.bc"]);
 }
@@ -83,8 +80,6 @@ fn no_member_goes_missing_from_the_index() {
     let input = archive(&[("b.o/", LINUX)]);
     let unreplaced = Archive::parse(&input, Limits::default(), &mut no_files).unwrap().write();
     assert_eq!(unreplaced.err().unwrap().to_string(), "member \"b.o\": the symbols of this bitcode were not given");
-    let damaged = rewrite(&archive(&[("n.o/", &ELF[..100])]));
-    assert!(damaged.err().unwrap().to_string().starts_with("member \"n.o\": damaged ELF file"));
 }
 
 #[test]
@@ -97,7 +92,7 @@ fn names_that_are_not_ascii_are_kept() {
             member[..name.len() + end.len()].copy_from_slice([name, end].concat().as_bytes());
             input.extend(member);
         }
-        let output = rewrite(&input).unwrap().bytes;
+        let output = rewrite(&input).unwrap();
         let members = ArchiveFile::parse(&*output).unwrap().members();
         assert_eq!(members.map(|member| member.unwrap().name()).collect::<Vec<_>>(), names.map(str::as_bytes));
     }

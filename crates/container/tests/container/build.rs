@@ -1,6 +1,6 @@
 //! Fixtures, and builders for the containers that hold them.
 
-use llconv_container::{Error, Found, Limits, find_modules};
+use llconv_container::{Error, Found, Kind, Limits, find_modules};
 use std::io::{Cursor, Write};
 
 pub const LINUX: &[u8] = include_bytes!("../fixtures/linux.bc");
@@ -19,6 +19,10 @@ pub const OBJECTS: [&[u8]; 6] = [
     COFF,
     include_bytes!("../fixtures/wasm.o"),
 ];
+
+pub fn kind(bytes: &[u8]) -> Kind {
+    Kind::of(bytes).unwrap()
+}
 
 pub fn no_files(path: &str) -> std::io::Result<Vec<u8>> {
     panic!("asked to load {path}")
@@ -90,6 +94,26 @@ pub fn fat(slices: &[(u32, &[u8])]) -> Vec<u8> {
         body.extend(bytes);
     }
     header.into_iter().flat_map(u32::to_be_bytes).chain(body).collect()
+}
+
+pub fn offload_binary(arch: &str, image: &[u8]) -> Vec<u8> {
+    let strings = format!("arch\0{arch:\0<19}");
+    let size = 112 + image.len().next_multiple_of(8) as u64;
+    let numbers = [size, 32, 40, 2, 72, 1, 112, image.len() as u64, 88, 93].map(u64::to_le_bytes).concat();
+    let mut binary = [b"\x10\xFF\x10\xAD\x01\0\0\0", &numbers[..], strings.as_bytes(), image].concat();
+    binary.resize(size as usize, 0);
+    binary
+}
+
+pub fn offload_bundle(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut header = [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &(entries.len() as u64).to_le_bytes()].concat();
+    let mut offset = header.len() + entries.iter().map(|entry| 24 + entry.0.len()).sum::<usize>();
+    for (target, bytes) in entries {
+        header.extend([offset, bytes.len(), target.len()].map(|number| (number as u64).to_le_bytes()).concat());
+        header.extend(target.as_bytes());
+        offset += bytes.len();
+    }
+    entries.iter().fold(header, |bundle, entry| [&bundle, entry.1].concat())
 }
 
 pub fn wasm(section: &[u8]) -> Vec<u8> {

@@ -1,5 +1,6 @@
 use crate::archives::rewrite;
 use crate::build::*;
+use crate::holders::with_contents;
 use llconv_container::{Limits, find_modules};
 
 /// Cuts each container short, and spoils a byte, at every place outside the bulk of its bitcode.
@@ -12,6 +13,8 @@ fn damage_is_an_error_and_never_a_panic() {
         fat(&[(7, &small)]),
         dxbc(&[("DXIL", &dxil_program(&small))]),
         metallib(&[("f", &small), ("g", &small)]),
+        offload_binary("gfx90a", &small),
+        offload_bundle(&[("host", b""), ("device", &small)]),
         APPLE.to_vec(),
     ];
     inputs.extend(OBJECTS.map(<[u8]>::to_vec));
@@ -22,6 +25,9 @@ fn damage_is_an_error_and_never_a_panic() {
             spoiled[at] ^= 0xFF;
             for bytes in [&spoiled[..], &input[..at]] {
                 refused += usize::from(find_modules(bytes, "", Limits::default(), &mut no_files).is_err());
+            }
+            for contents in [&small, TWO_MODULES] {
+                refused += usize::from(with_contents(&spoiled, contents).is_none());
             }
             refused += usize::from(rewrite(&archive(&[("m/", &spoiled)])).is_err());
         }

@@ -1,6 +1,7 @@
 mod archives;
 mod build;
 mod damage;
+mod holders;
 mod limits;
 mod names;
 mod search;

@@ -1,20 +1,22 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
-use super::failure::Failure;
+use super::failure::{Failure, USAGE};
 use super::input::InputFile;
 use crate::flags::{Conversion, Reading, Translation};
-use crate::{Options, Target};
+use crate::{Options, Output, Target};
 
 const EXAMPLES: &str = "\
 Examples:
   llconv convert new.bc --to 14 -o old.bc     translate down
   llconv convert old.bc -o new.ll             translate to the newest release, as text
-  llconv convert lib.a --to 17 -o out.a       translate each bitcode member of an archive
+  llconv convert lib.a --to 17 -o out.a       translate each module of an archive
+  llconv link -- ld.lld-14 main.o -lparts     link bitcode that is too new for the linker
   llconv dis old.bc -o -                      print bitcode in its own release's dialect
   llconv check new.ll --to 7                  say what translating would lose
 
@@ -45,6 +47,8 @@ pub enum Command {
     As(Rewrite),
     /// Verify; with --to, say what translating would lose or refuse
     Check(Box<Check>),
+    /// Run a linker on translated copies of the inputs that are too new for it
+    Link(Link),
     /// Show container, producer, release, triple, counts and RenderScript exports
     Info(Info),
     /// List blocks and records, with bit offsets
@@ -84,22 +88,53 @@ pub struct Rewrite {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("destination").required(true).args(["output", "out_dir"]))]
+#[command(group = ArgGroup::new("destination").required(true).multiple(true).args(["file", "output", "out_dir"]))]
 pub struct Convert {
     /// Bitcode, text or a container; - for standard input. With --out-dir, any number of files and folders
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Where to write; - for standard output
-    #[arg(short, long, value_name = "OUT")]
-    pub output: Option<PathBuf>,
+    #[arg(short = 'o', value_name = "OUT")]
+    file: Option<PathBuf>,
+    /// What an object, universal file or offload container becomes [default: container, if OUT has the input's suffix].
+    /// Any other word is taken for OUT
+    #[arg(long, value_name = "container|module")]
+    output: Vec<PathBuf>,
     /// Write each input's translation into this folder, going on past bad files
     #[arg(long, value_name = "DIR", conflicts_with = "name")]
     pub out_dir: Option<PathBuf>,
+    /// Make a copy that can stand in for the folder: every file keeps its name and kind, and others than IR are copied
+    #[arg(long, requires = "out_dir", conflicts_with_all = ["text", "member", "output"])]
+    pub keep_names: bool,
     /// List the losses in this file, as JSON
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
     #[command(flatten)]
     pub conversion: Conversion,
+}
+
+impl Convert {
+    /// The file to write, unless `--out-dir` is given, and the kind of output if that is named.
+    pub fn destination(&self) -> Result<(Option<&PathBuf>, Option<Output>), Failure> {
+        let kind = |word: &PathBuf| word.to_str()?.parse::<Output>().ok();
+        let mut files = self.file.iter().chain(self.output.iter().filter(|word| kind(word).is_none()));
+        match (files.next(), files.next(), &self.out_dir, &self.output[..]) {
+            // `--output` is also the long form of `-o`.
+            (None, _, None, [only]) => Ok((Some(only), None)),
+            (file @ Some(_), None, None, _) | (file @ None, _, Some(_), _) => Ok((file, self.output.iter().rev().find_map(kind))),
+            _ => Err(Failure::new(USAGE, "give one place to write to, with either -o or --out-dir")),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// The linker's release [default: $LLCONV_TO, or what the linker says]
+    #[arg(long, value_name = "RELEASE")]
+    pub to: Option<Target>,
+    /// lld in any flavour, gold or GNU ld, and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "LINKER")]
+    pub command: Vec<OsString>,
 }
 
 #[derive(Args)]

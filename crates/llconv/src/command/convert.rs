@@ -10,7 +10,7 @@ use super::input::{self, InputFile, told};
 use super::{batch, files, output};
 use crate::convert::Translated;
 use crate::outcome::Outcome;
-use crate::{Error, Target};
+use crate::{Error, Output, Target};
 
 /// Closes the input first, since Windows cannot replace a file that is mapped.
 pub fn write(translated: &Translated, file: InputFile, path: &Path, as_text: bool) -> Result<(), Failure> {
@@ -61,13 +61,19 @@ pub fn tell_summary(outcome: &Outcome, quiet: bool) {
 pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
     let names_text = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "ll");
     let mut options = command.conversion.options(&mut input::read)?;
-    options.as_text |= command.output.as_ref().is_some_and(names_text);
-    let (input, path) = match (&command.inputs[..], &command.output, &command.out_dir) {
+    let (destination, kind) = command.destination()?;
+    options.as_text |= destination.is_some_and(names_text);
+    options.output = kind.unwrap_or(Output::Module);
+    let (input, path) = match (&command.inputs[..], destination, &command.out_dir) {
         (_, _, Some(folder)) => return batch::convert(command, &options, folder, quiet),
         ([input], Some(path), _) if !input.is_dir() => (input, path),
         _ => return Err(Failure::new(USAGE, "several inputs, or a folder, need --out-dir in place of -o")),
     };
+    if kind.is_none() && names_container(input, path) {
+        options.output = Output::Container;
+    }
     InputFile::process(input, &options, |file| {
+        check_not_overwritten(&file, input, path)?;
         let (translated, outcome) = file.input().translate(&options)?;
         // The report goes first, so that the output stays untouched if either cannot be written.
         write_report(command.report.as_deref(), options.target, [&outcome])?;
@@ -75,6 +81,24 @@ pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
         tell_summary(&outcome, quiet);
         Ok(())
     })
+}
+
+/// Whether the output's name says that it is a file of the input's kind.
+fn names_container(input: &Path, path: &Path) -> bool {
+    let is_stream = |path: &Path| output::is_standard(path) || path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"));
+    !is_stream(input)
+        && !is_stream(path)
+        && (input.extension() == path.extension() || files::is_same(input, path))
+        && path.extension().is_none_or(|suffix| suffix != "bc" && suffix != "ll")
+}
+
+/// A module must not take the place of the app or shader that it came from.
+pub fn check_not_overwritten(file: &InputFile, input: &Path, path: &Path) -> Result<(), Failure> {
+    if !(file.input().is_read_only() && files::is_same(input, path)) {
+        return Ok(());
+    }
+    let problem = "llconv cannot write such a container, and would leave only the module; name another output";
+    Err(Failure::new(USAGE, format_args!("{}: {problem}", output::shown(input))))
 }
 
 /// The output that is named, or else the one that `llvm-dis` or `llvm-as` would choose.

@@ -22,6 +22,19 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len()))
 }
 
+/// Enough of a regular file to tell its format.
+pub fn head(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut bytes));
+    }
+    bytes
+}
+
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 /// The path with the extension `new`, in place of `old` and after any other, as LLVM's tools name their output.
 pub fn beside(input: &Path, old: &str, new: &str) -> PathBuf {
     let has_old = input.extension().is_some_and(|extension| extension == old);

@@ -9,6 +9,8 @@ mod convert;
 mod failure;
 mod files;
 mod input;
+mod link;
+mod mirror;
 mod output;
 mod packing;
 
@@ -42,8 +44,9 @@ fn info(command: &Info) -> Result<(), Failure> {
     Failure::worst_of(info.errors().iter().map(crate::Error::status))
 }
 
-fn run(arguments: &Arguments) -> Result<(), Failure> {
-    match &arguments.command {
+fn run(arguments: &Arguments) -> Result<u8, Failure> {
+    let done = match &arguments.command {
+        Command::Link(link) => return link::link(&link.command[0], &link.command[1..], link.to, arguments.quiet),
         Command::Convert(command) => convert::convert(command, arguments.quiet),
         Command::Dis(command) => convert::disassemble(command),
         Command::As(command) => convert::assemble(command, arguments.quiet),
@@ -58,15 +61,23 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
             clap_complete::generate(*shell, &mut Arguments::command(), "llconv", &mut script);
             output::print(&String::from_utf8_lossy(&script))
         }
-    }
+    };
+    done.map(|()| 0)
 }
 
 /// Runs `llconv`, and gives its exit status. The first argument is the program's name.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    let arguments = Arguments::parse_from(arguments);
-    let Err(failure) = llconv_ir::threads::limit(arguments.jobs, || run(&arguments)) else { return 0 };
-    if !failure.message.is_empty() {
-        output::tell(failure.message);
-    }
-    failure.status
+    let outcome = match arguments.split_first() {
+        Some((program, rest)) if link::is_linker_name(program.as_ref()) => link::as_linker(rest),
+        _ => {
+            let arguments = Arguments::parse_from(arguments);
+            llconv_ir::threads::limit(arguments.jobs, || run(&arguments))
+        }
+    };
+    outcome.unwrap_or_else(|failure| {
+        if !failure.message.is_empty() {
+            output::tell(failure.message);
+        }
+        failure.status
+    })
 }

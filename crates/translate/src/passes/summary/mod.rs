@@ -50,11 +50,14 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.source != cx.target && drop_analyses(&mut old) {
         cx.log.report(&ANALYSES, "memory profiles and stack safety for ThinLTO");
     }
+    // GUIDs follow the release of the module, which has the target's form by now.
+    let source = std::mem::replace(&mut cx.module.release, cx.target);
     name_anonymous_globals(cx.module);
     if !cx.lacks(SummaryFeature::AssignedGuids) {
         assign_guids(cx.module);
     }
     let (index, spent) = describe::index(cx.module, &old, cx.route());
+    cx.module.release = source;
     cx.module.summary = Some(Box::new(index));
     cx.module.allowance.spend(spent);
     cx.log.applied(&REMADE);

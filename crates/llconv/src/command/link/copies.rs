@@ -1,0 +1,138 @@
+//! The translated copies of a link's inputs.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Component, Path, PathBuf};
+
+use crate::rewrite::linking::{Linking, Requests};
+use crate::{Format, LossKind, Options};
+use llconv_ir::parallel;
+
+use super::process::Folder;
+use crate::command::failure::Failure;
+use crate::command::input::InputFile;
+use crate::command::{files, output};
+
+/// One file under one name. Options such as `--exclude-libs` go by the name.
+type Key = (PathBuf, OsString);
+
+pub struct Copies {
+    folder: Folder,
+    /// Each input that was asked about, with its copy.
+    known: HashMap<Key, Option<PathBuf>>,
+    pending: Vec<(Key, PathBuf)>,
+    /// Each file in the folder, with the one that it stands for.
+    made: Vec<(PathBuf, PathBuf)>,
+    count: usize,
+    /// What the prepared inputs ask for.
+    pub requests: Requests,
+    quiet: bool,
+}
+
+/// A shared library or an executable. Its name may go into the output, and no linker reads its bitcode.
+fn is_linked_elf(head: &[u8]) -> bool {
+    head.starts_with(b"\x7fELF") && !matches!(head.get(16..18), Some([1, 0] | [0, 1]))
+}
+
+/// The first of the `names` in the first of the `folders` that has one.
+pub fn search(folders: &[PathBuf], names: &[OsString]) -> Option<PathBuf> {
+    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
+}
+
+/// `path` as a system root has it.
+pub fn under(root: &Path, path: &Path) -> PathBuf {
+    if root.as_os_str().is_empty() { path.to_owned() } else { root.join(path.strip_prefix("/").unwrap_or(path)) }
+}
+
+/// Each copy has a folder to itself, and there as much of the original's path as can be, for messages and for the
+/// patterns of linker scripts.
+fn place(number: usize, original: &Path) -> PathBuf {
+    let parts = original.components().filter(|part| matches!(part, Component::Normal(_)));
+    Path::new(&number.to_string()).components().chain(parts).collect()
+}
+
+impl Copies {
+    pub fn new(arguments: &[OsString], quiet: bool) -> Copies {
+        // Linkers order modules by their paths, so the same link gets the same folder.
+        let mut hasher = DefaultHasher::new();
+        (std::env::current_dir().ok(), arguments).hash(&mut hasher);
+        let folder = Folder::new(format!("llconv-{:016x}", hasher.finish()));
+        let (known, pending, made, requests) = Default::default();
+        Copies { folder, known, pending, made, count: 0, requests, quiet }
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.made.is_empty()
+    }
+
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// The copy of an input, if it needs one. An input that is new has none until [`Copies::prepare_pending`].
+    pub fn of(&mut self, path: &Path) -> Option<PathBuf> {
+        let key = (path.canonicalize().ok().filter(|path| path.is_file())?, path.file_name()?.to_owned());
+        let note = |key: &Key| {
+            let head = files::head(path);
+            if Format::of(&head) != Format::Text && !is_linked_elf(&head) {
+                self.pending.push((key.clone(), path.to_owned()));
+            }
+            None
+        };
+        self.known.entry(key).or_insert_with_key(note).clone()
+    }
+
+    pub fn prepare_pending(&mut self, options: &Options, linking: &Linking) -> Result<(), Failure> {
+        let pending = std::mem::take(&mut self.pending);
+        let results = parallel::map(pending.iter().zip(self.count..), |((_, path), number)| {
+            let prepared = InputFile::process(path, options, |file| Ok(file.input().prepare_for_linker(options, linking)?))?;
+            let copy = prepared.copy.map(|bytes| self.folder.write(&place(number, path), &bytes)).transpose()?;
+            Ok::<_, Failure>((copy, prepared.outcome, prepared.requests))
+        });
+        self.count += pending.len();
+        for ((key, path), result) in pending.into_iter().zip(results) {
+            let (copy, outcome, requests) = result?;
+            let warnings = outcome.report.losses().iter().filter(|loss| loss.kind == LossKind::Warning && !self.quiet);
+            warnings.for_each(|loss| output::tell(format_args!("warning: {}: {}", outcome.name, loss.construct)));
+            self.made.extend(copy.clone().map(|copy| (copy, path)));
+            self.known.insert(key, copy);
+            self.requests.append(requests);
+        }
+        Ok(())
+    }
+
+    /// Writes a file that names copies, such as a script, to stand for `original`.
+    pub fn write_new(&mut self, original: &Path, contents: &[u8]) -> Result<PathBuf, Failure> {
+        let copy = self.folder.write(&place(self.count, original), contents)?;
+        self.count += 1;
+        self.made.push((copy.clone(), original.to_owned()));
+        Ok(copy)
+    }
+
+    /// Puts the originals' paths in a file that the linker wrote. If that fails, the link is no worse for it.
+    pub fn name_originals_in(&self, listing: &Path) {
+        let Some(mut text) = listing.is_file().then(|| fs::read(listing).ok()).flatten() else { return };
+        let for_make = |path: &Path| path.to_string_lossy().replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
+        let mut originals: HashMap<Vec<u8>, Vec<u8>> = HashMap::new();
+        // Only a file for `make` starts with a target.
+        let is_for_make = text.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b": \\"));
+        for (copy, original) in &self.made {
+            originals.insert(for_make(copy).into_bytes(), for_make(original).into_bytes());
+            if !is_for_make || for_make(copy) != copy.to_string_lossy() {
+                let [copy, original] = [copy, original].map(|path| path.as_os_str().as_encoded_bytes().to_vec());
+                originals.insert(copy, original);
+            }
+        }
+        let (copies, originals): (Vec<_>, Vec<_>) = originals.into_iter().unzip();
+        if let Ok(finder) = aho_corasick::AhoCorasick::new(copies) {
+            text = finder.replace_all_bytes(&text, &originals);
+            _ = files::write(listing, |out| out.write_all(&text));
+        }
+    }
+}
