@@ -38,10 +38,13 @@ pub fn assembly_symbols(bytes: &[u8]) -> Option<Vec<&[u8]>> {
     let (table, strings) = (symbols.filter(|table| word(table, MODULE_COUNT) == Some(modules))?, strings?);
     let entries = table.get(word(table, SYMBOLS)?..)?.chunks_exact(4 * SYMBOL_WORDS).take(word(table, SYMBOLS + 1)?);
     let is_exported = |entry: &&[u8]| {
-        word(entry, 3) == Some(0) && word(entry, 5).is_some_and(|flags| flags & (UNDEFINED | GLOBAL | FORMAT_SPECIFIC) == GLOBAL)
+        word(entry, 3) == Some(0)
+            && word(entry, 5).is_some_and(|flags| flags & (UNDEFINED | GLOBAL | FORMAT_SPECIFIC) == GLOBAL)
     };
-    let names: Vec<&[u8]> =
-        entries.filter(is_exported).map(|entry| strings.get(word(entry, 0)?..)?.get(..word(entry, 1)?)).collect::<Option<_>>()?;
+    let names: Vec<&[u8]> = entries
+        .filter(is_exported)
+        .map(|entry| strings.get(word(entry, 0)?..)?.get(..word(entry, 1)?))
+        .collect::<Option<_>>()?;
     // Only a damaged table names the same bytes over and over.
     (names.iter().map(|name| name.len() as u64).sum::<u64>() <= bytes.len() as u64).then_some(names)
 }

@@ -109,11 +109,15 @@ impl<'a> Archive<'a> {
     /// Fills in [`Member::indexed`]. A damaged index is as good as none, since a new one is written.
     pub fn read_index(&mut self, budget: &mut Budget) -> Result<(), Error> {
         let key = |header: &ArchiveMember<'_>| header.header().map(|header| std::ptr::from_ref(header).addr());
-        let mut by_header: HashMap<_, _> = self.members.iter_mut().map(|member| (key(&member.header), member)).collect();
+        let mut by_header: HashMap<_, _> =
+            self.members.iter_mut().map(|member| (key(&member.header), member)).collect();
         for symbol in self.file.symbols().ok().flatten().into_iter().flatten().map_while(Result::ok) {
             budget.repeat(symbol.name().len())?;
             let header = self.file.member(symbol.offset()).ok();
-            header.and_then(|header| by_header.get_mut(&key(&header))).into_iter().for_each(|member| member.indexed.push(symbol.name()));
+            header
+                .and_then(|header| by_header.get_mut(&key(&header)))
+                .into_iter()
+                .for_each(|member| member.indexed.push(symbol.name()));
         }
         Ok(())
     }

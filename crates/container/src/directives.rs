@@ -15,7 +15,9 @@ pub fn linker_directives(bytes: &[u8]) -> Vec<Directives<'_>> {
     match &File::parse(bytes) {
         Ok(File::MachO32(file)) => of_commands(file),
         Ok(File::MachO64(file)) => of_commands(file),
-        Ok(file @ (File::Elf32(_) | File::Elf64(_))) => Vec::from_iter(data(section(file, ".deplibs")).map(Directives::Libraries)),
+        Ok(file @ (File::Elf32(_) | File::Elf64(_))) => {
+            Vec::from_iter(data(section(file, ".deplibs")).map(Directives::Libraries))
+        }
         Ok(file) => Vec::from_iter(data(section(file, ".drectve")).map(Directives::Options)),
         Err(_) => Vec::new(),
     }
@@ -26,4 +28,3 @@ pub enum Directives<'a> {
     Options(&'a [u8]),
     Libraries(&'a [u8]),
 }
-

@@ -1,7 +1,5 @@
 //! One view of the containers, other than archives, that can be written back with new parts.
 
-use object::SectionIndex;
-
 use crate::{Budget, Error, Kind, native, offload, sections, universal};
 
 /// What a part is to its container.
@@ -31,7 +29,7 @@ pub struct Holder<'a> {
     pub pieces: Vec<Piece<'a>>,
     bytes: &'a [u8],
     kind: Kind,
-    sections: Vec<SectionIndex>,
+    sections: Vec<usize>,
     packs: Vec<offload::Pack<'a>>,
 }
 
@@ -48,12 +46,14 @@ impl<'a> Holder<'a> {
             }
             Kind::OffloadBinary | Kind::OffloadBundle => {
                 packs = offload::packs(bytes, kind, &mut count)?;
-                pieces.extend(packs.iter().flat_map(|pack| &pack.images).map(|image| (image.name, Role::File, image.bytes)));
+                pieces.extend(
+                    packs.iter().flat_map(|pack| &pack.images).map(|image| (image.name, Role::File, image.bytes)),
+                );
             }
             _ => {
                 for section in native::sections(bytes, kind)? {
                     budget.spend(section.bytes.len() as u64)?;
-                    sections.push(section.index);
+                    sections.push(section.position);
                     pieces.push((section.name, section.role, section.bytes));
                 }
             }
@@ -62,7 +62,13 @@ impl<'a> Holder<'a> {
             budget.make(name.len() as u64)?;
             Ok(Piece { name: budget.name(name)?, role, bytes })
         };
-        Ok(Holder { pieces: pieces.into_iter().map(piece).collect::<Result<_, Error>>()?, bytes, kind, sections, packs })
+        Ok(Holder {
+            pieces: pieces.into_iter().map(piece).collect::<Result<_, Error>>()?,
+            bytes,
+            kind,
+            sections,
+            packs,
+        })
     }
 
     /// The file with new contents for some of its pieces, and all else as it was.
@@ -76,10 +82,11 @@ impl<'a> Holder<'a> {
             }
             _ => {
                 let mut file: Option<Vec<u8>> = None;
-                for (&index, contents) in self.sections.iter().zip(replacements) {
+                for (&position, contents) in self.sections.iter().zip(replacements) {
                     let Some(contents) = contents else { continue };
                     budget.repeat(file.as_ref().map_or(0, Vec::len))?;
-                    file = Some(sections::replace(file.as_deref().unwrap_or(self.bytes), self.kind, index, contents)?);
+                    file =
+                        Some(sections::replace(file.as_deref().unwrap_or(self.bytes), self.kind, position, contents)?);
                 }
                 Ok(file.unwrap_or_else(|| self.bytes.to_vec()))
             }

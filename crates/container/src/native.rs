@@ -8,7 +8,8 @@ use object::{Endian, File, Object, ObjectSection, Section, SectionIndex};
 
 /// A section that holds bitcode, or a container of it.
 pub(crate) struct Carrier<'a> {
-    pub(crate) index: SectionIndex,
+    /// Among the file's sections. WebAssembly's custom sections all have one index.
+    pub(crate) position: usize,
     pub(crate) role: Role,
     /// The target in the name of an offload bundle's section.
     pub(crate) name: &'a [u8],
@@ -28,20 +29,22 @@ fn role(section: &Section<'_, '_>) -> Option<Role> {
 }
 
 /// A section that is only a marker is empty or all zeros.
-fn carriers<'a>(file: &File<'a>) -> object::Result<Vec<Carrier<'a>>> {
+fn carriers<'a, 'f>(file: &'f File<'a>) -> object::Result<Vec<(Section<'a, 'f>, Carrier<'a>)>> {
     let mut carriers = Vec::new();
-    for (section, role) in file.sections().filter_map(|section| role(&section).map(|role| (section, role))) {
+    for (position, section) in file.sections().enumerate() {
+        let Some(role) = role(&section) else { continue };
         let name = section.name_bytes()?.strip_prefix(BUNDLE_MAGIC).unwrap_or_default();
         let bytes = skip_padding(section.data()?);
         if !bytes.is_empty() {
-            carriers.push(Carrier { index: section.index(), role, name, bytes });
+            carriers.push((section, Carrier { position, role, name, bytes }));
         }
     }
     Ok(carriers)
 }
 
 pub(crate) fn sections(bytes: &[u8], kind: Kind) -> Result<Vec<Carrier<'_>>, Error> {
-    File::parse(bytes).and_then(|file| carriers(&file)).map_err(|error| Error::damaged(kind, error))
+    let found = File::parse(bytes).and_then(|file| Ok(carriers(&file)?.into_iter().map(|found| found.1).collect()));
+    found.map_err(|error| Error::damaged(kind, error))
 }
 
 /// A copy of the object whose bitcode sections have names that no tool looks for, or `None` if it has none.
@@ -49,10 +52,9 @@ pub fn hide_bitcode(bytes: &[u8], kind: Kind) -> Result<Option<Vec<u8>>, Error> 
     let damaged = |error| Error::damaged(kind, error);
     let file = File::parse(bytes).map_err(damaged)?;
     let mut copy = None;
-    let is_bitcode = |carrier: &Carrier<'_>| matches!(carrier.role, Role::Embedded | Role::FatLto);
-    for carrier in carriers(&file).map_err(damaged)?.into_iter().filter(is_bitcode) {
-        let section = file.section_by_index(carrier.index).map_err(damaged)?;
-        let (address, new) = rename(&file, &section).map_err(damaged)?;
+    let carriers = carriers(&file).map_err(damaged)?;
+    for (section, _) in carriers.iter().filter(|found| matches!(found.1.role, Role::Embedded | Role::FatLto)) {
+        let (address, new) = rename(&file, section).map_err(damaged)?;
         let offset = address.wrapping_sub(bytes.as_ptr().addr());
         copy.get_or_insert_with(|| bytes.to_vec())
             .get_mut(offset..)

@@ -66,7 +66,10 @@ fn head<'a>(whole: &'a [u8], images: &[Image<'a>], table_end: usize) -> Option<&
     whole.get(..starts.min().unwrap_or(table_end)).filter(|head| head.len() >= table_end)
 }
 
-fn binary<'a>(bytes: &'a [u8], count: &mut dyn FnMut(u64) -> Result<(), Error>) -> Result<Option<(Pack<'a>, usize)>, Error> {
+fn binary<'a>(
+    bytes: &'a [u8],
+    count: &mut dyn FnMut(u64) -> Result<(), Error>,
+) -> Result<Option<(Pack<'a>, usize)>, Error> {
     // Version 1 has one entry, and a key and a value for each string. Version 2 adds a count and the value's length.
     let (entries, string_size) = match u32_at(bytes, 4) {
         Some(1) => (Some(1), 16),
@@ -83,16 +86,26 @@ fn binary<'a>(bytes: &'a [u8], count: &mut dyn FnMut(u64) -> Result<(), Error>) 
         count(strings.len() as u64)?;
         let from = |offset: Option<u64>| whole.get(usize::try_from(offset?).ok()?..);
         let value = |key: &[u8]| {
-            let pair = strings.chunks_exact(string_size).find(|pair| from(u64_at(pair, 0)).is_some_and(|at| at.starts_with(key)))?;
+            let pair = strings
+                .chunks_exact(string_size)
+                .find(|pair| from(u64_at(pair, 0)).is_some_and(|at| at.starts_with(key)))?;
             let rest = from(u64_at(pair, 8))?;
-            rest[..rest.len().min(llconv_limits::MEMBER_NAME)].split(|&byte| byte == 0).next().filter(|name| !name.is_empty())
+            rest[..rest.len().min(llconv_limits::MEMBER_NAME)]
+                .split(|&byte| byte == 0)
+                .next()
+                .filter(|name| !name.is_empty())
         };
         let name = value(b"arch\0").or_else(|| value(b"triple\0")).unwrap_or(b"image");
         let Some(image) = image(whole, name, &entry[24..]) else { return Ok(None) };
         table_end = table_end.max(range_in(whole, strings).end);
         images.push(image);
     }
-    let pack = head(whole, &images, table_end).map(|head| Pack { head, images, size: Some(&whole[8..16]), alignment: BINARY_ALIGNMENT });
+    let pack = head(whole, &images, table_end).map(|head| Pack {
+        head,
+        images,
+        size: Some(&whole[8..16]),
+        alignment: BINARY_ALIGNMENT,
+    });
     Ok(pack.map(|pack| (pack, whole.len())))
 }
 

@@ -106,7 +106,9 @@ impl Search<'_> {
                 Role::XarBundle => return Err(Error::XAR_BUNDLE),
                 Role::Offloading | Role::File => {
                     let found = self.member(Ok(Cow::Borrowed(piece.bytes)), path, &piece.name)?;
-                    modules.extend(found.into_iter().map(|one| Module { is_companion: one.is_companion || has_own, ..one }));
+                    modules.extend(
+                        found.into_iter().map(|one| Module { is_companion: one.is_companion || has_own, ..one }),
+                    );
                 }
             }
         }

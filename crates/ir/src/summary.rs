@@ -113,7 +113,19 @@ pub const VCALL_VISIBILITY_SHIFT: u32 = 3;
 /// By their numbers in a summary, which are not those of the module's records.
 pub const LINKAGES: [Linkage; 11] = {
     use Linkage::*;
-    [External, AvailableExternally, LinkOnce, LinkOnceOdr, Weak, WeakOdr, Appending, Internal, Private, ExternWeak, Common]
+    [
+        External,
+        AvailableExternally,
+        LinkOnce,
+        LinkOnceOdr,
+        Weak,
+        WeakOdr,
+        Appending,
+        Internal,
+        Private,
+        ExternWeak,
+        Common,
+    ]
 };
 
 pub const HOTNESS: [&str; 5] = ["unknown", "cold", "none", "hot", "critical"];
@@ -188,7 +200,10 @@ pub enum Use {
 pub enum Details {
     Function(Box<FunctionSummary>),
     /// With the functions of a virtual table, each at its offset.
-    Variable { flags: u64, functions: Vec<(Guid, u64)> },
+    Variable {
+        flags: u64,
+        functions: Vec<(Guid, u64)>,
+    },
     Alias(Option<Guid>),
 }
 

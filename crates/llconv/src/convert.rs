@@ -98,7 +98,9 @@ impl Input<'_> {
             Format::of(self.bytes) == Format::Bitcode && self.parts(options).is_ok_and(|parts| parts.found.len() > 1)
         };
         let is_asked_for = options.output == Output::Container && Kind::of(self.bytes).is_some_and(Kind::is_holder);
-        options.member.is_none() && !options.as_text && (is_asked_for || Format::is_archive(self.bytes) || has_several())
+        options.member.is_none()
+            && !options.as_text
+            && (is_asked_for || Format::is_archive(self.bytes) || has_several())
     }
 
     /// Whether it is a container that llconv can only take modules out of.
@@ -109,7 +111,8 @@ impl Input<'_> {
     /// All of [`convert`] but the writing.
     pub fn translate(self, options: &Options) -> Result<(Translated, Outcome), Error> {
         if self.is_translated_whole(options) {
-            let rewritten = rewrite(self.bytes, options, None, &mut |path| (self.load)(path)).map_err(|error| self.blame(error))?;
+            let rewritten =
+                rewrite(self.bytes, options, None, &mut |path| (self.load)(path)).map_err(|error| self.blame(error))?;
             let bytes = match rewritten.bytes {
                 Some(bytes) => bytes,
                 // The search says why no module was there to translate.

@@ -131,16 +131,25 @@ impl SummaryReader<'_> {
                 self.guids.insert(number, fields.optional().map_or(first, |low| first << 32 | low));
                 self.guid(number)?;
             }
-            code::FUNCTION | code::FUNCTION_PROFILE | code::FUNCTION_FREQUENCY | code::VARIABLE | code::VTABLE
-            | code::ALIAS | code::COMBINED_FUNCTION | code::COMBINED_PROFILE | code::COMBINED_VARIABLE
+            code::FUNCTION
+            | code::FUNCTION_PROFILE
+            | code::FUNCTION_FREQUENCY
+            | code::VARIABLE
+            | code::VTABLE
+            | code::ALIAS
+            | code::COMBINED_FUNCTION
+            | code::COMBINED_PROFILE
+            | code::COMBINED_VARIABLE
             | code::COMBINED_ALIAS => self.summary(code, fields)?,
             code::TYPE_TESTS => self.pending.type_tests.extend(fields.0),
             code::ASSUMED_CALLS | code::CHECKED_CALLS => {
                 let call = |pair: &[u64]| VirtualCall { type_id: pair[0], offset: pair[1], arguments: Vec::new() };
-                self.pending.virtual_calls[(code - code::ASSUMED_CALLS) as usize].extend(fields.0.chunks_exact(2).map(call));
+                self.pending.virtual_calls[(code - code::ASSUMED_CALLS) as usize]
+                    .extend(fields.0.chunks_exact(2).map(call));
             }
             code::ASSUMED_CONSTANT_CALL | code::CHECKED_CONSTANT_CALL => {
-                let call = VirtualCall { type_id: fields.next()?, offset: fields.next()?, arguments: fields.0.to_vec() };
+                let call =
+                    VirtualCall { type_id: fields.next()?, offset: fields.next()?, arguments: fields.0.to_vec() };
                 self.pending.virtual_calls[(code - code::ASSUMED_CALLS) as usize].push(call);
             }
             code::PARAMETER_ACCESSES => self.parameter_accesses(fields)?,
@@ -151,7 +160,9 @@ impl SummaryReader<'_> {
                 let points = points.collect::<Result<Vec<_>>>()?;
                 self.index.compatible_tables.entry(name).or_default().extend(points);
             }
-            code::STACK_IDS if self.version >= version::HALVED_STACK_IDS => self.stack_ids = join_halves(fields.0).collect(),
+            code::STACK_IDS if self.version >= version::HALVED_STACK_IDS => {
+                self.stack_ids = join_halves(fields.0).collect()
+            }
             code::STACK_IDS => self.stack_ids = fields.0.to_vec(),
             code::CONTEXT_TREE => self.context_tree = fields.0.to_vec(),
             code::CALL_SITE | code::COMBINED_CALL_SITE => self.call_site(code, fields)?,

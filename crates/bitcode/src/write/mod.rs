@@ -79,8 +79,7 @@ fn write_with(module: &Module, instructions: Release) -> Result<Vec<Vec<u8>>> {
         location_fields,
         body_bytes: Tally::default(),
     };
-    let (head, runs) =
-        parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));
+    let (head, runs) = parallel::join(module.size(), || write_head(&mut out, &context), || encode_bodies(&context));
     let (mut string_table, symbols) = head?;
     runs.into_iter().try_for_each(|blocks| blocks.map(|blocks| out.splice(block::FUNCTION, FUNCTION_WIDTH, blocks)))?;
     summary::write(&mut out, &context, &mut string_table, symbols)?;

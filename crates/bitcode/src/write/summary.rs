@@ -3,7 +3,9 @@
 use hashbrown::HashMap;
 use llconv_bitstream::Encoding::{Fixed, Vbr};
 use llconv_bitstream::{Abbreviation, Defined, Writer};
-use llconv_ir::summary::{Details, FunctionSummary, Guid, Index, IndexKind, Summary, SummaryFeature, TypeIdSummary, Use};
+use llconv_ir::summary::{
+    Details, FunctionSummary, Guid, Index, IndexKind, Summary, SummaryFeature, TypeIdSummary, Use,
+};
 use llconv_ir::{GlobalKind, Release};
 use sha1::{Digest, Sha1};
 
@@ -14,7 +16,12 @@ use crate::error::{Result, ensure};
 use crate::format::{EDGE_FREQUENCY_BITS, EDGE_HOTNESS_BITS, summary_version as version};
 
 /// Ends the module's block. `symbols` is the word at which its symbol table starts, if it has one.
-pub(super) fn write(out: &mut Writer, context: &Context<'_>, strings: &mut Vec<u8>, symbols: Option<u64>) -> Result<()> {
+pub(super) fn write(
+    out: &mut Writer,
+    context: &Context<'_>,
+    strings: &mut Vec<u8>,
+    symbols: Option<u64>,
+) -> Result<()> {
     let release = context.module.release;
     let Some(index) = context.module.summary.as_deref() else { return Ok(()) };
     let is_writable = match index.kind {
@@ -127,7 +134,9 @@ impl SummaryWriter<'_> {
         index.type_ids.iter().for_each(|type_id| self.type_id(type_id));
         for (name, points) in &index.compatible_tables {
             let mut operands = self.string(name).to_vec();
-            operands.extend(points.iter().filter_map(|(offset, table)| Some([*offset, *self.numbers.get(table)?])).flatten());
+            operands.extend(
+                points.iter().filter_map(|(offset, table)| Some([*offset, *self.numbers.get(table)?])).flatten(),
+            );
             self.out.record(code::COMPATIBLE_VTABLES, &operands);
         }
         if index.block_count != 0 {
@@ -145,7 +154,8 @@ impl SummaryWriter<'_> {
         for guid in wanted.into_iter().filter(|_| self.release.has(SummaryFeature::BareGuids)) {
             self.numbers.entry(guid).or_insert_with(|| {
                 let [high, low] = halves(guid);
-                let operands = if self.version >= version::HALVED_GUIDS { &[next, high, low][..] } else { &[next, guid] };
+                let operands =
+                    if self.version >= version::HALVED_GUIDS { &[next, high, low][..] } else { &[next, guid] };
                 self.out.record(code::VALUE_GUID, operands);
                 next += 1;
                 next - 1
@@ -252,7 +262,9 @@ impl SummaryWriter<'_> {
         for (code, calls) in (code::ASSUMED_CALLS..).zip(&function.virtual_calls) {
             let records = calls.iter().map(|call| [&[call.type_id, call.offset][..], &call.arguments].concat());
             match code {
-                code::ASSUMED_CALLS | code::CHECKED_CALLS => self.unless_empty(code, &records.flatten().collect::<Vec<_>>()),
+                code::ASSUMED_CALLS | code::CHECKED_CALLS => {
+                    self.unless_empty(code, &records.flatten().collect::<Vec<_>>())
+                }
                 _ => records.for_each(|operands| self.out.record(code, &operands)),
             }
         }
@@ -261,7 +273,8 @@ impl SummaryWriter<'_> {
     fn parameter_accesses(&mut self, function: &FunctionSummary) {
         let mut operands = Vec::new();
         for access in &function.parameters {
-            operands.extend([access.parameter].into_iter().chain(range(access.range)).chain([access.calls.len() as u64]));
+            operands
+                .extend([access.parameter].into_iter().chain(range(access.range)).chain([access.calls.len() as u64]));
             for (callee, parameter, offsets) in &access.calls {
                 let callee = self.numbers.get(callee).copied().unwrap_or(0);
                 operands.extend([*parameter, callee].into_iter().chain(range(*offsets)));
@@ -277,7 +290,9 @@ impl SummaryWriter<'_> {
             let callee = [site.callee.and_then(|callee| self.numbers.get(&callee)).copied().unwrap_or(0)];
             let (stack, counts) = (positions(&site.stack), [site.stack.len() as u64, site.clones.len() as u64]);
             match is_combined {
-                true => self.out.record(code::COMBINED_CALL_SITE, &[&callee[..], &counts, &stack, &site.clones].concat()),
+                true => {
+                    self.out.record(code::COMBINED_CALL_SITE, &[&callee[..], &counts, &stack, &site.clones].concat())
+                }
                 false => self.out.record(code::CALL_SITE, &[&callee[..], &stack].concat()),
             }
         }

@@ -18,9 +18,12 @@ pub(super) fn replace<'a, Header: CoffHeader>(
     symbol_table_offset: Field<'_>,
     new: &Replacement<'_>,
 ) -> Result<Vec<u8>, Error> {
-    let (mut patch, sections, symbols) = (Patch::new(new.file, false), file.coff_section_table(), file.coff_symbol_table());
+    let (mut patch, sections, symbols) =
+        (Patch::new(new.file, false), file.coff_section_table(), file.coff_symbol_table());
     patch.set(bytes_of(&sections.section(new.index).map_err(damaged)?.size_of_raw_data), new.len());
-    for (index, _) in symbols.iter().filter(|(_, symbol)| symbol.has_aux_section() && symbol.section() == Some(new.index)) {
+    for (index, _) in
+        symbols.iter().filter(|(_, symbol)| symbol.has_aux_section() && symbol.section() == Some(new.index))
+    {
         let definition = symbols.aux_section(index).map_err(damaged)?;
         patch.set(bytes_of(&definition.length), new.len());
         // Zero stands for none. Only comdats are compared by it.
@@ -36,7 +39,8 @@ pub(super) fn replace_in_image<Headers: ImageNtHeaders>(
     file: &PeFile<'_, Headers>,
     new: &Replacement<'_>,
 ) -> Result<Vec<u8>, Error> {
-    let (mut patch, section) = (Patch::new(new.file, false), file.section_by_index(new.index).map_err(damaged)?.pe_section());
+    let (mut patch, section) =
+        (Patch::new(new.file, false), file.section_by_index(new.index).map_err(damaged)?.pe_section());
     let page = u64::from(file.nt_headers().optional_header().section_alignment().max(1));
     let pages_end = patch.get(bytes_of(&section.virtual_size)).next_multiple_of(page);
     let room = slice_at(new.file, new.old.start as u64, patch.get(bytes_of(&section.size_of_raw_data)));

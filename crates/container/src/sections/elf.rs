@@ -38,7 +38,8 @@ macro_rules! for_class {
             });
             let segments = file.elf_program_headers().iter().map(|segment| segment.file_range(endian));
             let symbols = table.enumerate().filter(|&(index, symbol)| {
-                symbol.st_type() != elf::STT_SECTION && table.symbol_section(endian, symbol, index) == Ok(Some(new.index))
+                symbol.st_type() != elf::STT_SECTION
+                    && table.symbol_section(endian, symbol, index) == Ok(Some(new.index))
             });
             let layout = Layout {
                 is_big_endian: endian.is_big_endian(),
@@ -65,7 +66,8 @@ fn replace(layout: &Layout<'_>, new: &Replacement<'_>) -> Result<Vec<u8>, Error>
         patch.set(value, patch.get(value) - offset.saturating_sub(new.len()));
         patch.set(size, if is_whole { new.len() } else { patch.get(size).min(new.len().saturating_sub(offset)) });
     }
-    let alignment_of = |patch: &Patch<'_>, section: &Section<'_>| patch.get(section.alignment).clamp(8, MAX_ALIGNMENT) as usize;
+    let alignment_of =
+        |patch: &Patch<'_>, section: &Section<'_>| patch.get(section.alignment).clamp(8, MAX_ALIGNMENT) as usize;
     if layout.end_of_segments <= new.old.start as u64 {
         let later = layout.sections.iter().filter(|section| patch.get(section.offset) >= new.old.end as u64);
         let alignment = later.map(|section| alignment_of(&patch, section)).max().unwrap_or(8);

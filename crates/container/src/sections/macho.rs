@@ -38,7 +38,8 @@ macro_rules! for_class {
                     layout.offsets.push(bytes_of(&section.reloff));
                     if number == new.index.0 {
                         layout.section = [bytes_of(&section.addr), bytes_of(&section.size), bytes_of(&section.offset)];
-                        layout.segment = [&segment.vmaddr, &segment.vmsize, &segment.fileoff, &segment.filesize].map(bytes_of);
+                        layout.segment =
+                            [&segment.vmaddr, &segment.vmsize, &segment.fileoff, &segment.filesize].map(bytes_of);
                     }
                 }
             }
@@ -58,7 +59,14 @@ fn table_offsets(command: LoadCommandData<'_, Endianness>) -> object::Result<Vec
     let offsets = match command.variant()? {
         LoadCommandVariant::Symtab(table) => vec![&table.symoff, &table.stroff],
         LoadCommandVariant::Dysymtab(table) => {
-            vec![&table.tocoff, &table.modtaboff, &table.extrefsymoff, &table.indirectsymoff, &table.extreloff, &table.locreloff]
+            vec![
+                &table.tocoff,
+                &table.modtaboff,
+                &table.extrefsymoff,
+                &table.indirectsymoff,
+                &table.extreloff,
+                &table.locreloff,
+            ]
         }
         LoadCommandVariant::LinkeditData(data) => vec![&data.dataoff],
         _ => Vec::new(),
@@ -72,7 +80,8 @@ fn replace(layout: Layout<'_>, mut patch: Patch<'_>, new: &Replacement<'_>) -> R
     let [segment_address, memory_size, segment_offset, file_size] = segment.map(|field| patch.get(field));
     let end = slice_at(new.file, segment_offset, file_size).filter(|_| !size.is_empty()).ok_or_else(damaged)?;
     let (end, old_address) = (segment_offset as usize + end.len(), patch.get(address));
-    let end_address = segment_address.checked_add(memory_size).and_then(|end| end.checked_next_multiple_of(ALIGNMENT as u64));
+    let end_address =
+        segment_address.checked_add(memory_size).and_then(|end| end.checked_next_multiple_of(ALIGNMENT as u64));
     let new_address = if new.fits() { old_address } else { end_address.ok_or_else(damaged)? };
     patch.set(size, new.len());
     patch.set(address, new_address);

@@ -36,13 +36,13 @@ impl Replacement<'_> {
     }
 }
 
-pub(crate) fn replace(bytes: &[u8], kind: Kind, index: SectionIndex, contents: &[u8]) -> Result<Vec<u8>, Error> {
+pub(crate) fn replace(bytes: &[u8], kind: Kind, position: usize, contents: &[u8]) -> Result<Vec<u8>, Error> {
     let damaged = |error| Error::damaged(kind, error);
     let file = File::parse(bytes).map_err(damaged)?;
-    let old = file.section_by_index(index).and_then(|section| section.data()).map_err(damaged)?;
-    if old.is_empty() {
+    let section = file.sections().nth(position).map(|section| Ok((section.index(), section.data()?)));
+    let Some((index, old @ [_, ..])) = section.transpose().map_err(damaged)? else {
         return Err(Error::damaged(kind, "its sections overlap its headers"));
-    }
+    };
     let new = Replacement { file: bytes, index, old: range_in(bytes, old), contents };
     match &file {
         File::Elf32(file) => elf::replace_32(file, &new),

@@ -9,7 +9,8 @@ const PREAMBLE: usize = 8;
 
 pub(super) fn replace(new: &Replacement<'_>) -> Result<Vec<u8>, Error> {
     let (length_at, name_at) = locate(new).map_err(|error| Error::damaged(Kind::Wasm, error))?;
-    let name = new.file.get(name_at..new.old.start).ok_or_else(|| Error::damaged(Kind::Wasm, "a section has no name"))?;
+    let name =
+        new.file.get(name_at..new.old.start).ok_or_else(|| Error::damaged(Kind::Wasm, "a section has no name"))?;
     let length = u32::try_from(name.len() + new.contents.len())
         .map_err(|_| Error::Unsupported("translated, it is too large for a section"))?;
     // In five bytes, as LLVM writes it.

@@ -51,7 +51,7 @@ fn embedded_bitcode_is_hidden_and_nothing_else_changes() {
     let outputs = OBJECTS.map(|object| hide_bitcode(object, kind(object)).unwrap().unwrap());
     for (object, output) in OBJECTS.into_iter().zip(&outputs) {
         assert!(find(output).modules.is_empty());
-        assert_eq!(sections(output), sections(object));
+        assert_eq!(sections(&output[..]), sections(object));
     }
 }
 

@@ -18,7 +18,10 @@ fn all_but_bitcode(bytes: &[u8]) -> Vec<String> {
         let relocations: Vec<_> = section.relocations().collect();
         format!("{:?} {} {:?} {relocations:?}", section.name(), section.address(), section.data())
     });
-    let symbols = file.symbols().filter(ObjectSymbol::is_global).map(|symbol| format!("{:?} {}", symbol.name(), symbol.address()));
+    let symbols = file
+        .symbols()
+        .filter(ObjectSymbol::is_global)
+        .map(|symbol| format!("{:?} {}", symbol.name(), symbol.address()));
     sections.chain(symbols).collect()
 }
 
@@ -40,7 +43,9 @@ fn slices_and_images_keep_their_names_and_order() {
     let universal = fat(&[(7, APPLE), (12, APPLE)]);
     let binaries = [offload_binary("gfx90a", LINUX), offload_binary("gfx1030", LINUX)].concat();
     let bundle = offload_bundle(&[("host", b""), ("hip-a", LINUX), ("hip-b", LINUX)]);
-    for (input, expected) in [(universal, ["i386", "arm"]), (binaries, ["gfx90a", "gfx1030"]), (bundle, ["hip-a", "hip-b"])] {
+    for (input, expected) in
+        [(universal, ["i386", "arm"]), (binaries, ["gfx90a", "gfx1030"]), (bundle, ["hip-a", "hip-b"])]
+    {
         let new = bitcode(&[(8, 7)]);
         let output = with_contents(&input, &new).unwrap();
         assert_eq!(kind(&output), kind(&input));

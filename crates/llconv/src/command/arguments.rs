@@ -121,7 +121,9 @@ impl Convert {
         match (files.next(), files.next(), &self.out_dir, &self.output[..]) {
             // `--output` is also the long form of `-o`.
             (None, _, None, [only]) => Ok((Some(only), None)),
-            (file @ Some(_), None, None, _) | (file @ None, _, Some(_), _) => Ok((file, self.output.iter().rev().find_map(kind))),
+            (file @ Some(_), None, None, _) | (file @ None, _, Some(_), _) => {
+                Ok((file, self.output.iter().rev().find_map(kind)))
+            }
             _ => Err(Failure::new(USAGE, "give one place to write to, with either -o or --out-dir")),
         }
     }

@@ -85,7 +85,8 @@ fn run(job: &Job, options: &Options) -> Result<Outcome, Failure> {
 
 /// None for what is only copied.
 fn run_keeping_name(job: &Job, options: &Options) -> Result<Option<Outcome>, Failure> {
-    let is_in_place = || job.input.parent().zip(job.output.parent()).is_some_and(|(one, other)| files::is_same(one, other));
+    let is_in_place =
+        || job.input.parent().zip(job.output.parent()).is_some_and(|(one, other)| files::is_same(one, other));
     match &job.link {
         _ if job.input.is_symlink() && is_in_place() => Ok(None),
         Some(target) => mirror::link(target, &job.output).map(|()| None),

@@ -85,7 +85,9 @@ pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
 
 /// Whether the output's name says that it is a file of the input's kind.
 fn names_container(input: &Path, path: &Path) -> bool {
-    let is_stream = |path: &Path| output::is_standard(path) || path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"));
+    let is_stream = |path: &Path| {
+        output::is_standard(path) || path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"))
+    };
     !is_stream(input)
         && !is_stream(path)
         && (input.extension() == path.extension() || files::is_same(input, path))

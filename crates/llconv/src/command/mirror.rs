@@ -51,7 +51,10 @@ fn translate(file: &InputFile, options: &Options) -> Result<Option<(Translated, 
     match input.translate(options) {
         Err(error) if !is_bare && error.code() == "not-one-module" => Ok(None),
         // Scanners for C++ end in `.ll` too.
-        Err(error) if error.code() == "invalid-syntax" || (error.code() == "invalid-container" && input.members(None).is_err()) => {
+        Err(error)
+            if error.code() == "invalid-syntax"
+                || (error.code() == "invalid-container" && input.members(None).is_err()) =>
+        {
             output::tell(format_args!("warning: {}: it is copied as it is: {error}", input.label()));
             Ok(None)
         }

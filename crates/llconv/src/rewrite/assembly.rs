@@ -16,7 +16,9 @@ pub(super) fn exported(text: &[u8], in_ir: &HashSet<&[u8]>) -> Vec<Vec<u8>> {
     let mut seen = HashSet::new();
     global.retain(|name| defined.contains(name) && seen.insert(name.clone()));
     let is_exported = |name: &String| seen.contains(name) || in_ir.contains(name.as_bytes());
-    global.extend(versions.into_iter().filter(|version| is_exported(&version.0)).map(|version| version.1.replace("@@@", "@@")));
+    global.extend(
+        versions.into_iter().filter(|version| is_exported(&version.0)).map(|version| version.1.replace("@@@", "@@")),
+    );
     global.into_iter().map(String::into_bytes).collect()
 }
 
@@ -29,12 +31,21 @@ fn statements(text: &str) -> Vec<String> {
             '\n' | ';' => all.push(std::mem::take(&mut statement)),
             '/' if rest.starts_with("/*") => length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
             // On Arm, a `#` also starts a number.
-            '#' | '/' if rest.starts_with("//") || (first == '#' && !rest[1..].starts_with(|c: char| c.is_ascii_digit() || c == '-')) => {
+            '#' | '/'
+                if rest.starts_with("//")
+                    || (first == '#' && !rest[1..].starts_with(|c: char| c.is_ascii_digit() || c == '-')) =>
+            {
                 length = rest.find('\n').unwrap_or(rest.len());
             }
             '"' => {
                 let mut is_escaped = true;
-                let end = rest.find(|c| !std::mem::replace(&mut is_escaped, false) && (c == '"' || { is_escaped = c == '\\'; false }));
+                let end = rest.find(|c| {
+                    !std::mem::replace(&mut is_escaped, false)
+                        && (c == '"' || {
+                            is_escaped = c == '\\';
+                            false
+                        })
+                });
                 length = end.map_or(rest.len(), |end| end + 1);
                 statement.push_str(&rest[..length]);
             }
@@ -91,7 +102,8 @@ impl Scan {
                 ".macro" => {
                     let (name, parameters) = split_name(rest);
                     let body = statements.by_ref().take_while(|line| !line.trim_start().starts_with(".endm"));
-                    let parameters = words(parameters).map(|parameter| format!("\\{}", split_name(parameter).0)).collect();
+                    let parameters =
+                        words(parameters).map(|parameter| format!("\\{}", split_name(parameter).0)).collect();
                     self.macros.insert(name.to_owned(), (parameters, body.cloned().collect::<Vec<_>>().join("\n")));
                 }
                 _ if rest.starts_with('=') => _ = self.defined.insert(name.to_owned()),
@@ -102,14 +114,17 @@ impl Scan {
     }
 
     fn expand(&mut self, name: &str, arguments: &str, depth: usize) {
-        let Some((parameters, body)) = self.macros.get(name).filter(|_| self.expanded <= EXPANDED_BYTES) else { return };
+        let Some((parameters, body)) = self.macros.get(name).filter(|_| self.expanded <= EXPANDED_BYTES) else {
+            return;
+        };
         let mut pairs: Vec<_> = parameters.iter().zip(words(arguments)).collect();
         // One parameter's name may start with another's.
         pairs.sort_by_key(|pair| std::cmp::Reverse(pair.0.len()));
         let mut text = body.clone();
         self.expanded += text.len();
         for (parameter, argument) in pairs {
-            self.expanded += text.len() + text.matches(parameter).count().saturating_mul(argument.len()).min(EXPANDED_BYTES);
+            self.expanded +=
+                text.len() + text.matches(parameter).count().saturating_mul(argument.len()).min(EXPANDED_BYTES);
             if self.expanded > EXPANDED_BYTES {
                 return;
             }

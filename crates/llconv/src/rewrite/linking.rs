@@ -80,6 +80,10 @@ impl Input<'_> {
     pub fn prepare_for_linker(self, options: &Options, linking: &Linking) -> Result<Prepared, Error> {
         let rewritten = super::rewrite(self.bytes, options, Some(linking), &mut |path| (self.load)(path));
         let super::Rewritten { bytes, losses, requests, .. } = rewritten.map_err(|error| self.blame(error))?;
-        Ok(Prepared { copy: bytes, outcome: Outcome::new(self.label(), options.target, Report::merged(losses)), requests })
+        Ok(Prepared {
+            copy: bytes,
+            outcome: Outcome::new(self.label(), options.target, Report::merged(losses)),
+            requests,
+        })
     }
 }

@@ -118,13 +118,17 @@ impl<'r> Rewriter<'r> {
         if self.options.strict || self.options.deny_warnings {
             return Err(Error::refused(UNTRANSLATED_CODE, format_args!("warnings are denied, and {construct}")));
         }
-        Ok(Rewritten { losses: vec![Loss::once(LossKind::Warning, UNTRANSLATED_CODE, construct)], ..Rewritten::default() })
+        Ok(Rewritten {
+            losses: vec![Loss::once(LossKind::Warning, UNTRANSLATED_CODE, construct)],
+            ..Rewritten::default()
+        })
     }
 
     fn archive(self, bytes: &[u8], load: ThinLoader<'_>) -> Result<Rewritten, Error> {
         let inner = self.deeper()?;
         let mut archive = Archive::parse_within(bytes, &mut self.budget(), load).map_err(Error::container)?;
-        let members = parallel::map(&archive.members, |member| inner.member(member).map_err(|error| error.within(member.name())));
+        let members =
+            parallel::map(&archive.members, |member| inner.member(member).map_err(|error| error.within(member.name())));
         let members = members.into_iter().collect::<Result<Vec<_>, _>>()?;
         if members.iter().any(|member| member.symbols.is_uncertain()) {
             archive.read_index(&mut self.budget()).map_err(Error::container)?;
@@ -153,7 +157,10 @@ impl<'r> Rewriter<'r> {
         let Ok(Some(hidden)) = llconv_container::hide_bitcode(bytes, kind) else { return Err(error) };
         if self.options.strict {
             let reason = error.message();
-            return Err(Error::refused(HIDDEN_CODE, format_args!("a strict translation cannot keep {HIDDEN}: {reason}")));
+            return Err(Error::refused(
+                HIDDEN_CODE,
+                format_args!("a strict translation cannot keep {HIDDEN}: {reason}"),
+            ));
         }
         let mut rest = self.file(&hidden)?;
         rest.bytes.get_or_insert(hidden);
@@ -165,7 +172,9 @@ impl<'r> Rewriter<'r> {
         let inner = self.deeper()?;
         let holder = Holder::open(bytes, kind, &mut self.budget()).map_err(Error::container)?;
         let piece = |piece: &Piece<'_>| {
-            inner.piece(piece, kind).map_err(|error| if piece.name.is_empty() { error } else { error.within(&piece.name) })
+            inner
+                .piece(piece, kind)
+                .map_err(|error| if piece.name.is_empty() { error } else { error.within(&piece.name) })
         };
         let mut whole = Rewritten::default();
         if self.linking.is_some() {
@@ -191,7 +200,8 @@ impl<'r> Rewriter<'r> {
 
     /// What the options say of the host's triple, layout and functions does not hold for a device.
     fn for_device(self, bytes: &[u8]) -> Result<Rewritten, Error> {
-        let options = Options { triple: None, data_layout: None, declarations: None, as_text: false, ..self.options.clone() };
+        let options =
+            Options { triple: None, data_layout: None, declarations: None, as_text: false, ..self.options.clone() };
         Rewriter { options: &options, ..self }.file(bytes)
     }
 

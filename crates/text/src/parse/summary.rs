@@ -115,7 +115,9 @@ impl<'a> Parser<'a> {
             open @ (b'(' | b'[') => {
                 let (mut items, close) = (Vec::new(), if open == b'(' { b')' } else { b']' });
                 self.advance(1);
-                self.nested(|parser| parser.list_until(close, |parser| parser.summary_item().map(|item| items.push(item))))?;
+                self.nested(|parser| {
+                    parser.list_until(close, |parser| parser.summary_item().map(|item| items.push(item)))
+                })?;
                 Value::List(items)
             }
             b'^' => Value::Slot(self.slot()?),
@@ -223,7 +225,8 @@ impl Slots {
             }
             b"typeid" => index.type_ids.push(type_id(entry)),
             b"typeidCompatibleVTable" => {
-                let points = entry.each("summary", |point| Some((point.get("offset").number(), self.value(point.get(""))?)));
+                let points =
+                    entry.each("summary", |point| Some((point.get("offset").number(), self.value(point.get(""))?)));
                 index.compatible_tables.insert(entry.get("name").text().to_vec(), points);
             }
             _ => {}
@@ -281,7 +284,11 @@ impl Slots {
                 });
                 // A call that is left out would make the access seem safer than it is.
                 let (parameter, range) = (access.get("param").number(), access.get("offset").range());
-                (calls.len() == access.get("calls").items().len()).then_some(ParameterAccess { parameter, range, calls })
+                (calls.len() == access.get("calls").items().len()).then_some(ParameterAccess {
+                    parameter,
+                    range,
+                    calls,
+                })
             }),
             allocations: item.each("allocs", |allocation| {
                 let kind = |item: &Item<'_>| item.position_in(&summary::ALLOCATION_KINDS);
@@ -299,7 +306,9 @@ impl Slots {
     /// A call with its arguments stands in parentheses, but for LLVM 7.
     fn virtual_calls(&self, list: &Item<'_>) -> Vec<VirtualCall> {
         let mut calls: Vec<VirtualCall> = Vec::new();
-        for item in list.items().iter().flat_map(|item| if item.is("") { item.items() } else { std::slice::from_ref(item) }) {
+        for item in
+            list.items().iter().flat_map(|item| if item.is("") { item.items() } else { std::slice::from_ref(item) })
+        {
             if item.is("vFuncId") {
                 let type_id = item.items().first().map_or(0, |first| self.type_id(first));
                 calls.push(VirtualCall { type_id, offset: item.get("offset").number(), arguments: Vec::new() });

@@ -123,7 +123,10 @@ impl Writer<'_> {
             Part::Nodes(range) => range.clone().for_each(|number| self.node_definition(number)),
             Part::Summary => {
                 let (index, is_printed) = (self.module.summary.as_deref(), self.has(SummaryFeature::Text));
-                index.into_iter().filter(|index| is_printed && !index.modules.is_empty()).for_each(|index| self.index(index));
+                index
+                    .into_iter()
+                    .filter(|index| is_printed && !index.modules.is_empty())
+                    .for_each(|index| self.index(index));
             }
         }
     }

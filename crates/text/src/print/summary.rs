@@ -59,7 +59,8 @@ impl Writer<'_> {
         if self.has(Syntax::SortedModulePaths) {
             modules.sort_by_key(|&position| &index.modules[position].path);
         }
-        let mut type_ids: Vec<_> = index.type_ids.iter().map(|type_id| (summary::guid(&type_id.name), type_id)).collect();
+        let mut type_ids: Vec<_> =
+            index.type_ids.iter().map(|type_id| (summary::guid(&type_id.name), type_id)).collect();
         type_ids.sort_by_key(|type_id| type_id.0);
         let mut slots = self.slots(index, &modules, &type_ids);
 
@@ -200,7 +201,16 @@ impl Writer<'_> {
         self.field(", params", &function.parameters, |writer, access| {
             put!(writer, "(param: ", access.parameter, ", offset: ", range(access.range));
             writer.field(", calls", &access.calls, |writer, &(callee, parameter, offsets)| {
-                put!(writer, "(callee: ", slots.value(callee), ", param: ", parameter, ", offset: ", range(offsets), ")")
+                put!(
+                    writer,
+                    "(callee: ",
+                    slots.value(callee),
+                    ", param: ",
+                    parameter,
+                    ", offset: ",
+                    range(offsets),
+                    ")"
+                )
             });
             put!(writer, ")");
         });
@@ -245,7 +255,12 @@ impl Writer<'_> {
             put!(writer, "))");
         });
         self.field(", callsites", &function.call_sites, |writer, site| {
-            put!(writer, "(callee: ", site.callee.map(|callee| slots.value(callee)), site.callee.is_none().then_some("null"));
+            put!(
+                writer,
+                "(callee: ",
+                site.callee.map(|callee| slots.value(callee)),
+                site.callee.is_none().then_some("null")
+            );
             writer.numbers(", clones", &site.clones);
             writer.numbers(", stackIds", &site.stack);
             put!(writer, ")");

@@ -55,6 +55,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::callbr::PASS,
     lower::asm_modifiers::PASS,
     lower::asm_constraints::PASS,
+    lower::conditional_aliases::PASS,
     lower::calls::PASS,
     lower::freeze::PASS,
     lower::fneg::PASS,

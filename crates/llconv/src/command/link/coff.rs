@@ -31,11 +31,13 @@ pub fn substitute(arguments: &mut Arguments, copies: &mut Copies) {
     }
     let requested = copies.requests.options.iter().flat_map(|options| Quoting::Windows.split(options.as_bytes()));
     let options: Vec<OsString> = arguments.texts().map(OsString::from).chain(requested).collect();
-    let libraries = |option| options.iter().filter_map(move |text| value(text, option)).map(|name| completed(&name, ".lib"));
+    let libraries =
+        |option| options.iter().filter_map(move |text| value(text, option)).map(|name| completed(&name, ".lib"));
 
     let mut copy_of = |name: &OsStr| copies.of(&search(&folders, &[name.to_owned(), completed(name, ".obj")])?);
     for argument in &mut arguments.list {
-        let (lead, name) = value(&argument.text, "wholearchive").map_or(("", argument.text.clone()), |name| ("/wholearchive:", name));
+        let (lead, name) =
+            value(&argument.text, "wholearchive").map_or(("", argument.text.clone()), |name| ("/wholearchive:", name));
         if let Some(copy) = copy_of(&name) {
             argument.text = joined(lead, copy, "");
         }

@@ -91,7 +91,8 @@ impl Copies {
     pub fn prepare_pending(&mut self, options: &Options, linking: &Linking) -> Result<(), Failure> {
         let pending = std::mem::take(&mut self.pending);
         let results = parallel::map(pending.iter().zip(self.count..), |((_, path), number)| {
-            let prepared = InputFile::process(path, options, |file| Ok(file.input().prepare_for_linker(options, linking)?))?;
+            let prepared =
+                InputFile::process(path, options, |file| Ok(file.input().prepare_for_linker(options, linking)?))?;
             let copy = prepared.copy.map(|bytes| self.folder.write(&place(number, path), &bytes)).transpose()?;
             Ok::<_, Failure>((copy, prepared.outcome, prepared.requests))
         });

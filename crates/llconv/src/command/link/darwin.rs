@@ -14,10 +14,30 @@ const LIBRARY_OPTIONS: [&str; 7] = ["-l", "-weak-l", "-needed-l", "-reexport-l",
 fn value_count(option: &str) -> usize {
     match option {
         "-sectcreate" | "-segcreate" | "-platform_version" => 3,
-        "-o" | "-e" | "-u" | "-U" | "-L" | "-F" | "-install_name" | "-dylib_install_name" | "-final_output" | "-rpath"
-        | "-bundle_loader" | "-object_path_lto" | "-lto_library" | "-map" | "-order_file" | "-dependency_info"
-        | "-add_ast_path" | "-exported_symbols_list" | "-unexported_symbols_list" | "-umbrella" | "-sub_library"
-        | "-mllvm" | "-arch" | "-flavor" => 1,
+        "-o"
+        | "-e"
+        | "-u"
+        | "-U"
+        | "-L"
+        | "-F"
+        | "-install_name"
+        | "-dylib_install_name"
+        | "-final_output"
+        | "-rpath"
+        | "-bundle_loader"
+        | "-object_path_lto"
+        | "-lto_library"
+        | "-map"
+        | "-order_file"
+        | "-dependency_info"
+        | "-add_ast_path"
+        | "-exported_symbols_list"
+        | "-unexported_symbols_list"
+        | "-umbrella"
+        | "-sub_library"
+        | "-mllvm"
+        | "-arch"
+        | "-flavor" => 1,
         _ => usize::from(option.ends_with("framework")),
     }
 }
@@ -57,17 +77,23 @@ pub fn substitute(arguments: &mut Arguments, copies: &mut Copies) -> Result<(), 
     let libraries = folders(arguments, "-L", ["/usr/lib", "/usr/local/lib"]);
     let frameworks = folders(arguments, "-F", ["/Library/Frameworks", "/System/Library/Frameworks"]);
     let dylibs_first = arguments.has(&["-search_dylibs_first"]);
-    let words: Vec<OsString> = arguments.texts().map(OsString::from).chain(copies.requests.options.iter().map(OsString::from)).collect();
+    let words: Vec<OsString> =
+        arguments.texts().map(OsString::from).chain(copies.requests.options.iter().map(OsString::from)).collect();
     let mut first = Vec::new();
     for (position, word) in words.iter().enumerate() {
         if let Some(name) = LIBRARY_OPTIONS.iter().find_map(|option| strip_prefix(word, option)) {
             let mut names = [".tbd", ".dylib", ".so", ".a"].map(|suffix| joined("lib", &name, suffix)).to_vec();
             names.extend(Path::new(&name).extension().is_some_and(|suffix| suffix == "o").then_some(name));
-            let path = dylibs_first.then(|| search(&libraries, &names[..3])).flatten().or_else(|| search(&libraries, &names));
+            let path =
+                dylibs_first.then(|| search(&libraries, &names[..3])).flatten().or_else(|| search(&libraries, &names));
             first.extend(path.and_then(|path| Some(joined("-L", copies.of(&path)?.parent()?, ""))));
         } else if let Some(name) = words.get(position + 1).filter(|_| word.to_string_lossy().ends_with("framework")) {
-            let names = [".tbd", ""].map(|suffix| Path::new(&joined("", name, ".framework")).join(joined("", name, suffix)).into());
-            first.extend(search(&frameworks, &names).and_then(|path| Some(joined("-F", copies.of(&path)?.parent()?.parent()?, ""))));
+            let names = [".tbd", ""]
+                .map(|suffix| Path::new(&joined("", name, ".framework")).join(joined("", name, suffix)).into());
+            first.extend(
+                search(&frameworks, &names)
+                    .and_then(|path| Some(joined("-F", copies.of(&path)?.parent()?.parent()?, ""))),
+            );
         }
     }
     first.sort();

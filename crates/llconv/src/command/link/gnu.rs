@@ -47,14 +47,18 @@ pub fn substitute(arguments: &mut Arguments, linker: &Linker, copies: &mut Copie
         root: arguments.values(&["sysroot"]).pop().unwrap_or_default().into(),
         folders: Vec::new(),
         lacks_default_folders: !arguments.has(&["-nostdlib", "--nostdlib"]),
-        is_mingw: arguments.short_values("-m").iter().any(|(_, name)| name.to_string_lossy().trim_end_matches('p').ends_with("pe")),
+        is_mingw: arguments
+            .short_values("-m")
+            .iter()
+            .any(|(_, name)| name.to_string_lossy().trim_end_matches('p').ends_with("pe")),
         is_static: match linker.flavour {
             Flavour::Wasm => !arguments.has(&["-shared", "--shared", "-pie", "--pie"]),
             _ => arguments.has(&["-r", "--relocatable"]),
         },
         scripts: Vec::new(),
     };
-    let long = (0..arguments.list.len()).filter_map(|position| Some((position, option_at(arguments, position, &["library-path"])?.0)));
+    let long = (0..arguments.list.len())
+        .filter_map(|position| Some((position, option_at(arguments, position, &["library-path"])?.0)));
     let mut folders: Vec<_> = arguments.short_values("-L").into_iter().chain(long).collect();
     folders.sort();
     walk.folders = folders.iter().map(|(_, folder)| walk.rooted(folder)).collect();
@@ -96,7 +100,9 @@ impl Walk<'_> {
             let name = text.to_str().filter(|text| text.starts_with('-')).map(|text| text.trim_start_matches('-'));
             let mut length = 1;
             match name {
-                Some("Bstatic" | "static" | "dn" | "non_shared" | "N" | "omagic" | "n" | "nmagic") => self.is_static = true,
+                Some("Bstatic" | "static" | "dn" | "non_shared" | "N" | "omagic" | "n" | "nmagic") => {
+                    self.is_static = true
+                }
                 Some("Bdynamic" | "dy" | "call_shared") => self.is_static = false,
                 Some("push-state") => saved.push(self.is_static),
                 Some("pop-state") => self.is_static = saved.pop().unwrap_or(self.is_static),
@@ -133,7 +139,9 @@ impl Walk<'_> {
         let forms: &[(&str, &str)] = match (self.is_mingw, self.is_static) {
             (false, false) => &[("lib", ".so"), ("lib", ".a")],
             (false, true) => &[("lib", ".a")],
-            (true, false) => &[("lib", ".dll.a"), ("", ".dll.a"), ("lib", ".a"), ("", ".lib"), ("lib", ".dll"), ("", ".dll")],
+            (true, false) => {
+                &[("lib", ".dll.a"), ("", ".dll.a"), ("lib", ".a"), ("", ".lib"), ("lib", ".dll"), ("", ".dll")]
+            }
             (true, true) => &[("lib", ".a"), ("", ".lib")],
         };
         let usual = || forms.iter().map(|(prefix, suffix)| joined(prefix, name, suffix)).collect();
@@ -149,7 +157,11 @@ impl Walk<'_> {
     /// A file that `-T` or a script names.
     fn near(&self, name: &OsStr, script: Option<&Path>) -> Option<PathBuf> {
         let is_in_root = |script: &Path| {
-            script.canonicalize().ok().zip(self.root.canonicalize().ok()).is_some_and(|(script, root)| script.starts_with(root))
+            script
+                .canonicalize()
+                .ok()
+                .zip(self.root.canonicalize().ok())
+                .is_some_and(|(script, root)| script.starts_with(root))
         };
         let path = match self.rooted(name) {
             path if Path::new(name).is_absolute() && script.is_some_and(is_in_root) => under(&self.root, &path),

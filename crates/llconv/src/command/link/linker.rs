@@ -50,7 +50,9 @@ impl Linker {
             _ if name.contains("wasm") || has(&["wasm32", "wasm64"]) => Flavour::Wasm,
             _ if name.contains("ld64") || name == "darwin" || has(&["-arch", "-platform_version"]) => Flavour::Darwin,
             _ if name.contains("lld-link") || name == "link" || name == "link.exe" => Flavour::Coff,
-            _ if !name.contains("ld.") && arguments.iter().any(|text| super::coff::value(text, "out").is_some()) => Flavour::Coff,
+            _ if !name.contains("ld.") && arguments.iter().any(|text| super::coff::value(text, "out").is_some()) => {
+                Flavour::Coff
+            }
             _ => Flavour::Gnu,
         };
         Linker { program, flavour, lead }
@@ -66,7 +68,10 @@ impl Linker {
     pub fn release(&self, plugin: Option<&Path>) -> Result<Option<Release>, Failure> {
         let of_plugin = || {
             let bytes = files::read(plugin?).ok()?;
-            release_after(&String::from_utf8_lossy(&bytes), &["libLLVM-", "libLLVM.so.", "libLLVMLTO.so.", "\0LLVM_", "LLVM version "])
+            release_after(
+                &String::from_utf8_lossy(&bytes),
+                &["libLLVM-", "libLLVM.so.", "libLLVMLTO.so.", "\0LLVM_", "LLVM version "],
+            )
         };
         Ok(release_after(&self.ask("--version")?, &["LLD "]).or_else(of_plugin))
     }

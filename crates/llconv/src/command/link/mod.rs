@@ -63,7 +63,8 @@ pub fn link(program: &OsStr, given: &[OsString], to: Option<Target>, quiet: bool
         return process::hand_over(&linker.program, given);
     }
     if !copies.is_empty() && arguments.texts().any(|text| text.to_string_lossy().contains("thinlto-index-only")) {
-        let reason = "a distributed ThinLTO link would index temporary copies; translate its inputs with `llconv convert`";
+        let reason =
+            "a distributed ThinLTO link would index temporary copies; translate its inputs with `llconv convert`";
         return Err(Failure::new(USAGE, reason));
     }
     let status = process::run(&linker.program, &rewritten.pack(&mut copies)?, copies.folder())?;
@@ -83,8 +84,10 @@ fn choose_settings(linker: &Linker, arguments: &Arguments, to: Option<Target>) -
     let lacks_release =
         format!("it holds bitcode, and {name} does not say which LLVM it reads; give --to, or set {TARGET_VARIABLE}");
     let linking = Linking {
-        reads_embedded: plugin.is_some() && target.is_some_and(|target| linker::plugin_reads_embedded(target.release())),
-        reads_fat_lto: plugin.is_some() || arguments.texts().any(|text| text.to_string_lossy().ends_with("-fat-lto-objects")),
+        reads_embedded: plugin.is_some()
+            && target.is_some_and(|target| linker::plugin_reads_embedded(target.release())),
+        reads_fat_lto: plugin.is_some()
+            || arguments.texts().any(|text| text.to_string_lossy().ends_with("-fat-lto-objects")),
         lacks_release: target.is_none().then_some(lacks_release),
     };
     Ok((Options::new(target.unwrap_or(Release::LATEST.into())), linking))

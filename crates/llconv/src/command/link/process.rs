@@ -50,7 +50,10 @@ impl Folder {
         let parent = std::path::absolute(std::env::temp_dir())?;
         let own = parent.join(&self.name);
         builder.create(&own).map(|()| own).or_else(|_| {
-            let made = tempfile::Builder::new().prefix(&self.name).disable_cleanup(true).make_in(parent, |path| builder.create(path));
+            let made = tempfile::Builder::new()
+                .prefix(&self.name)
+                .disable_cleanup(true)
+                .make_in(parent, |path| builder.create(path));
             made.map(|made| made.path().to_owned())
         })
     }

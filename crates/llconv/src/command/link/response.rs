@@ -65,7 +65,8 @@ impl Quoting {
     pub fn split(self, text: &[u8]) -> Vec<OsString> {
         let (mut words, mut word, mut quote, mut rest) = (Vec::new(), None::<Vec<u8>>, None, text);
         while let [byte, after @ ..] = rest {
-            let slashes = if self == Quoting::Windows { rest.iter().take_while(|&&byte| byte == b'\\').count() } else { 0 };
+            let slashes =
+                if self == Quoting::Windows { rest.iter().take_while(|&&byte| byte == b'\\').count() } else { 0 };
             let (added, length) = match (self, *byte, after.first()) {
                 _ if quote.is_none() && (byte.is_ascii_whitespace() || *byte == 0) => {
                     words.extend(word.take().as_deref().map(os_string));

@@ -22,7 +22,10 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
         loop {
             let rest = &text[at..];
             let until = |end: &[u8], from: usize| {
-                rest[from..].windows(end.len()).position(|window| window == end).map_or(rest.len(), |found| from + found + end.len())
+                rest[from..]
+                    .windows(end.len())
+                    .position(|window| window == end)
+                    .map_or(rest.len(), |found| from + found + end.len())
             };
             let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b"(),;\"".contains(byte);
             let (length, is_token) = match rest {
@@ -46,12 +49,15 @@ impl Script {
         let (mut script, mut previous, mut open) = (Script::default(), &b""[..], Vec::new());
         for range in tokens(&text) {
             let token = &text[range.clone()];
-            let name = || os_string(token.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(token));
+            let name =
+                || os_string(token.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(token));
             match (token, open.last().copied().unwrap_or(previous)) {
                 (b"(", _) => open.push(previous),
                 (b")", _) => _ = open.pop(),
                 (b"AS_NEEDED", _) => {}
-                (_, b"INPUT" | b"GROUP" | b"STARTUP" | b"AS_NEEDED" | b"INCLUDE") => script.inputs.push((name(), range)),
+                (_, b"INPUT" | b"GROUP" | b"STARTUP" | b"AS_NEEDED" | b"INCLUDE") => {
+                    script.inputs.push((name(), range))
+                }
                 (_, b"SEARCH_DIR") => script.folders.push(name().into()),
                 _ => {}
             }
@@ -65,7 +71,9 @@ impl Script {
         let (mut text, mut done) = (Vec::new(), 0);
         for ((_, range), path) in self.inputs.iter().zip(paths) {
             if let Some(path) = path {
-                text.extend([&self.text[done..range.start], b"\"", path.as_os_str().as_encoded_bytes(), b"\""].concat());
+                text.extend(
+                    [&self.text[done..range.start], b"\"", path.as_os_str().as_encoded_bytes(), b"\""].concat(),
+                );
                 done = range.end;
             }
         }

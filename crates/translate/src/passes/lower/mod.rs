@@ -8,6 +8,7 @@ pub(super) mod bit_vectors;
 pub(super) mod bundles;
 pub(super) mod callbr;
 pub(super) mod calls;
+pub(super) mod conditional_aliases;
 pub(super) mod constant_expressions;
 pub(super) mod constructors;
 pub(super) mod endless_loops;

@@ -5,8 +5,8 @@ use llconv_ir::summary::{
     self, Call, Details, Entry, FunctionSummary, Guid, Index, IndexKind, ModulePath, Summary, SummaryFeature, Use,
 };
 use llconv_ir::{
-    Arena, AttributeKind, ConstantKind, DllStorage, Global, GlobalId, GlobalKind, IdSet, KindId, Linkage, MemoryEffects,
-    Module, Op, Payload, Place, UnnamedAddr, parallel,
+    Arena, AttributeKind, ConstantKind, DllStorage, Global, GlobalId, GlobalKind, IdSet, KindId, Linkage,
+    MemoryEffects, Module, Op, Payload, Place, UnnamedAddr, parallel,
 };
 
 use super::object_behind;
@@ -47,7 +47,9 @@ pub(super) fn index(module: &Module, old: &Index, route: Route) -> (Index, usize
     }
     edges.into_iter().for_each(|guid| _ = index.values.entry(guid).or_default());
     let is_asked_for = old.block_count != 0 && !route.source.has(SummaryFeature::AlwaysBlockCount);
-    if !route.lacks(SummaryFeature::FlagsAndCountInText) && (is_asked_for || !route.lacks(SummaryFeature::AlwaysBlockCount)) {
+    if !route.lacks(SummaryFeature::FlagsAndCountInText)
+        && (is_asked_for || !route.lacks(SummaryFeature::AlwaysBlockCount))
+    {
         index.block_count = module.globals.bodies().map(|(_, body)| body.layout.len() as u64).sum();
     }
     (index, describer.search.spent())
@@ -99,7 +101,8 @@ impl<'m> Describer<'m> {
     fn survey(&mut self, id: GlobalId, global: &Global) {
         let module = self.module;
         self.guids[id] = module.guid(global);
-        let is_in_assembly = global.is_declaration() && self.old_summary(id).is_some_and(|old| old.linkage().is_local());
+        let is_in_assembly =
+            global.is_declaration() && self.old_summary(id).is_some_and(|old| old.linkage().is_local());
         if is_in_assembly || (global.linkage.is_local() && !global.section.is_empty()) {
             self.pinned.insert(id);
         }
@@ -149,12 +152,15 @@ impl<'m> Describer<'m> {
             GlobalKind::Function(_) => Details::Function(Box::new(self.function(global, &uses, old))),
             GlobalKind::Variable(_) => self.variable(global, old),
             _ => {
-                let is_summarised = |object: &Global| !object.is_declaration() && !matches!(object.kind, GlobalKind::IFunc(_));
-                let object = object_behind(self.module, id).filter(|&object| is_summarised(&self.module.globals[object]))?;
+                let is_summarised =
+                    |object: &Global| !object.is_declaration() && !matches!(object.kind, GlobalKind::IFunc(_));
+                let object =
+                    object_behind(self.module, id).filter(|&object| is_summarised(&self.module.globals[object]))?;
                 Details::Alias(Some(self.guids[object]))
             }
         };
-        let mut named = uses.references.iter().map(|edge| edge.0).chain(uses.calls.iter().map(|edge| edge.0)).chain([id]);
+        let mut named =
+            uses.references.iter().map(|edge| edge.0).chain(uses.calls.iter().map(|edge| edge.0)).chain([id]);
         let stays = !is_thin
             || named.any(|id| self.pinned.contains(&id))
             || uses.has_ifunc
@@ -174,7 +180,8 @@ impl<'m> Describer<'m> {
         let may_be_omitted = match global.unnamed_addr {
             Some(UnnamedAddr::Global) => true,
             Some(UnnamedAddr::Local) => {
-                !self.route.lacks(SummaryFeature::LocalAutoHide) && global.variable().is_none_or(|variable| variable.constant)
+                !self.route.lacks(SummaryFeature::LocalAutoHide)
+                    && global.variable().is_none_or(|variable| variable.constant)
             }
             None => false,
         };
@@ -202,7 +209,8 @@ impl<'m> Describer<'m> {
 
     /// Whether an old edge leads to a global of another module, which a profile has named.
     fn is_elsewhere(&self, guid: Guid) -> bool {
-        !self.route.lacks(SummaryFeature::BareGuids) && self.old.values.get(&guid).is_some_and(|entry| entry.name.is_empty())
+        !self.route.lacks(SummaryFeature::BareGuids)
+            && self.old.values.get(&guid).is_some_and(|entry| entry.name.is_empty())
     }
 
     fn variable(&self, global: &Global, old: Option<&Summary>) -> Details {
@@ -237,7 +245,8 @@ impl<'m> Describer<'m> {
     fn function(&self, global: &Global, uses: &Uses, old: Option<&Summary>) -> FunctionSummary {
         let mut function = old.and_then(Summary::function).cloned().unwrap_or_default();
         function.instructions = uses.instructions;
-        function.flags = self.function_flags(global, uses) & summary::known_flags(summary::FUNCTION_FLAGS, self.route.target);
+        function.flags =
+            self.function_flags(global, uses) & summary::known_flags(summary::FUNCTION_FLAGS, self.route.target);
         function.calls = self.calls(uses, &function.calls);
         if self.route.lacks(SummaryFeature::VirtualCalls) {
             function.virtual_calls = Default::default();

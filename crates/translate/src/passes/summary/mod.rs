@@ -34,7 +34,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             return Ok(());
         }
         IndexKind::Combined => {
-            return Err(COMBINED.refuse_anywhere("a combined ThinLTO index, which must be made anew from translated modules"));
+            return Err(
+                COMBINED.refuse_anywhere("a combined ThinLTO index, which must be made anew from translated modules")
+            );
         }
         _ if cx.options.as_text && cx.lacks(SummaryFeature::Text) => false,
         IndexKind::Thin => !cx.lacks(SummaryFeature::Summaries),

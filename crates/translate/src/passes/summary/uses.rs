@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use llconv_ir::summary::Use;
 use llconv_ir::{
-    Arena, Body, CastOp, ConstId, ConstantKind, GlobalId, GlobalKind, IdMap, IdSet, InstId, KindId, Module, Op, TailKind,
-    Value, ValueKind,
+    Arena, Body, CastOp, ConstId, ConstantKind, GlobalId, GlobalKind, IdMap, IdSet, InstId, KindId, Module, Op,
+    TailKind, Value, ValueKind,
 };
 
 /// What each step through a constant costs of the module's allowance. Every user of a constant walks it anew.
@@ -173,11 +173,14 @@ impl Walk<'_> {
 
     fn call(&mut self, body: &Body, id: InstId) {
         let (module, callee) = (self.search.module, body.operands(id)[0]);
-        let is_tail = body[id].op.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail)));
+        let is_tail =
+            body[id].op.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::MustTail)));
         let mut cast_callee = callee;
         // Code that cannot be reached may cast in a circle.
         for _ in 0..llconv_ir::limits::NESTING {
-            let Some(cast) = cast_callee.as_inst().filter(|&inst| body[inst].op == Op::Cast(CastOp::BitCast)) else { break };
+            let Some(cast) = cast_callee.as_inst().filter(|&inst| body[inst].op == Op::Cast(CastOp::BitCast)) else {
+                break;
+            };
             cast_callee = body.operands(cast)[0];
         }
         if let Some(target) = stripped(module, cast_callee) {
@@ -213,7 +216,8 @@ impl Walk<'_> {
         }
         for id in body.instructions() {
             if !tests.is_empty() && self.callee_name(body, id) != b"llvm.assume" {
-                let used = body.operands(id).iter().filter_map(|operand| operand.as_inst().filter(|test| tests.remove(test)));
+                let used =
+                    body.operands(id).iter().filter_map(|operand| operand.as_inst().filter(|test| tests.remove(test)));
                 self.uses.tested_types.extend(used.filter_map(|test| type_name(test, 2)));
             }
         }
