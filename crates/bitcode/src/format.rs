@@ -31,6 +31,8 @@ llconv_ir::features! {
         AllocaSpace [V15..],
         TypedAsm [V14..],
         GepFlags [V19..],
+        /// A summary of a parameter's accesses names callees by their GUIDs, not their numbers.
+        AccessesByGuid [V11..=V11],
     }
 }
 
@@ -52,6 +54,13 @@ pub(crate) mod summary_version {
     pub(crate) const HALVED_STACK_IDS: u64 = 12;
     pub(crate) const PROFILE_AFTER_FUNCTION: u64 = 13;
     pub(crate) const LATEST: u64 = 14;
+
+    /// The newest release that writes this version.
+    pub(crate) fn newest_release(version: u64) -> Release {
+        let writes_later =
+            |release: Release| of(release) > version || (release > Release::V22 && version < PROFILE_AFTER_FUNCTION);
+        Release::ALL.iter().copied().take_while(|&release| !writes_later(release)).last().unwrap_or(Release::V3_9)
+    }
 
     /// The version that is written for a release. Those after 12 say nothing more.
     pub(crate) fn of(release: Release) -> u64 {

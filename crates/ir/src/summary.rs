@@ -163,6 +163,8 @@ pub struct Index {
     pub block_count: u64,
     /// Whether the input held records that have no place here.
     pub is_partial: bool,
+    /// Whether translation made it.
+    pub is_remade: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -100,6 +100,7 @@ llconv_ir::features! {
         EnclosedConstantCalls [V8..],
         /// A global that is named like a type, as `_ZTS1A` is, gets the number of that type's entry.
         TypesTakeSlotsOfNamesakes [..=V17],
+        NoInlineAloneUnprinted [..=V9],
         SortedModulePaths [V18..],
     }
 }

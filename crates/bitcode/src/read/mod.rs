@@ -55,7 +55,8 @@ impl<'a> Reader<'a> {
     /// Reads everything but the bodies. `release` overrides what the file says of itself.
     pub fn new(raw: &RawModule<'a>, release: Option<Release>) -> Result<Reader<'a>> {
         let outline = Outline::scan(raw)?;
-        let detected = detect::release(raw, &outline)?;
+        let of_index = summary::release_of_index(&outline).filter(|_| raw.producer().is_none());
+        let detected = of_index.map_or_else(|| detect::release(raw, &outline), Ok)?;
         let mut module = Module::new(release.unwrap_or(detected));
         module.allowance = Allowance::for_input((raw.header.bits() / 8) as usize + raw.string_table().len());
         let mut tables = Tables::new(&outline, release.is_none() && raw.producer().is_some());

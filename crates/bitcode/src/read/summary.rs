@@ -1,12 +1,12 @@
 //! Reads a ThinLTO summary, or a combined index.
 
 use hashbrown::HashMap;
-use llconv_bitstream::Header;
+use llconv_bitstream::{Header, Record};
 use llconv_ir::summary::{
     self, Allocation, Call, CallSite, Details, Devirtualization, FunctionSummary, Guid, Index, IndexKind, ModulePath,
     ParameterAccess, Summary, TypeIdSummary, Use, VirtualCall,
 };
-use llconv_ir::{GlobalKind, Module};
+use llconv_ir::{GlobalKind, Module, Release};
 
 use super::fields::{Fields, for_each_record};
 use super::outline::Outline;
@@ -14,7 +14,15 @@ use super::tables::Tables;
 use crate::codes::{block, module, module_path, summary as code};
 use crate::encoding::decode_signed;
 use crate::error::{OrError, Result, ensure, spend};
-use crate::format::{EDGE_FREQUENCY_BITS, EDGE_HOTNESS_BITS, summary_version as version};
+use crate::format::{EDGE_FREQUENCY_BITS, EDGE_HOTNESS_BITS, Format, summary_version as version};
+
+/// A combined index names no producer, so only its version tells of its release.
+pub(super) fn release_of_index(outline: &Outline<'_>) -> Option<Release> {
+    outline.blocks(block::MODULE_PATHS).next()?;
+    let mut record = Record::default();
+    let first = outline.blocks(block::SUMMARY).next()?.open(&outline.info).next_record(&mut record).ok()?;
+    record.operands.first().filter(|_| first == Some(code::VERSION)).map(|&number| version::newest_release(number))
+}
 
 /// The summary of a module whose globals are read.
 ///
@@ -152,7 +160,7 @@ impl SummaryReader<'_> {
                     VirtualCall { type_id: fields.next()?, offset: fields.next()?, arguments: fields.0.to_vec() };
                 self.pending.virtual_calls[(code - code::ASSUMED_CALLS) as usize].push(call);
             }
-            code::PARAMETER_ACCESSES => self.parameter_accesses(fields)?,
+            code::PARAMETER_ACCESSES => self.parameter_accesses(fields, module.release.has(Format::AccessesByGuid))?,
             code::TYPE_ID => self.type_id(fields, module)?,
             code::COMPATIBLE_VTABLES => {
                 let name = self.string(&mut fields, module)?;
@@ -236,12 +244,12 @@ impl SummaryReader<'_> {
         Ok((references, Details::Function(Box::new(function))))
     }
 
-    fn parameter_accesses(&mut self, mut fields: Fields<'_>) -> Result<()> {
+    fn parameter_accesses(&mut self, mut fields: Fields<'_>, by_guid: bool) -> Result<()> {
         while let Some(parameter) = fields.optional() {
             let mut access = ParameterAccess { parameter, range: range(&mut fields)?, calls: Vec::new() };
             for _ in 0..fields.next()? {
-                let parameter = fields.next()?;
-                access.calls.push((self.guid(fields.next()?)?, parameter, range(&mut fields)?));
+                let (parameter, callee) = (fields.next()?, fields.next()?);
+                access.calls.push((if by_guid { callee } else { self.guid(callee)? }, parameter, range(&mut fields)?));
             }
             self.pending.parameters.push(access);
         }

@@ -13,7 +13,7 @@ use super::{Context, widen};
 use crate::codes::{block, module, module_path, summary as code};
 use crate::encoding::encode_signed;
 use crate::error::{Result, ensure};
-use crate::format::{EDGE_FREQUENCY_BITS, EDGE_HOTNESS_BITS, summary_version as version};
+use crate::format::{EDGE_FREQUENCY_BITS, EDGE_HOTNESS_BITS, Format, summary_version as version};
 
 /// Ends the module's block. `symbols` is the word at which its symbol table starts, if it has one.
 pub(super) fn write(
@@ -276,7 +276,8 @@ impl SummaryWriter<'_> {
             operands
                 .extend([access.parameter].into_iter().chain(range(access.range)).chain([access.calls.len() as u64]));
             for (callee, parameter, offsets) in &access.calls {
-                let callee = self.numbers.get(callee).copied().unwrap_or(0);
+                let number = self.numbers.get(callee).copied().unwrap_or(0);
+                let callee = if self.release.has(Format::AccessesByGuid) { *callee } else { number };
                 operands.extend([*parameter, callee].into_iter().chain(range(*offsets)));
             }
         }

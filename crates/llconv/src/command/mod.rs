@@ -26,6 +26,7 @@ use input::told;
 fn dump(source: &Source) -> Result<(), Failure> {
     source.process(|file, options| {
         let input = file.input();
+        crate::Error::check_format(input.bytes).map_err(|error| input.blame(error))?;
         let is_container = matches!(crate::Format::of(input.bytes), crate::Format::Container(_));
         let is_bare = !is_container && options.member.is_none();
         let bytes = if is_bare { input.bytes.into() } else { told(input.part(options)?).bytes };

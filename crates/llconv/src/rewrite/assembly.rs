@@ -93,11 +93,7 @@ impl Scan {
             let operands = || rest.split(',').map(|operand| split_name(operand).0.to_owned());
             match name {
                 ".globl" | ".global" | ".weak" => self.global.extend(operands()),
-                ".set" | ".equ" | ".equiv" => self.defined.extend(operands().take(1)),
-                ".comm" => {
-                    self.defined.extend(operands().take(1));
-                    self.global.extend(operands().take(1));
-                }
+                ".set" | ".equ" | ".equiv" | ".comm" => self.defined.extend(operands().take(1)),
                 ".symver" => self.versions.extend(operands().zip(operands().skip(1)).take(1)),
                 ".macro" => {
                     let (name, parameters) = split_name(rest);

@@ -4,10 +4,13 @@ mod android;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod containers;
 mod damage;
 mod frozen;
 mod hostile;
 mod limits;
+#[cfg(unix)]
+mod link;
 mod names;
 mod output;
 mod pointees;
@@ -17,5 +20,6 @@ mod rereading;
 mod scratch;
 mod sloppy;
 mod snapshots;
+mod summaries;
 mod survey;
 mod verifier;

@@ -93,7 +93,8 @@ impl Writer<'_> {
         for name in index.compatible_tables.keys() {
             let slot = slots.next();
             slots.tables.push(slot);
-            if self.has(Syntax::TypesTakeSlotsOfNamesakes) {
+            // Those releases cannot parse what they print here, so a translation is spared it.
+            if !index.is_remade && self.has(Syntax::TypesTakeSlotsOfNamesakes) {
                 slots.values.insert(summary::guid(name), slot);
             }
         }
@@ -182,7 +183,8 @@ impl Writer<'_> {
 
     fn function_summary(&mut self, function: &FunctionSummary, slots: &Slots) {
         put!(self, ", insts: ", function.instructions);
-        if function.flags & summary::known_flags(summary::FUNCTION_FLAGS, self.release) != 0 {
+        let overlooked = summary::NO_INLINE.when(self.has(Syntax::NoInlineAloneUnprinted));
+        if function.flags & summary::known_flags(summary::FUNCTION_FLAGS, self.release) & !overlooked != 0 {
             put!(self, ", funcFlags: (");
             self.summary_flags(summary::FUNCTION_FLAGS, function.flags);
             put!(self, ")");

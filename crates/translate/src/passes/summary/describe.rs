@@ -34,6 +34,7 @@ pub(super) fn index(module: &Module, old: &Index, route: Route) -> (Index, usize
         modules: vec![ModulePath::default()],
         values: runs.into_iter().flatten().collect(),
         flags: describer.index_flags(),
+        is_remade: true,
         ..Index::default()
     };
     let mut edges = Vec::new();
@@ -163,7 +164,7 @@ impl<'m> Describer<'m> {
             uses.references.iter().map(|edge| edge.0).chain(uses.calls.iter().map(|edge| edge.0)).chain([id]);
         let stays = !is_thin
             || named.any(|id| self.pinned.contains(&id))
-            || uses.has_ifunc
+            || uses.has_local_ifunc
             || uses.has_block_address
             || self.with_block_address.contains(&id)
             || (uses.has_inline_asm && self.has_locals_for_assembly);

@@ -21,7 +21,7 @@ pub(super) struct Uses {
     pub(super) tested_types: Vec<Vec<u8>>,
     pub(super) checked_types: Vec<Vec<u8>>,
     pub(super) has_block_address: bool,
-    pub(super) has_ifunc: bool,
+    pub(super) has_local_ifunc: bool,
     pub(super) has_inline_asm: bool,
     pub(super) has_unknown_call: bool,
     pub(super) may_throw: bool,
@@ -108,8 +108,10 @@ impl Walk<'_> {
     }
 
     fn refer_to_global(&mut self, id: GlobalId, usage: Use) {
-        if matches!(self.search.module.globals[id].kind, GlobalKind::IFunc(_)) {
-            self.uses.has_ifunc = true;
+        // An ifunc has no summary, so a local one cannot be given to another module.
+        let global = &self.search.module.globals[id];
+        if matches!(global.kind, GlobalKind::IFunc(_)) {
+            self.uses.has_local_ifunc |= global.linkage.is_local();
             return;
         }
         let references = &mut self.uses.references;

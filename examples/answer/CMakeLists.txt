@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(answer C)
+add_library(twice STATIC twice.c)
+add_executable(answer main.c)
+target_link_libraries(answer twice)

@@ -1,0 +1,2 @@
+MODULES = twice
+include $(shell pg_config --pgxs)
