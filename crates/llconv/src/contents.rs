@@ -110,6 +110,11 @@ impl<'m> Contents<'m> {
 
     /// What the module exports as a RenderScript script. For any other module, that is Android's defaults.
     pub fn render_script(self) -> Result<Script, Error> {
+        self.render_script_as_bytes().map(Script::into_strings)
+    }
+
+    /// As [`Contents::render_script`], with each name as the bytes that the script has.
+    pub fn render_script_as_bytes(self) -> Result<Script<Vec<u8>>, Error> {
         Script::read(self.ir, self.wrapper().map_or(0, Wrapper::compiler_version))
     }
 }

@@ -109,7 +109,7 @@ impl Input<'_> {
     }
 
     /// All of [`convert`] but the writing.
-    pub fn translate(self, options: &Options) -> Result<(Translated, Outcome), Error> {
+    pub(crate) fn translate(self, options: &Options) -> Result<(Translated, Outcome), Error> {
         if self.is_translated_whole(options) {
             let rewritten =
                 rewrite(self.bytes, options, None, &mut |path| (self.load)(path)).map_err(|error| self.blame(error))?;

@@ -14,8 +14,7 @@ use crate::{Contents, Error, Format, LazyModule, Module, Options, Wrapper};
 
 /// Does all that `llconv info` does. Of the options, those about the input and the limits count.
 pub fn info(bytes: &[u8], options: &Options) -> Result<Info, Error> {
-    let input = Input::new(bytes, options);
-    supervise(options, || input.describe(options)).map_err(|error| input.blame(error))?
+    Input::new(bytes, options).info(options)
 }
 
 /// What an input holds. It displays as the command shows it to people.
@@ -51,8 +50,13 @@ impl fmt::Display for Info {
 }
 
 impl Input<'_> {
+    /// As [`info`].
+    pub fn info(self, options: &Options) -> Result<Info, Error> {
+        supervise(options, || self.describe(options)).map_err(|error| self.blame(error))?
+    }
+
     /// An error if no module can be read.
-    pub fn describe(self, options: &Options) -> Result<Info, Error> {
+    pub(crate) fn describe(self, options: &Options) -> Result<Info, Error> {
         let container = if let Format::Container(kind) = Format::of(self.bytes) { Some(kind) } else { None };
         let Found { found: parts, warnings } = self.parts(options)?;
         let mut info = Info { container, modules: Vec::new(), errors: Vec::new(), warnings };

@@ -59,6 +59,10 @@ impl<'a> Input<'a> {
         Input { bytes, name: options.name.as_deref().unwrap_or(UNNAMED), load: &crate::container::load_nothing }
     }
 
+    pub fn with_members(self, load: &'a Load<'a>) -> Input<'a> {
+        Input { load, ..self }
+    }
+
     /// For messages, and as the `ModuleID` of text.
     pub fn label(self) -> String {
         printable(self.name)
@@ -69,7 +73,7 @@ impl<'a> Input<'a> {
     }
 
     /// The modules of bitcode or of a container, or the one that `wanted` names: at least one.
-    pub fn members(self, wanted: Option<&str>) -> Result<Found<Vec<Member<'a>>>, Error> {
+    pub(crate) fn members(self, wanted: Option<&str>) -> Result<Found<Vec<Member<'a>>>, Error> {
         let file_name = Path::new(self.name).file_name().filter(|_| self.name != UNNAMED);
         let own_name = file_name.map_or("stdin".into(), |name| name.to_string_lossy());
         let Container { mut members, unreadable, .. } =
@@ -98,7 +102,7 @@ impl<'a> Input<'a> {
     }
 
     /// Every module of the input, or the one that the options name.
-    pub fn parts(self, options: &Options) -> Result<Found<Vec<Part<'a>>>, Error> {
+    pub(crate) fn parts(self, options: &Options) -> Result<Found<Vec<Part<'a>>>, Error> {
         let whole = || {
             let part = Part { label: self.label(), member: None, bytes: self.bytes.into(), is_companion: false };
             Ok(Found { found: vec![part], warnings: Vec::new() })
@@ -122,7 +126,7 @@ impl<'a> Input<'a> {
     }
 
     /// The one module to work on.
-    pub fn part(self, options: &Options) -> Result<Found<Part<'a>>, Error> {
+    pub(crate) fn part(self, options: &Options) -> Result<Found<Part<'a>>, Error> {
         let Found { found: mut parts, warnings } = self.parts(options)?;
         if parts.iter().any(|part| !part.is_companion) {
             parts.retain(|part| !part.is_companion);

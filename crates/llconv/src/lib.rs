@@ -31,6 +31,7 @@ mod flags;
 mod guest;
 #[cfg(feature = "bindings")]
 mod info;
+#[allow(missing_docs, reason = "it is public only within `internal`")]
 mod input;
 #[cfg(feature = "bindings")]
 mod json;
@@ -70,8 +71,18 @@ pub use wrapper::Wrapper;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "cli")]
-    pub use crate::command::{bcinfo::main as run_bcinfo, main as run_llconv};
+    pub use crate::command::{bcinfo::main as run_bcinfo, main as run_llconv, members_beside};
     pub use crate::guest::supervise;
+    pub use crate::input::Input;
     #[cfg(feature = "bindings")]
     pub use crate::page::{disassemble, is_rewritable, survey};
+
+    pub fn usage_error(message: &str) -> crate::Error {
+        crate::Error::new(crate::error::Code::Usage, message)
+    }
+
+    /// An error if the options contradict each other.
+    pub fn check_options(options: &crate::Options) -> Result<(), crate::Error> {
+        options.check()
+    }
 }

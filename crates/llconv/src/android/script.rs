@@ -29,9 +29,9 @@ pub enum Precision {
 /// A kernel that is run for each element.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ForEach {
+pub struct ForEach<Name = String> {
     /// The function's name.
-    pub name: String,
+    pub name: Name,
     /// Bits for its arguments: 1 input, 2 output, 4 user data, 8 x, 0x10 y, 0x20 new-style kernel, 0x40 z, 0x80 context.
     pub signature: u32,
     /// How many allocations it reads.
@@ -41,9 +41,9 @@ pub struct ForEach {
 /// A kernel that reduces its inputs to one value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Reduce {
+pub struct Reduce<Name = String> {
     /// The kernel's name.
-    pub name: String,
+    pub name: Name,
     /// The accumulator's signature, as in [`ForEach::signature`].
     pub signature: u32,
     /// How many allocations it reads.
@@ -51,39 +51,39 @@ pub struct Reduce {
     /// The bytes of one accumulator value.
     pub accumulator_size: u32,
     /// The function that adds an element to an accumulator value.
-    pub accumulator: String,
+    pub accumulator: Name,
     /// The function that makes the first accumulator value.
-    pub initializer: Option<String>,
+    pub initializer: Option<Name>,
     /// The function that merges two accumulator values.
-    pub combiner: Option<String>,
+    pub combiner: Option<Name>,
     /// The function that turns the last accumulator value into the result.
-    pub out_converter: Option<String>,
+    pub out_converter: Option<Name>,
     /// The function that ends a reduction early.
-    pub halter: Option<String>,
+    pub halter: Option<Name>,
 }
 
-/// The metadata of a RenderScript script. Lists are in slot order.
+/// The metadata of a RenderScript script. Lists are in slot order. Names are strings, or the bytes that the script has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Script {
+pub struct Script<Name = String> {
     /// The names of the exported variables.
-    pub variables: Vec<String>,
+    pub variables: Vec<Name>,
     /// The names of the exported functions.
-    pub functions: Vec<String>,
+    pub functions: Vec<Name>,
     /// A script from a compiler that listed no kernels has one, `root`.
-    pub for_each: Vec<ForEach>,
+    pub for_each: Vec<ForEach<Name>>,
     /// The reduction kernels.
-    pub reduce: Vec<Reduce>,
+    pub reduce: Vec<Reduce<Name>>,
     /// The slots of the variables that hold RenderScript objects.
     pub object_slots: Vec<u32>,
     /// Each pragma's key and value.
-    pub pragmas: Vec<(String, String)>,
+    pub pragmas: Vec<(Name, Name)>,
     /// As the pragmas ask.
     pub precision: Precision,
     /// Whether kernels may run on several threads.
     pub is_threadable: bool,
     /// The checksum that Android's compiler left.
-    pub build_checksum: Option<String>,
+    pub build_checksum: Option<Name>,
 }
 
 /// How many fields a reduction has, which is more than any other entry.
@@ -101,17 +101,17 @@ impl<'m> Entry<'m> {
         Entry { module, elements: node.map_or(&[], |node| module.metadata.elements(node)) }
     }
 
-    fn optional(self, index: usize) -> Option<String> {
+    fn optional(self, index: usize) -> Option<Vec<u8>> {
         let string = self.module.metadata.string((*self.elements.get(index)?)?)?;
-        Some(String::from_utf8_lossy(string).into_owned())
+        Some(string.to_vec())
     }
 
-    fn string(self, index: usize, what: &str) -> Result<String, Error> {
+    fn string(self, index: usize, what: &str) -> Result<Vec<u8>, Error> {
         self.optional(index).ok_or_else(|| Error::new(Code::Script, format_args!("the script's metadata lacks {what}")))
     }
 
     fn number(self, index: usize, what: &str) -> Result<u32, Error> {
-        let text = self.string(index, what)?;
+        let text = lossy(self.string(index, what)?);
         text.parse().map_err(|_| {
             Error::new(Code::Script, format_args!("the script has {text:?} for {what}, which is no integer"))
         })
@@ -142,8 +142,8 @@ fn check_size(module: &Module) -> Result<(), Error> {
     }
 }
 
-impl Script {
-    pub(crate) fn read(module: &Module, compiler_version: u32) -> Result<Script, Error> {
+impl Script<Vec<u8>> {
+    pub(crate) fn read(module: &Module, compiler_version: u32) -> Result<Self, Error> {
         check_size(module)?;
         let first_string = |name: &str| list(module, name)?.first()?.optional(0);
         let pragmas = each(module, "#pragma", |entry| {
@@ -157,14 +157,44 @@ impl Script {
             object_slots: each(module, "#rs_object_slots", |entry| entry.number(0, "an object slot"))?,
             precision: precision(&pragmas)?,
             pragmas,
-            is_threadable: first_string("#rs_is_threadable").is_none_or(|answer| answer != "no"),
+            is_threadable: first_string("#rs_is_threadable").is_none_or(|answer| answer != b"no"),
             build_checksum: first_string("#rs_build_checksum"),
         })
     }
+
+    pub(crate) fn into_strings(self) -> Script {
+        let for_each = |ForEach { name, signature, input_count }| ForEach { name: lossy(name), signature, input_count };
+        let reduce = |kernel: Reduce<Vec<u8>>| Reduce {
+            name: lossy(kernel.name),
+            signature: kernel.signature,
+            input_count: kernel.input_count,
+            accumulator_size: kernel.accumulator_size,
+            accumulator: lossy(kernel.accumulator),
+            initializer: kernel.initializer.map(lossy),
+            combiner: kernel.combiner.map(lossy),
+            out_converter: kernel.out_converter.map(lossy),
+            halter: kernel.halter.map(lossy),
+        };
+        Script {
+            variables: self.variables.into_iter().map(lossy).collect(),
+            functions: self.functions.into_iter().map(lossy).collect(),
+            for_each: self.for_each.into_iter().map(for_each).collect(),
+            reduce: self.reduce.into_iter().map(reduce).collect(),
+            object_slots: self.object_slots,
+            pragmas: self.pragmas.into_iter().map(|(key, value)| (lossy(key), lossy(value))).collect(),
+            precision: self.precision,
+            is_threadable: self.is_threadable,
+            build_checksum: self.build_checksum.map(lossy),
+        }
+    }
 }
 
-fn precision(pragmas: &[(String, String)]) -> Result<Precision, Error> {
-    let has = |key: &str| pragmas.iter().any(|pragma| pragma.0 == key);
+fn lossy(name: Vec<u8>) -> String {
+    String::from_utf8_lossy(&name).into_owned()
+}
+
+fn precision(pragmas: &[(Vec<u8>, Vec<u8>)]) -> Result<Precision, Error> {
+    let has = |key: &str| pragmas.iter().any(|pragma| pragma.0 == key.as_bytes());
     match (has("rs_fp_relaxed") || has("rs_fp_imprecise"), has("rs_fp_full")) {
         (true, true) => {
             Err(Error::new(Code::Script, "the script's pragmas ask for both full and relaxed float precision"))
@@ -175,8 +205,8 @@ fn precision(pragmas: &[(String, String)]) -> Result<Precision, Error> {
 }
 
 /// The parameters of a kernel's function that its signature does not account for.
-fn input_count(module: &Module, function: &str, bits: u32) -> u32 {
-    let global = module.globals.find(function.as_bytes()).filter(|_| bits & signature::INPUT != 0);
+fn input_count(module: &Module, function: &[u8], bits: u32) -> u32 {
+    let global = module.globals.find(function).filter(|_| bits & signature::INPUT != 0);
     let Some((result, params, _)) = global.and_then(|id| module.types.signature(module.globals[id].value_type)) else {
         return 0;
     };
@@ -184,7 +214,7 @@ fn input_count(module: &Module, function: &str, bits: u32) -> u32 {
     (params.len() as u32).saturating_sub((bits & signature::SPECIAL).count_ones() + u32::from(writes_through_param))
 }
 
-fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEach>, Error> {
+fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEach<Vec<u8>>>, Error> {
     let names = list(module, "#rs_export_foreach_name");
     let signatures = match list(module, "#rs_export_foreach") {
         Some(entries) => {
@@ -196,7 +226,7 @@ fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEac
     let kernel = |(slot, signature): (usize, u32)| {
         // Before kernels had names there was only one.
         let name = match &names {
-            None if slot == 0 => "root".to_owned(),
+            None if slot == 0 => b"root".to_vec(),
             _ => names
                 .as_ref()
                 .and_then(|names| names.get(slot))
@@ -208,7 +238,7 @@ fn for_each_kernels(module: &Module, compiler_version: u32) -> Result<Vec<ForEac
     signatures.into_iter().enumerate().map(kernel).collect()
 }
 
-fn reduce_kernel(entry: Entry<'_>) -> Result<Reduce, Error> {
+fn reduce_kernel(entry: Entry<'_>) -> Result<Reduce<Vec<u8>>, Error> {
     let step = Entry::new(entry.module, entry.elements.get(2).copied().flatten());
     let (accumulator, signature) =
         (step.string(0, "an accumulator's name")?, step.number(1, "an accumulator's signature")?);

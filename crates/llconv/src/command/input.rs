@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::bytes::Bytes;
 use super::failure::Failure;
@@ -10,13 +10,13 @@ use super::files::{self, read_within_limit};
 use super::output;
 use crate::Options;
 use crate::guest::supervise;
-use crate::input::{Found, Input, UNNAMED};
+use crate::input::{Found, Input, Load, UNNAMED};
 use crate::printable::printable;
 
 pub struct InputFile {
     name: String,
     pub bytes: Bytes,
-    load: Box<crate::input::Load<'static>>,
+    load: Box<Load<'static>>,
 }
 
 /// Reads a file, or standard input for `-`.
@@ -24,10 +24,13 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if output::is_standard(path) { read_within_limit(io::stdin(), 0) } else { files::read(path) }
 }
 
-/// Reads a member of a thin archive, whose paths start at its folder.
-fn load_member(archive: &Path, member: &str) -> io::Result<Vec<u8>> {
-    let path = archive.parent().unwrap_or(Path::new("")).join(member);
-    if fs::metadata(&path)?.is_file() { files::read(&path) } else { Err(io::Error::other("not a regular file")) }
+/// Reads the members of a thin archive, whose paths start at its folder.
+pub fn members_beside(archive: &Path) -> Box<Load<'static>> {
+    let folder = archive.parent().unwrap_or(Path::new("")).to_owned();
+    Box::new(move |member| {
+        let path = folder.join(member);
+        if fs::metadata(&path)?.is_file() { files::read(&path) } else { Err(io::Error::other("not a regular file")) }
+    })
 }
 
 impl InputFile {
@@ -37,8 +40,7 @@ impl InputFile {
             false => (path.to_string_lossy().into_owned(), Bytes::of(path)),
         };
         let bytes = bytes.map_err(|error| Failure::io(printable(&name), &error))?;
-        let path = PathBuf::from(path);
-        Ok(InputFile { bytes, name, load: Box::new(move |member| load_member(&path, member)) })
+        Ok(InputFile { bytes, name, load: members_beside(path) })
     }
 
     pub fn input(&self) -> Input<'_> {

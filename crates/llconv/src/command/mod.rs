@@ -21,6 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command, Info, Source};
 use failure::Failure;
+pub use input::members_beside;
 use input::told;
 
 fn dump(source: &Source) -> Result<(), Failure> {
