@@ -1,0 +1,73 @@
+/** Two editors whose rows belong together, and which scroll as one. */
+
+import { standardKeymap } from "@codemirror/commands";
+import { search, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } from "@codemirror/view";
+
+import { llvmIr } from "./language";
+import type { Document, Loaded } from "./loading";
+import { marks } from "./marks";
+
+export class Panes {
+  private readonly views: [EditorView, EditorView];
+  private readonly isChanged: Uint8Array;
+  /** Where a cursor was last put. */
+  private row = 0;
+
+  constructor({ before, after, changed }: Loaded, left: Element, right: Element) {
+    this.isChanged = new Uint8Array(before.lines.length);
+    for (const row of changed) this.isChanged[row] = 1;
+    this.views = [this.pane(before, "−", "The module as it is", left), this.pane(after, "+", "Its translation", right)];
+    this.follow(this.views[0].scrollDOM, this.views[1].scrollDOM);
+    this.follow(this.views[1].scrollDOM, this.views[0].scrollDOM);
+  }
+
+  private pane({ text, lines }: Document, sign: string, label: string, parent: Element): EditorView {
+    const extensions = [
+      EditorState.readOnly.of(true),
+      EditorView.contentAttributes.of({ "aria-label": label, inputmode: "none" }),
+      EditorView.updateListener.of(({ selectionSet, state }) => {
+        if (selectionSet) this.row = state.doc.lineAt(state.selection.main.head).number - 1;
+      }),
+      keymap.of([...standardKeymap, ...searchKeymap]),
+      search(),
+      drawSelection(),
+      highlightSpecialChars(),
+      highlightActiveLineGutter(),
+      marks(this.isChanged, lines, sign),
+      llvmIr,
+    ];
+    return new EditorView({ state: EditorState.create({ doc: text, extensions }), parent });
+  }
+
+  private follow(leader: HTMLElement, follower: HTMLElement): void {
+    leader.addEventListener("scroll", () => {
+      if (Math.abs(follower.scrollTop - leader.scrollTop) >= 1) follower.scrollTop = leader.scrollTop;
+    });
+  }
+
+  goTo(row: number, takesFocus: boolean): void {
+    for (const view of this.views.filter(({ state }) => row < state.doc.lines)) {
+      const anchor = view.state.doc.line(row + 1).from;
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 40 }) });
+    }
+    if (takesFocus) this.views[0].focus();
+  }
+
+  /** To the first row of the next or previous run of changed rows, around the ends. */
+  goToChange(step: 1 | -1): void {
+    const count = this.isChanged.length;
+    for (let distance = 1; distance <= count; distance++) {
+      const row = (this.row + step * distance + count) % count;
+      if (this.isChanged[row] && !this.isChanged[row - 1]) {
+        this.goTo(row, false);
+        return;
+      }
+    }
+  }
+
+  destroy(): void {
+    for (const view of this.views) view.destroy();
+  }
+}
