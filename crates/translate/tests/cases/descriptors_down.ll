@@ -8,6 +8,7 @@ define i32 @pick(i32 %n, ptr %p, ...) !dbg !4 {
     #dbg_value(i32 7, !21, !DIExpression(), !31)
     #dbg_value(i32 %n, !22, !DIExpression(DW_OP_LLVM_fragment, 32, 32), !30)
     #dbg_declare(ptr %p, !22, !DIExpression(DW_OP_plus_uconst, 8), !30)
+    #dbg_declare(ptr null, !22, !DIExpression(), !30)
   %next = add i32 %n, 1, !dbg !31
   ret i32 %next, !dbg !32
 }

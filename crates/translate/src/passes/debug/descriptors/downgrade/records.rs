@@ -67,7 +67,9 @@ impl Downgrader<'_> {
         };
         let variable = (*made.variables.entry(usage).or_insert_with_key(|usage| self.variable(usage)))?;
         if !value.is_local() && !has_expressions {
-            let known = if value.is_constant() { value } else { self.module.undef(TypeId::I32) };
+            // No variable lies at a null address, and the oldest verifier says so.
+            let is_null = kind == DebugRecord::Declare && self.module.is_zero(value);
+            let known = if value.is_constant() && !is_null { value } else { self.module.undef(TypeId::I32) };
             let wrapped = self.module.metadata.wrap(known);
             value = self.module.metadata.add_tuple(&[Some(wrapped)]).into();
         }
