@@ -1,5 +1,6 @@
 //! `check --to all`: what translating an input would do, for each of several targets.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::input::{Found, Input, Part};
 use crate::printable::printable;
-use crate::{Error, ErrorKind, Loss, LossKind, Module, Options, Release, Target};
+use crate::{Error, ErrorKind, LazyModule, Loss, LossKind, Options, Output, Release, Report, Target};
 
 /// The worst end that any construct meets.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +48,12 @@ impl Reason {
     }
 }
 
+/// The reasons for each target.
+type Answers = Vec<Vec<Reason>>;
+
+/// Translates and encodes, since either may refuse.
+type Translate<'a> = dyn Fn(&Options) -> Result<Report, Error> + Sync + 'a;
+
 /// Neighbouring targets with the same answer.
 struct Row {
     targets: Vec<Target>,
@@ -84,7 +91,9 @@ pub struct Survey {
 }
 
 impl Input<'_> {
-    /// Reads each module once. `progress` is told how many translations are done, and how many there are.
+    /// Reads each module once, but for those of a container that is written again, as that may lose or refuse more.
+    ///
+    /// `progress` is told how many translations are done, and how many there are.
     pub fn survey(
         self,
         targets: &[Target],
@@ -92,23 +101,39 @@ impl Input<'_> {
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Found<Survey>, Error> {
         let Found { found: parts, warnings } = self.parts(options)?;
-        let (done, total) = (AtomicUsize::new(0), parts.len() * targets.len());
-        let survey_part = |part: &Part<'_>| {
-            let module = part.read(options)?.verified().map_err(|error| part.blame(error))?;
+        let as_container = Options { output: Output::Container, ..options.clone() };
+        let is_whole = self.is_translated_whole(&as_container);
+        let (done, total) = (AtomicUsize::new(0), targets.len() * if is_whole { 1 } else { parts.len() });
+        let for_each_target = |options: &Options, translate: &Translate<'_>| {
             let answers = parallel::map(targets, |&target| {
-                let reasons = rehearse(&module, part, target, options);
+                let reasons = rehearse(translate, target, options);
                 progress(done.fetch_add(1, Relaxed) + 1, total);
                 reasons
             });
-            let answers = answers.into_iter().collect::<Result<Vec<_>, Error>>()?;
-            Ok(((module.release(), module.release_is_guessed()), answers))
+            answers.into_iter().collect::<Result<Answers, Error>>()
         };
-        let surveyed = parallel::map(&parts, survey_part).into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let (mut sources, answers): (Vec<_>, Vec<_>) = surveyed.into_iter().unzip();
+        let (mut sources, answers) = if is_whole {
+            let translate = |options: &Options| self.translate(options).map(|(_, outcome)| outcome.report);
+            let mut answers = for_each_target(&as_container, &translate)?;
+            (find_members(&parts, options, &mut answers), vec![answers])
+        } else {
+            let survey_part = |part: &Part<'_>| {
+                let module = part.read(options)?.verified().map_err(|error| part.blame(error))?;
+                let translate = |options: &Options| {
+                    let (translated, report) = module.clone().translate(options)?;
+                    translated.to_bitcode_pieces().map(|_| report)
+                };
+                let mut answers = for_each_target(options, &translate).map_err(|error| part.blame(error))?;
+                answers.iter_mut().flatten().for_each(|reason| reason.member.clone_from(&part.member));
+                Ok(((module.release(), module.release_is_guessed()), answers))
+            };
+            parallel::map(&parts, survey_part).into_iter().collect::<Result<(Vec<_>, Vec<_>), Error>>()?
+        };
         sources.sort_unstable();
         sources.dedup();
-        let row =
-            |(index, &target)| Row::new(target, answers.iter().flat_map(|all: &Vec<_>| &all[index]).cloned().collect());
+        let row = |(index, &target)| {
+            Row::new(target, answers.iter().flat_map(|all: &Answers| &all[index]).cloned().collect())
+        };
         let mut rows: Vec<Row> = targets.iter().enumerate().map(row).collect();
         rows.dedup_by(|later, first| {
             let is_same = later.reasons.iter().map(Reason::subject).eq(first.reasons.iter().map(Reason::subject));
@@ -119,29 +144,39 @@ impl Input<'_> {
     }
 }
 
-/// Translates and encodes, since either may refuse.
-fn rehearse(module: &Module, part: &Part<'_>, target: Target, options: &Options) -> Result<Vec<Reason>, Error> {
+/// Names the member that defines each reason's function, and returns the members' releases.
+fn find_members(parts: &[Part<'_>], options: &Options, answers: &mut Answers) -> Vec<(Release, bool)> {
+    let modules = parts.iter().filter_map(|part| Some((part, LazyModule::open_as(&part.bytes, options.from).ok()?)));
+    let (mut sources, mut members) = (Vec::new(), HashMap::new());
+    for (part, module) in modules {
+        sources.push((module.contents().release(), false));
+        for function in module.contents().functions().filter(|function| !function.is_declaration()) {
+            members.entry(printable(&function.name())).or_insert(&part.member);
+        }
+    }
+    for reason in answers.iter_mut().flatten() {
+        reason.member = reason.function.as_ref().and_then(|function| (*members.get(function)?).clone());
+    }
+    sources
+}
+
+fn rehearse(translate: &Translate<'_>, target: Target, options: &Options) -> Result<Vec<Reason>, Error> {
     let mut options = Options { target, ..options.clone() };
     // The kind of pointers counts only for the releases that have a choice.
     options.pointers = options.pointers.filter(|_| options.check().is_ok());
-    let reason = |verdict, code, construct: &str, function| Reason {
-        verdict,
-        code,
-        construct: without_release(construct, target.release()),
-        function,
-        member: part.member.clone(),
+    let reason = |verdict, code, construct: &str, function| {
+        Reason { verdict, code, construct: without_release(construct, target.release()), function, member: None }
     };
     let of_loss = |Loss { kind, code, construct, function, .. }| {
         reason(if kind == LossKind::Dropped { Verdict::Lossy } else { Verdict::Warned }, code, &construct, function)
     };
-    let translation = module.clone().translate(&options);
-    match translation.and_then(|(translated, report)| translated.to_bitcode_pieces().map(|_| report)) {
+    match translate(&options) {
         Ok(report) => Ok(report.into_losses().into_iter().map(of_loss).collect()),
         Err(error) if error.kind() == ErrorKind::Refused => {
             let (construct, function) = error.refused.as_deref().cloned().unwrap_or((error.message().to_owned(), None));
             Ok(vec![reason(Verdict::Refused, error.code(), &construct, function)])
         }
-        Err(error) => Err(part.blame(error)),
+        Err(error) => Err(error),
     }
 }
 

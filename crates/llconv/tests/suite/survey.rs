@@ -58,6 +58,7 @@ fn each_row_agrees_with_convert() {
     for arguments in ["graded.ll", "graded.bc --deny-warnings", "old.bc", "both.a"] {
         assert_agrees_with_convert(&scratch, arguments);
     }
+    assert_eq!(scratch.json("llconv check both.a --to all --json")["rows"][0]["reasons"][0]["member"], "graded.o");
 }
 
 #[test]
