@@ -164,8 +164,12 @@ fn rehearse(translate: &Translate<'_>, target: Target, options: &Options) -> Res
     let mut options = Options { target, ..options.clone() };
     // The kind of pointers counts only for the releases that have a choice.
     options.pointers = options.pointers.filter(|_| options.check().is_ok());
-    let reason = |verdict, code, construct: &str, function| {
-        Reason { verdict, code, construct: without_release(construct, target.release()), function, member: None }
+    let reason = |verdict, code, construct: &str, function| Reason {
+        verdict,
+        code,
+        construct: without_release(construct, target.release()),
+        function,
+        member: None,
     };
     let of_loss = |Loss { kind, code, construct, function, .. }| {
         reason(if kind == LossKind::Dropped { Verdict::Lossy } else { Verdict::Warned }, code, &construct, function)

@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use llconv_ir::limits::INPUT_BYTES;
-#[cfg(target_os = "linux")]
-use rustix::fs::{CWD, RenameFlags, renameat_with};
+
+use super::replacement::replace;
 
 /// Reads all of `source`, which should have `expected` bytes.
 pub fn read_within_limit(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
@@ -56,24 +56,4 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
             Err(_) => replace(path, None, fill),
         },
     }
-}
-
-fn replace(
-    path: &Path,
-    permissions: Option<fs::Permissions>,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Unlike the library's own temporary files, this one gets the permissions of any new file.
-    let mut temporary = tempfile::Builder::new().prefix(".llconv-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(permissions) = permissions.clone() {
-        temporary.as_file().set_permissions(permissions)?;
-    }
-    fill(temporary.as_file_mut())?;
-    // The old file goes with the temporary name. Renaming over it would make ext4 write the new one to disk first.
-    #[cfg(target_os = "linux")]
-    if permissions.is_some() && renameat_with(CWD, temporary.path(), CWD, path, RenameFlags::EXCHANGE).is_ok() {
-        return Ok(());
-    }
-    temporary.persist(path).map(drop).map_err(|error| error.error)
 }

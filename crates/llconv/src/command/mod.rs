@@ -13,6 +13,9 @@ mod link;
 mod mirror;
 mod output;
 mod packing;
+mod replacement;
+#[cfg(unix)]
+mod signals;
 
 use std::ffi::OsString;
 use std::path::Path;

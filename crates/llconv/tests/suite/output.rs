@@ -5,6 +5,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use crate::common::fixture;
@@ -92,4 +93,28 @@ fn a_closed_pipe_ends_quietly() {
         child.stderr.take().unwrap().read_to_string(&mut told).unwrap();
         assert_eq!((child.wait().unwrap().code(), &*told), (Some(0), ""), "{line}");
     }
+}
+
+/// Returns the signal that ended it, or None if it was done before this one came.
+fn signal_while_writing(scratch: &Scratch, signal: &str) -> Option<i32> {
+    let is_writing = || fs::read_dir(scratch.path("")).unwrap().count() > 2;
+    scratch.write("out.ll", "precious");
+    let mut command = scratch.command("llconv dis large.ll -o out.ll").spawn().unwrap();
+    while !is_writing() && command.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    if command.try_wait().unwrap().is_none() {
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", command.id())]).status().unwrap();
+    }
+    let ended_by = command.wait().unwrap().signal();
+    assert!(!is_writing(), "a temporary file is left");
+    ended_by.filter(|_| scratch.read("out.ll") == b"precious")
+}
+
+#[test]
+fn a_request_to_end_removes_the_unfinished_file() {
+    let scratch = Scratch::new();
+    let store = format!("store [2000 x i32] [{}i32 1], ptr %p\n", "i32 7, ".repeat(1999));
+    scratch.write("large.ll", format!("define void @f(ptr %p) {{\n{}ret void\n}}", store.repeat(100)));
+    assert_eq!((0..50).find_map(|_| signal_while_writing(&scratch, "TERM")), Some(15));
 }

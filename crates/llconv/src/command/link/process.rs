@@ -10,6 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::linker::cannot_run;
 use crate::command::failure::Failure;
 use crate::command::output;
+#[cfg(unix)]
+use crate::command::signals;
 
 /// What a signal has to know.
 #[derive(Default)]
@@ -42,7 +44,7 @@ impl Folder {
     /// Under its own name, unless something has that.
     fn create(&self) -> io::Result<PathBuf> {
         #[cfg(unix)]
-        signals::watch(self.state.clone())?;
+        watch_signals(self.state.clone())?;
         #[cfg_attr(not(unix), allow(unused_mut))]
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
@@ -102,46 +104,26 @@ pub fn hand_over(program: &OsStr, arguments: &[OsString]) -> Result<u8, Failure>
 pub fn pass_on(status: ExitStatus) -> u8 {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        _ = signal_hook::low_level::emulate_default_handler(signal);
+        signals::obey(signal);
         return 128 | signal as u8;
     }
     let code = status.code().unwrap_or(1);
     u8::try_from(code).unwrap_or_else(|_| std::process::exit(code))
 }
 
+/// From now on a signal goes to the linker, or if none runs removes the folder before it ends the process.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-mod signals {
-    use std::sync::{Arc, Mutex};
-
-    use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, c_int};
-
-    use super::{State, lock};
-
-    /// As under `nohup`. The linker inherits that, but not if a handler were set.
-    fn is_ignored(signal: c_int) -> bool {
-        // SAFETY: Zeros are a valid `sigaction`, and without a new action the call only reads the old one.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-        }
-    }
-
-    /// From now on a signal goes to the linker, or if none runs removes the folder before it ends the process.
-    pub(super) fn watch(state: Arc<Mutex<State>>) -> std::io::Result<()> {
-        let wanted = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
-        let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-        let handle = move |signal| {
-            let mut state = lock(&state);
-            match state.linker {
-                // SAFETY: It takes only numbers.
-                Some(linker) => _ = unsafe { libc::kill(linker as libc::pid_t, signal) },
-                None => {
-                    state.remove_folder();
-                    _ = signal_hook::low_level::emulate_default_handler(signal);
-                }
+fn watch_signals(state: Arc<Mutex<State>>) -> io::Result<()> {
+    signals::watch(move |signal| {
+        let mut state = lock(&state);
+        match state.linker {
+            // SAFETY: It takes only numbers.
+            Some(linker) => _ = unsafe { libc::kill(linker as libc::pid_t, signal) },
+            None => {
+                state.remove_folder();
+                signals::obey(signal);
             }
-        };
-        std::thread::Builder::new().spawn(move || signals.forever().for_each(handle)).map(drop)
-    }
+        }
+    })
 }

@@ -1,0 +1,63 @@
+//! A file that is written beside its destination, and takes its place once it is whole.
+
+use std::collections::BTreeMap;
+use std::fs::{File, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+/// The files being written. One that is dropped from here is removed.
+static UNFINISHED: Mutex<BTreeMap<PathBuf, TempPath>> = Mutex::new(BTreeMap::new());
+
+/// While this is held, no signal ends the process.
+fn unfinished() -> MutexGuard<'static, BTreeMap<PathBuf, TempPath>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Where no thread can start, the file is written all the same.
+#[cfg(unix)]
+fn watch_signals() {
+    static WATCHING: std::sync::Once = std::sync::Once::new();
+    let clean_up = |signal| {
+        let mut files = unfinished();
+        files.clear();
+        super::signals::obey(signal);
+    };
+    WATCHING.call_once(|| _ = super::signals::watch(clean_up));
+}
+
+/// Removes its file however the writing ends, by a timeout's unwinding too.
+struct Entry(PathBuf);
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        unfinished().remove(&self.0);
+    }
+}
+
+pub fn replace(
+    path: &Path,
+    permissions: Option<Permissions>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    #[cfg(unix)]
+    watch_signals();
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let (mut file, entry) = {
+        let mut files = unfinished();
+        // Unlike the library's own temporary files, this one gets the permissions of any new file.
+        let made = tempfile::Builder::new().prefix(".llconv-").make_in(folder, |path| File::create_new(path))?;
+        let (file, temporary) = made.into_parts();
+        let entry = Entry(temporary.to_path_buf());
+        files.insert(entry.0.clone(), temporary);
+        (file, entry)
+    };
+    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    fill(&mut file)?;
+    drop(file);
+    let mut files = unfinished();
+    let temporary = files.remove(&entry.0).ok_or(io::ErrorKind::Interrupted)?;
+    temporary.persist(path).map_err(|error| error.error)
+}
