@@ -1,14 +1,14 @@
-//! Read-only views of a module.
+//! What a module holds, as a whole. `view` has the ways to its parts.
 
 use std::borrow::Cow;
 
-use llconv_ir::{Body, GlobalId, GlobalKind, InstId, Op};
+use llconv_ir::GlobalKind;
 
 use crate::android::Script;
 use crate::module::Origin;
 use crate::{Error, Release, Wrapper};
 
-/// What a module holds. Names that are not UTF-8 come with replacement characters.
+/// What a module holds, and the way to the [`view`](crate::view) of its parts. Names that are not UTF-8 come with replacement characters.
 #[derive(Clone, Copy)]
 pub struct Contents<'m> {
     pub(crate) ir: &'m llconv_ir::Module,
@@ -95,12 +95,6 @@ impl<'m> Contents<'m> {
         counts
     }
 
-    /// The functions, defined or only declared, in order.
-    pub fn functions(self) -> impl Iterator<Item = Function<'m>> {
-        let functions = self.ir.globals.iter().filter(|(_, global)| global.function().is_some());
-        functions.map(move |(id, _)| Function { ir: self.ir, id })
-    }
-
     /// Whether the module has Android's wrapper or any of RenderScript's metadata.
     pub fn is_render_script(self) -> bool {
         let is_scripts = |name: &[u8]| name == b"#pragma" || name.starts_with(b"#rs_");
@@ -119,64 +113,8 @@ impl<'m> Contents<'m> {
     }
 }
 
-/// A function of a module.
-#[derive(Clone, Copy)]
-pub struct Function<'m> {
-    pub(crate) ir: &'m llconv_ir::Module,
-    pub(crate) id: GlobalId,
-}
-
-impl<'m> Function<'m> {
-    /// Without the `@`. Empty if it has none.
-    pub fn name(self) -> Cow<'m, str> {
-        String::from_utf8_lossy(self.ir.globals[self.id].name())
-    }
-
-    /// Whether it has no body.
-    pub fn is_declaration(self) -> bool {
-        self.ir.globals[self.id].is_declaration()
-    }
-
-    /// The instructions of all its blocks, in order. Debug records are no instructions.
-    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
-        let ir = self.ir;
-        let all = ir.globals[self.id]
-            .body()
-            .into_iter()
-            .flat_map(move |body| body.instructions().map(move |id| Instruction { ir, body, id }));
-        all.filter(|instruction| !matches!(instruction.body[instruction.id].op, Op::Debug(_)))
+impl std::fmt::Debug for Contents<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Contents").field("release", &self.release()).finish_non_exhaustive()
     }
 }
-
-/// An instruction of a function.
-#[derive(Clone, Copy)]
-pub struct Instruction<'m> {
-    ir: &'m llconv_ir::Module,
-    body: &'m Body,
-    id: InstId,
-}
-
-impl<'m> Instruction<'m> {
-    /// As text spells it, such as `add` or `getelementptr`.
-    pub fn opcode(self) -> &'static str {
-        self.body[self.id].op.keyword()
-    }
-
-    /// The function that it calls directly.
-    pub fn callee(self) -> Option<Function<'m>> {
-        let id = self.body.call_parts(self.id, &self.ir.types)?.callee.as_global()?;
-        self.ir.globals[id].function().map(|_| Function { ir: self.ir, id })
-    }
-}
-
-macro_rules! debug_as {
-    ($($view:ident $method:ident),*) => {$(
-        impl std::fmt::Debug for $view<'_> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_struct(stringify!($view)).field(stringify!($method), &self.$method()).finish_non_exhaustive()
-            }
-        }
-    )*};
-}
-
-debug_as!(Contents release, Function name, Instruction opcode);

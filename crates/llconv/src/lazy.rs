@@ -8,6 +8,7 @@ use llconv_ir::GlobalId;
 use crate::error::Code;
 use crate::module::Origin;
 use crate::stack::ample;
+use crate::view::Cache;
 use crate::{Contents, Error, Format, Module, Release, Wrapper};
 
 /// A bitcode module whose function bodies are decoded one at a time, on request.
@@ -73,19 +74,22 @@ impl<'a> LazyModule<'a> {
     pub fn decode_function(&mut self, index: usize) -> Result<crate::Function<'_>, Error> {
         let missing = || Error::new(Code::Usage, format_args!("the module has no function {index}"));
         let &id = self.functions.get(index).ok_or_else(missing)?;
+        self.origin.view = Cache::default();
         ample(|| self.reader.decode_function(id)).map_err(|error| self.origin.unreadable(error))?;
-        Ok(crate::Function { ir: self.reader.module(), id })
+        Ok(crate::Function { module: self.contents(), id })
     }
 
     /// Frees the instructions of the function at this position. It can be decoded again.
     pub fn release_function(&mut self, index: usize) {
         if let Some(&id) = self.functions.get(index) {
+            self.origin.view = Cache::default();
             self.reader.release_function(id);
         }
     }
 
     /// Decodes all that is left.
-    pub fn finish(self) -> Result<Module, Error> {
+    pub fn finish(mut self) -> Result<Module, Error> {
+        self.origin.view = Cache::default();
         let mut ir = ample(|| self.reader.finish()).map_err(|error| self.origin.unreadable(error))?;
         ample(|| llconv_translate::finish_loading(&mut ir));
         Ok(Module { ir, origin: self.origin, is_verified: false })

@@ -6,7 +6,8 @@
 //! # Ok::<(), llconv::Error>(())
 //! ```
 //!
-//! [`convert`] does all that the command does. [`Module`] offers its steps one by one, and shows what a module holds.
+//! [`convert`] does all that the command does. [`Module`] offers its steps one by one, and [`view`] shows what
+//! a module holds.
 //!
 //! The library touches no files, prints nothing, and offers no way to edit a module. Input may be untrusted: what is
 //! damaged, nested too deeply or would grow too large gets an [`Error`]. It works on a stack of its own, and every
@@ -49,10 +50,11 @@ mod stack;
 #[cfg(feature = "bindings")]
 mod survey;
 mod target;
+pub mod view;
 mod wrapper;
 
 pub use container::{Container, Format, Member};
-pub use contents::{Contents, Counts, Function, Instruction};
+pub use contents::{Contents, Counts};
 pub use convert::{Converted, convert};
 pub use dump::dump;
 pub use error::{Error, ErrorKind, Position};
@@ -65,6 +67,7 @@ pub use release::Release;
 pub use report::{Loss, LossKind, Report};
 pub use rewrite::translate_archive;
 pub use target::Target;
+pub use view::{Function, Instruction};
 pub use wrapper::Wrapper;
 
 /// What the binaries and the bindings need beyond the public API. Nothing here is stable.

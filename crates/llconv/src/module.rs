@@ -15,13 +15,14 @@ use crate::error::Code;
 use crate::stack::ample;
 use crate::{Contents, Error, Format, LazyModule, Options, Release, Report, Wrapper};
 
-/// What the input said of a module, beside its IR.
+/// What the input said of a module, beside its IR, and what the view has worked out of it.
 #[derive(Clone, Default)]
 pub(crate) struct Origin {
     pub(crate) producer: Option<Vec<u8>>,
     pub(crate) wrapper: Option<Wrapper>,
     release_is_guessed: bool,
     fits: Option<llconv_ir::Releases>,
+    pub(crate) view: crate::view::Cache,
 }
 
 impl Origin {

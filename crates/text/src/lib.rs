@@ -8,4 +8,4 @@ mod parse;
 mod print;
 
 pub use parse::{Locator, ParseError, Parsed, parse};
-pub use print::print;
+pub use print::{Excerpt, Excerpts, attributes_in_order, print};

@@ -6,6 +6,7 @@
 mod build;
 mod check;
 mod context;
+mod debug_fields;
 mod facts;
 mod loading;
 mod options;
@@ -21,6 +22,7 @@ mod survey;
 use llconv_ir::Module;
 
 use context::Context;
+pub use debug_fields::DebugFields;
 pub use loading::finish_loading;
 pub use options::{Options, Pointers};
 use pass::Pass;

@@ -15,6 +15,7 @@ fn survives(mut bytes: Vec<u8>, seed: u64) -> bool {
     }
     let Ok(module) = Module::read(&bytes) else { return false };
     _ = module.write_text("damaged", &mut Vec::new());
+    crate::view::visit_all(&module);
     let target = dice.choice(Release::all().collect::<Vec<_>>()).unwrap();
     let Ok(written) = module.translate(&Options::new(target.into())).and_then(|(module, _)| module.to_bitcode()) else {
         return false;

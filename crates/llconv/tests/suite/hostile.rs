@@ -4,12 +4,14 @@ use std::{io, thread};
 
 use llconv::{Module, Options};
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
-use llconv_ir::limits::{NESTING, STACK_BYTES};
+use llconv_ir::limits::NESTING;
 
 use crate::command_line::archive;
 use crate::common::release;
 use crate::records::{self, Bitcode, MAGIC, function, variable};
 use crate::scratch::Scratch;
+
+const SMALL_STACK: usize = 256 << 10;
 
 const GROWS: &str = "grows past the limit";
 const TOO_DEEP: &str = "deeper than the limit";
@@ -68,7 +70,7 @@ fn assert_rejected(input: impl AsRef<[u8]>, words: &str) {
 }
 
 fn on_a_thread<T: Send + 'static>(work: fn() -> T) -> T {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(work).unwrap().join().unwrap()
+    thread::Builder::new().stack_size(SMALL_STACK).spawn(work).unwrap().join().unwrap()
 }
 
 fn reading_error(input: impl AsRef<[u8]>) -> String {
@@ -84,12 +86,13 @@ fn nesting_of_100_000_is_rejected() {
 }
 
 #[test]
-fn the_deepest_nesting_fits_the_stated_stack() {
+fn the_deepest_nesting_fits_a_small_stack() {
     let work = || {
         let mut bitcode = Vec::new();
         for text in nested_texts(NESTING as usize - 10) {
             let module = Module::read(text.as_bytes()).unwrap();
             module.write_text("deep", &mut io::sink()).unwrap();
+            crate::view::visit_all(&module);
             for target in ["2.7", "3.2", "7", "23"] {
                 let (module, _) = match module.clone().translate(&Options::new(release(target).into())) {
                     Err(refusal) if target == "2.7" && refusal.message().contains("chain of structs") => continue,
@@ -103,7 +106,7 @@ fn the_deepest_nesting_fits_the_stated_stack() {
     };
     let members = on_a_thread(work);
 
-    // The members of an archive are the work of the pool's threads.
+    // The members of an archive are the work of other threads.
     let scratch = Scratch::new();
     scratch.write("in.a", archive(&members));
     for command in ["check in.a", "info in.a", "convert in.a --to 7 -o out.a", "convert in.a -o out.a"] {

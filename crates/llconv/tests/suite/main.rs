@@ -23,3 +23,4 @@ mod snapshots;
 mod summaries;
 mod survey;
 mod verifier;
+mod view;

@@ -1,6 +1,8 @@
 //! Prints attributes.
 
-use llconv_ir::{Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Payload};
+use llconv_ir::{
+    Attribute, AttributeKind, AttributeSetId, Feature, IntRanges, MemoryEffects, MemoryLocation, Module, Payload,
+};
 
 use super::constants::Signed;
 use super::writer::{Piece, Quoted, Writer};
@@ -31,6 +33,23 @@ const HANDWRITTEN_ORDER: &[AttributeKind] = {
     ]
 };
 
+/// As the module's release prints them.
+pub fn attributes_in_order(module: &Module, set: AttributeSetId) -> Vec<&Attribute> {
+    let order = match () {
+        _ if module.release.has(Syntax::MaskAttributeOrder) => MASK_ORDER,
+        _ if module.release.has(Syntax::HandwrittenAttributeOrder) => HANDWRITTEN_ORDER,
+        _ => &[],
+    };
+    let rank = |kind: AttributeKind| {
+        let listed = order.iter().position(|&other| other == kind);
+        let is_late = kind == AttributeKind::MustProgress && module.release.has(Syntax::MustProgressLast);
+        listed.unwrap_or(order.len() + 2 * kind.argument(module.release) as usize + usize::from(is_late))
+    };
+    let mut attributes: Vec<_> = module.attributes[set].iter().collect();
+    attributes.sort_by_key(|attribute| attribute.kind().map_or(usize::MAX, rank));
+    attributes
+}
+
 /// Each attribute, after a space.
 impl Piece for AttributeSetId {
     #[inline]
@@ -39,7 +58,9 @@ impl Piece for AttributeSetId {
             let context = writer.context;
             let spelling = context.attribute_spellings[self].get_or_init(|| {
                 let mut writer = Writer::new(context, Vec::new());
-                writer.sorted(self).into_iter().for_each(|attribute| writer.attribute(attribute, false));
+                attributes_in_order(context.module, self)
+                    .into_iter()
+                    .for_each(|attribute| writer.attribute(attribute, false));
                 writer.out
             });
             put!(writer, &spelling[..]);
@@ -47,7 +68,7 @@ impl Piece for AttributeSetId {
     }
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     /// The attributes of a function, call or variable: as a group where there are groups.
     pub fn group_reference(&mut self, set: AttributeSetId) {
         if !self.has(Feature::AttributeGroups) {
@@ -60,13 +81,13 @@ impl<'a> Writer<'a> {
     pub fn attribute_groups(&mut self) {
         for (number, &set) in self.context.numbers.groups.iter().enumerate() {
             put!(self, (number == 0).then_some("\n"), "attributes #", number, " = {");
-            self.sorted(set).into_iter().for_each(|attribute| self.attribute(attribute, true));
+            attributes_in_order(self.module, set).into_iter().for_each(|attribute| self.attribute(attribute, true));
             put!(self, " }\n");
         }
     }
 
     pub fn attribute_comment(&mut self, set: AttributeSetId) {
-        let mut known = self.sorted(set);
+        let mut known = attributes_in_order(self.module, set);
         known.retain(|attribute| attribute.kind().is_some());
         if !known.is_empty() && self.has(Feature::AttributeGroups) {
             put!(self, "; Function Attrs:");
@@ -75,23 +96,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn sorted(&self, set: AttributeSetId) -> Vec<&'a Attribute> {
-        let order = match () {
-            _ if self.has(Syntax::MaskAttributeOrder) => MASK_ORDER,
-            _ if self.has(Syntax::HandwrittenAttributeOrder) => HANDWRITTEN_ORDER,
-            _ => &[],
-        };
-        let rank = |kind: AttributeKind| {
-            let listed = order.iter().position(|&other| other == kind);
-            let is_late = kind == AttributeKind::MustProgress && self.has(Syntax::MustProgressLast);
-            listed.unwrap_or(order.len() + 2 * kind.argument(self.release) as usize + usize::from(is_late))
-        };
-        let mut attributes: Vec<_> = self.module.attributes[set].iter().collect();
-        attributes.sort_by_key(|attribute| attribute.kind().map_or(usize::MAX, rank));
-        attributes
-    }
-
-    fn attribute(&mut self, attribute: &Attribute, in_group: bool) {
+    pub fn attribute(&mut self, attribute: &Attribute, in_group: bool) {
         let (kind, payload) = match attribute {
             Attribute::Known(kind, payload) => (*kind, payload),
             Attribute::String { key, value } => {

@@ -154,7 +154,7 @@ impl Writer<'_> {
         }
     }
 
-    fn number(&mut self, ty: TypeId, words: &[u64]) {
+    pub fn number(&mut self, ty: TypeId, words: &[u64]) {
         match self.module.types[ty] {
             Type::Int(1) => put!(self, if words == [0] { "false" } else { "true" }),
             Type::Int(bits) | Type::Byte(bits) => put!(self, Signed { bits, words }),

@@ -1,5 +1,7 @@
 //! Numbers a function's values, and prints its blocks.
 
+use std::borrow::Cow;
+
 use hashbrown::{HashMap, HashSet};
 use llconv_ir::{BlockId, Body, ConstantKind, GlobalId, GroupId, Id, InstId, Module, TypeId, Value, ValueKind};
 
@@ -7,19 +9,41 @@ use super::comments::local_use_counts;
 use super::writer::{Name, Writer};
 use crate::dialect::Syntax;
 
-/// The numbers of the unnamed values of the function being printed.
+/// The function being printed.
 #[derive(Default)]
 pub(super) struct Locals<'a> {
     pub function: GlobalId,
     body: Option<&'a Body>,
+    numbers: Cow<'a, LocalNumbers>,
+}
+
+impl<'a> Locals<'a> {
+    pub fn known(function: GlobalId, body: &'a Body, numbers: &'a LocalNumbers) -> Locals<'a> {
+        Locals { function, body: Some(body), numbers: Cow::Borrowed(numbers) }
+    }
+
+    pub fn enter(&mut self, function: GlobalId, body: &'a Body) {
+        (self.function, self.body) = (function, Some(body));
+        self.numbers.to_mut().count(body);
+    }
+}
+
+/// The numbers of a function's unnamed values.
+#[derive(Clone, Default)]
+pub(super) struct LocalNumbers {
     params: Vec<u32>,
     blocks: Vec<u32>,
     insts: Vec<u32>,
 }
 
-impl<'a> Locals<'a> {
-    pub fn enter(&mut self, function: GlobalId, body: &'a Body) {
-        (self.function, self.body) = (function, Some(body));
+impl LocalNumbers {
+    pub fn of(body: &Body) -> LocalNumbers {
+        let mut numbers = LocalNumbers::default();
+        numbers.count(body);
+        numbers
+    }
+
+    fn count(&mut self, body: &Body) {
         let mut next = 0;
         let mut number = |is_unnamed: bool| {
             next += u32::from(is_unnamed);
@@ -54,7 +78,7 @@ pub(super) fn taken_blocks(module: &Module) -> TakenBlocks {
     for addresses in addresses.chunk_by(|a, b| a.0 == b.0) {
         let Some(body) = module.globals[addresses[0].0].body() else { continue };
         locals.enter(addresses[0].0, body);
-        taken.extend(addresses.iter().filter_map(|&key| Some((key, *locals.blocks.get(key.1.index())?))));
+        taken.extend(addresses.iter().filter_map(|&key| Some((key, *locals.numbers.blocks.get(key.1.index())?))));
     }
     taken
 }
@@ -99,9 +123,9 @@ impl<'a> Writer<'a> {
             return put!(self, Name(name));
         }
         let number = match value.kind() {
-            ValueKind::Inst(id) => locals.insts.get(id.index()),
-            ValueKind::Block(id) => locals.blocks.get(id.index()),
-            ValueKind::Param(position) => locals.params.get(position as usize),
+            ValueKind::Inst(id) => locals.numbers.insts.get(id.index()),
+            ValueKind::Block(id) => locals.numbers.blocks.get(id.index()),
+            ValueKind::Param(position) => locals.numbers.params.get(position as usize),
             _ => None,
         };
         put!(self, number.copied());

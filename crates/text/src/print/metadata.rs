@@ -184,8 +184,18 @@ impl Writer<'_> {
 
     pub fn node_definition(&mut self, number: usize) {
         let Some(node) = self.module.metadata.node(self.context.numbers.nodes[number]) else { return };
+        put!(self, "!", number, " = ");
+        self.node_contents(node);
+        if !self.has(Feature::DebugNodes) {
+            self.descriptor_comment(node);
+        }
+        put!(self, "\n");
+    }
+
+    #[inline]
+    pub fn node_contents(&mut self, node: Node<'_>) {
         let is_value = !self.has(Feature::MetadataApartFromValues);
-        put!(self, "!", number, " = ", if is_value { Some("metadata ") } else { node.distinct.then_some("distinct ") });
+        put!(self, if is_value { Some("metadata ") } else { node.distinct.then_some("distinct ") });
         match node.kind {
             NodeKind::Tuple => {
                 let needs_null = node.references.is_empty() && !self.has(Syntax::EmptyNodes);
@@ -203,10 +213,6 @@ impl Writer<'_> {
                 None => self.debug_node(node),
             },
         }
-        if !self.has(Feature::DebugNodes) {
-            self.descriptor_comment(node);
-        }
-        put!(self, "\n");
     }
 
     #[inline]

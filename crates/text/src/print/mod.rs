@@ -9,6 +9,7 @@ mod attributes;
 mod comments;
 mod constants;
 mod descriptors;
+mod excerpt;
 mod function;
 mod globals;
 mod instruction;
@@ -25,7 +26,9 @@ use std::ops::Range;
 use llconv_ir::summary::SummaryFeature;
 use llconv_ir::{Global, GlobalId, GlobalKind, Module, parallel};
 
-use writer::{Context, Writer};
+pub use attributes::attributes_in_order;
+pub use excerpt::{Excerpt, Excerpts};
+use writer::{Context, Tables, Writer};
 
 /// About how many lines one task formats.
 const TASK_LINES: usize = 500;
@@ -37,7 +40,8 @@ const TASK_LINES: usize = 500;
 /// or a debug field holds the wrong kind of metadata.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let lines = module.metadata.count() + module.globals.iter().map(|(_, global)| line_count(global)).sum::<usize>();
-    let context = Context::new(module, module_id, lines);
+    let tables = Tables::new(module, lines);
+    let context = Context::new(module, module_id, &tables);
     let parts = outline(&context);
     let tasks = split_into_tasks(module, &parts);
     let format = |task: &&[Part], buffer: &mut Vec<u8>| {

@@ -1,6 +1,7 @@
 //! The state of printing, and the pieces that lines are made of.
 
 use std::io;
+use std::ops::Deref;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,9 +33,7 @@ pub(super) enum Unprintable {
 }
 
 /// What is settled for the whole module before anything is printed.
-pub(super) struct Context<'a> {
-    pub module: &'a Module,
-    pub module_id: &'a [u8],
+pub(super) struct Tables {
     /// In the order in which they are printed.
     pub globals: Vec<GlobalId>,
     pub numbers: Numbers,
@@ -45,21 +44,26 @@ pub(super) struct Context<'a> {
     pub unfolded_sizes: Arena<ConstId, u32>,
     pub attribute_spellings: Arena<AttributeSetId, OnceLock<Vec<u8>>>,
     pub program_space: u32,
+}
+
+/// What the writers of one text share.
+pub(super) struct Context<'a> {
+    pub module: &'a Module,
+    pub module_id: &'a [u8],
+    tables: &'a Tables,
     /// Whether each kind of [`Unprintable`] was met.
     reasons: [AtomicBool; 2],
     /// How many bytes all writers have finished.
     printed: Tally,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(module: &'a Module, module_id: &'a [u8], lines: usize) -> Context<'a> {
+impl Tables {
+    pub fn new(module: &Module, lines: usize) -> Tables {
         let mut globals = module.globals.order().to_vec();
         globals.sort_by_key(|&id| super::section(&module.globals[id]));
         let (numbers, types) =
             parallel::join(lines, || Numbers::new(module, &globals), || TypeNames::new(module, &globals));
-        Context {
-            module,
-            module_id,
+        Tables {
             globals,
             numbers,
             types,
@@ -69,9 +73,22 @@ impl<'a> Context<'a> {
             unfolded_sizes: unfolded_sizes(module),
             attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
             program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
-            reasons: Default::default(),
-            printed: Tally::default(),
         }
+    }
+}
+
+impl Deref for Context<'_> {
+    type Target = Tables;
+
+    #[inline]
+    fn deref(&self) -> &Tables {
+        self.tables
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a Module, module_id: &'a [u8], tables: &'a Tables) -> Context<'a> {
+        Context { module, module_id, tables, reasons: Default::default(), printed: Tally::default() }
     }
 
     /// Makes printing fail.
