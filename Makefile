@@ -67,6 +67,7 @@ install: all
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(INCLUDEDIR)/bcinfo/Wrap' '$(DESTDIR)$(LIBDIR)/pkgconfig' \
 	  '$(DESTDIR)$(LIBDIR)/cmake/llconv'
 	install $(COMMANDS:%=$(BUILT)/%) '$(DESTDIR)$(BINDIR)'
+	ln -sf llconv '$(DESTDIR)$(BINDIR)/ld.llconv'
 	set -e; for folder in . bcinfo bcinfo/Wrap; do \
 	  install -m 644 $(SOURCE)/include/$$folder/*.h '$(DESTDIR)$(INCLUDEDIR)'/$$folder; \
 	done

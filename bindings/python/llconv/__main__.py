@@ -19,6 +19,10 @@ def main() -> int:
     return run("llconv", _native.run_llconv)
 
 
+def main_linker() -> int:
+    return run("ld.llconv", _native.run_llconv)
+
+
 def main_bcinfo() -> int:
     return run("bcinfo", _native.run_bcinfo)
 

@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 import subprocess
 
@@ -92,3 +93,7 @@ def test_bcinfo_is_installed_too(command, tmp_path):
     (tmp_path / "script.bc").write_bytes(llconv.convert(script, to="android-11").output)
     assert b"var[0]: gain" in command("bcinfo", tmp_path / "script.bc").stdout
     assert command("bcinfo", tmp_path / "missing.bc").returncode == 3
+
+
+def test_so_is_the_linker_wrapper(command):
+    assert command("ld.llconv", "-o", "a.out", env={**os.environ, "LLCONV_LINKER": "echo"}).stdout == b"-o a.out\n"

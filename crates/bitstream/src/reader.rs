@@ -176,6 +176,7 @@ impl<'a> Block<'a> {
     /// The next entry; a record's contents go to `record`.
     #[inline(always)]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
+        llconv_limits::tick();
         loop {
             record.start = self.position();
             let entry = match self.cursor.fixed(self.width) {

@@ -235,6 +235,7 @@ impl Writer {
 
     /// Writes a record with the first of `choices` that can hold it, or else unabbreviated.
     pub fn record_with(&mut self, choices: &[Defined], code: u64, operands: &[u64]) {
+        llconv_limits::tick();
         for choice in choices {
             let Abbreviation { operands: singles, tail, .. } = &choice.abbreviation;
             match (*tail, operands.get(singles.len()..)) {

@@ -99,6 +99,7 @@ impl Index<ConstId> for Constants {
 impl Constants {
     #[inline]
     pub fn intern(&mut self, constant: Constant) -> Value {
+        crate::limits::tick();
         let next = ConstId::new(self.items.len());
         let is_equal = |id: ConstId| self.items[id] == constant;
         let newest = constant.operands.iter().filter_map(|operand| operand.as_const()).max();

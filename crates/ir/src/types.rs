@@ -157,6 +157,7 @@ impl Index<TypeId> for Types {
 impl Types {
     /// The id of a type. Each [`Type::Named`] gets a new one.
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        limits::tick();
         match ty {
             Type::Named { .. } => self.interner.items.push(ty),
             Type::Pointer { pointee, space } => self.pointer(pointee, space),

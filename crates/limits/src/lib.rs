@@ -144,7 +144,12 @@ impl Allowance {
 
     #[inline]
     pub fn spend(&mut self, bytes: usize) {
+        tick();
         self.spent = self.spent.saturating_add(bytes as u64);
+    }
+
+    pub fn spent(self) -> usize {
+        usize::try_from(self.spent).unwrap_or(usize::MAX)
     }
 
     /// What was spent after `earlier` was copied from this one.

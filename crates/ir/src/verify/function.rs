@@ -102,6 +102,7 @@ impl FunctionVerifier<'_> {
 
     #[inline]
     fn instruction(&mut self, id: InstId, position: Position, follows_only_phis: bool) -> Check {
+        crate::limits::tick();
         let (verifier, inst, operands) = (self.verifier, &self.body[id], self.body.operands(id));
         inst.location.map_or(Ok(()), |location| super::metadata::location(verifier.module, location))?;
         if let Op::Debug(kind) = inst.op {

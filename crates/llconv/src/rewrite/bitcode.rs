@@ -1,5 +1,6 @@
 //! One file of bitcode within a container. It may hold several modules, as a split LTO unit does.
 
+use llconv_ir::limits::Allowance;
 use llconv_ir::{ConstantKind, GlobalId};
 
 use super::linking::Requests;
@@ -11,7 +12,20 @@ use crate::{Container, Error, LazyModule, Loss, Module, Release};
 const OFFLOADING_SECTION: &[u8] = b".llvm.offloading";
 
 impl Rewriter<'_> {
+    /// What each file of a container grows by is spent from the container's allowance.
     pub(super) fn bitcode(self, bytes: &[u8]) -> Result<Rewritten, Error> {
+        self.spend(0)?;
+        let rewritten = self.modules(bytes);
+        self.spend(match &rewritten {
+            Ok(Rewritten { bytes: Some(written), .. }) => written.len().saturating_sub(bytes.len()),
+            // Each of the other files could go as far before it fails.
+            Err(error) if self.depth > 0 && error.message().contains(Allowance::EXCEEDED) => usize::MAX,
+            _ => 0,
+        })?;
+        rewritten
+    }
+
+    fn modules(self, bytes: &[u8]) -> Result<Rewritten, Error> {
         let (members, target) = (Container::open(bytes, "")?.members, self.options.target.release());
         if let Some(reason) = self.linking.and_then(|linking| linking.lacks_release.as_ref()) {
             return Err(Error::new(Code::Usage, reason));
@@ -33,6 +47,7 @@ impl Rewriter<'_> {
                 whole.losses.extend(self.offloaded(&mut module.ir)?);
             }
             let (module, report) = module.translate_alone(self.options)?;
+            self.spend(module.ir.allowance.spent())?;
             whole.symbols.add(&module.ir);
             whole.losses.extend(report.into_losses());
             modules.push(module);

@@ -9,7 +9,8 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use llconv_container::{Archive, Budget, Foreign, Holder, Kind, Limits, Member, Piece, Role, ThinLoader};
-use llconv_ir::parallel;
+use llconv_ir::limits::Allowance;
+use llconv_ir::{parallel, threads};
 
 use crate::{Error, ErrorKind, Loss, LossKind, Options, Release, Report};
 use linking::{Linking, Requests};
@@ -35,7 +36,8 @@ pub fn translate_archive(
     if !Kind::of(bytes).is_some_and(Kind::is_bitcode) && !Kind::of(bytes).is_some_and(Kind::is_archive) {
         Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::container)?;
     }
-    let rewritten = rewrite(bytes, &Options { from, ..options.clone() }, None, &mut load)?;
+    let options = Options { from, ..options.clone() };
+    let rewritten = threads::limit(options.threads, || rewrite(bytes, &options, None, &mut load))?;
     Ok((rewritten.bytes.unwrap_or_else(|| bytes.to_vec()), Report::merged(rewritten.losses)))
 }
 
@@ -48,10 +50,12 @@ pub(crate) fn rewrite(
     Error::check_size(bytes)?;
     let budget = Mutex::new(Budget::new(Limits::default(), bytes));
     let rewriter = Rewriter { options, linking, budget: &budget, depth: 0 };
-    match Kind::of(bytes) {
+    let rewritten = match Kind::of(bytes) {
         Some(kind) if kind.is_archive() => rewriter.archive(bytes, load),
         _ => rewriter.file(bytes),
-    }
+    };
+    // Which member crosses the limit depends on the threads, so none is named.
+    rewriter.spend(0).and(rewritten)
 }
 
 /// What became of a file or a part of one.
@@ -86,6 +90,11 @@ struct Rewriter<'r> {
 impl<'r> Rewriter<'r> {
     fn budget(&self) -> MutexGuard<'r, Budget> {
         self.budget.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn spend(self, bytes: usize) -> Result<(), Error> {
+        let overgrown = |_| Error::container(format_args!("with all that it holds, the input {}", Allowance::EXCEEDED));
+        self.budget().repeat(bytes).map_err(overgrown)
     }
 
     fn deeper(self) -> Result<Rewriter<'r>, Error> {

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use llconv_ir::{Arena, BlockId, Body, GlobalId, InstId, Layouts, MdId, Op, Value};
+use llconv_ir::{Arena, BlockId, Body, GlobalId, InstId, Layouts, MdId, Op, Types, Value, ValueKind};
 use llconv_text::{Excerpt, Excerpts};
 
+use super::instruction::takes_metadata;
 use crate::Contents;
 use crate::stack::ample;
 
@@ -36,10 +37,17 @@ pub(super) struct Links {
     uses: Vec<(Value, InstId)>,
 }
 
-/// Each instruction, once with each operand that `wanted` takes.
-fn uses(body: &Body, wanted: fn(Value) -> bool, mut visit: impl FnMut(Value, InstId)) {
+/// Each instruction with each operand that `wanted` takes. As in LLVM, metadata does not use what it wraps.
+fn uses(types: &Types, body: &Body, wanted: fn(Value) -> bool, mut visit: impl FnMut(Value, InstId)) {
     for id in body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_))) {
-        body.for_each_use(id, |operand| _ = wanted(operand).then(|| visit(operand, id)));
+        for (position, operand) in body.operands(id).iter().enumerate() {
+            let values = match operand.kind() {
+                _ if takes_metadata(types, &body[id].op, position) => &[],
+                ValueKind::Bundle(group) => body.group_operands(group),
+                _ => std::slice::from_ref(operand),
+            };
+            values.iter().filter(|&&value| wanted(value)).for_each(|&value| visit(value, id));
+        }
     }
 }
 
@@ -56,12 +64,12 @@ fn users_in<User: Copy>(uses: &[(Value, User)], value: Value) -> impl Iterator<I
 }
 
 impl Links {
-    fn of(body: &Body) -> Links {
+    fn of(types: &Types, body: &Body) -> Links {
         let (mut places, mut found) = (Arena::filled(body.insts.len(), Default::default()), Vec::new());
         for &block in &body.layout {
             body.blocks[block].insts.iter().enumerate().for_each(|(position, &id)| places[id] = (block, position));
         }
-        uses(body, Value::is_local, |value, user| found.push((value, user)));
+        uses(types, body, Value::is_local, |value, user| found.push((value, user)));
         Links { places, uses: sorted(found) }
     }
 
@@ -78,16 +86,15 @@ impl<'m> Contents<'m> {
     }
 
     pub(super) fn links(self, function: GlobalId, body: &Body) -> &'m Links {
-        let all =
-            self.origin.view.links.get_or_init(|| Arena::filled(self.ir.globals.count(), OnceLock::new()));
-        all[function].get_or_init(|| Box::new(Links::of(body)))
+        let all = self.origin.view.links.get_or_init(|| Arena::filled(self.ir.globals.count(), OnceLock::new()));
+        all[function].get_or_init(|| Box::new(Links::of(&self.ir.types, body)))
     }
 
     pub(super) fn constant_users(self, value: Value) -> impl Iterator<Item = (GlobalId, InstId)> {
         let find = || {
             let mut found = Vec::new();
             for (function, body) in self.ir.globals.bodies() {
-                uses(body, Value::is_constant, |value, user| found.push((value, (function, user))));
+                uses(&self.ir.types, body, Value::is_constant, |value, user| found.push((value, (function, user))));
             }
             sorted(found)
         };

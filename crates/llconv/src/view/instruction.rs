@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use llconv_ir::{Access, Body, Flags, GlobalId, Inst, InstId, Op, Ordering, SyncScope, TypeId, ValueKind};
+use llconv_ir::{Access, Body, Flags, GlobalId, Inst, InstId, Op, Ordering, SyncScope, TypeId, Types, ValueKind};
 use llconv_text::Excerpt;
 
 use super::{Block, Call, Function, Location, Metadata, Type, Value};
@@ -32,6 +32,12 @@ pub struct Atomic<'m> {
     pub operation: Option<&'static str>,
     /// Such as `singlethread` or `agent`. None for the whole system.
     pub scope: Option<Cow<'m, str>>,
+}
+
+/// Whether the operand at this position is an argument of the type `metadata`.
+pub(super) fn takes_metadata(types: &Types, op: &Op, position: usize) -> bool {
+    let param = || types.signature(op.call()?.function_type)?.1.get(position.checked_sub(1)?);
+    param() == Some(&TypeId::METADATA)
 }
 
 pub(super) fn flag_names(flags: Flags) -> impl Iterator<Item = &'static str> {
@@ -95,11 +101,9 @@ impl<'m> Instruction<'m> {
     /// In the order of text, blocks included: a `phi` has each value before its block, and a call starts with its
     /// callee. An `alloca` always has its count. [`Instruction::indices`] and [`Call::bundles`] are no operands.
     pub fn operands(self) -> impl Iterator<Item = Value<'m>> {
-        let signature = self.ir().op.call().and_then(|call| self.module.ir.types.signature(call.function_type));
-        let params = signature.map_or(&[][..], |(_, params, _)| params);
         self.body.operands(self.id).iter().enumerate().filter_map(move |(position, &operand)| {
             let value = Value::new(self.module, self.function, operand);
-            let is_metadata = position.checked_sub(1).and_then(|param| params.get(param)) == Some(&TypeId::METADATA);
+            let is_metadata = takes_metadata(&self.module.ir.types, &self.ir().op, position);
             match operand.kind() {
                 ValueKind::Bundle(_) | ValueKind::Index(_) | ValueKind::Absent => None,
                 _ => Some(if is_metadata { value.wrapped() } else { value }),

@@ -141,7 +141,7 @@ impl<'m> Value<'m> {
     }
 
     /// Each instruction that has it as an operand or in a bundle, once, in the module's order.
-    /// An instruction that only reaches it through a constant expression is not among them.
+    /// An instruction that only reaches it through a constant expression or metadata is not among them.
     pub fn users(self) -> impl Iterator<Item = Instruction<'m>> {
         let (module, value) = (self.module, self.plain());
         let local = self.home().zip(value).map(move |((function, body), value)| {

@@ -7,6 +7,7 @@ mod common;
 mod containers;
 mod damage;
 mod frozen;
+mod guest;
 mod hostile;
 mod limits;
 #[cfg(unix)]

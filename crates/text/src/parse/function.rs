@@ -269,6 +269,7 @@ impl<'a> Parser<'a> {
     }
 
     fn instruction(&mut self, written: Option<Label<'a>>, at: usize) -> Parse<InstId> {
+        llconv_ir::limits::tick();
         let Operation { mut op, ty, flags } = self.operation()?;
         self.lacks_alignments |= matches!(op, Op::Alloca { align: None, .. })
             || op.access_mut().is_some_and(|access| access.align.is_none());

@@ -52,6 +52,7 @@ impl<'a> Parser<'a> {
     }
 
     fn entity(&mut self) -> Parse<()> {
+        llconv_ir::limits::tick();
         let at = self.position;
         match self.peek() {
             b'!' => self.metadata_definition(),

@@ -154,6 +154,7 @@ impl<'a> Writer<'a> {
 
     #[inline]
     fn line(&mut self, body: &'a Body, id: InstId, uses: Option<u32>) {
+        llconv_ir::limits::tick();
         self.instruction(body, id);
         if let Some(uses) = uses.filter(|_| body[id].ty != TypeId::VOID) {
             self.use_comment(body[id].ty, uses);

@@ -2,7 +2,7 @@
 
 mod rewriting;
 
-use llconv_ir::limits::Allowance;
+use llconv_ir::limits::{Allowance, check_deadline};
 use llconv_ir::{Body, Constant, Fault, Feature, GlobalId, InstId, Layouts, Module, Release, Releases, Triple, Type};
 
 use crate::survey::Survey;
@@ -85,6 +85,7 @@ impl<'a> Context<'a> {
     /// Builds with debug assertions verify the module after each pass.
     pub fn run(&mut self, passes: &[Pass]) -> Result<(), Refusal> {
         passes.iter().try_for_each(|pass| {
+            check_deadline();
             let before = extent(self.module);
             (pass.run)(self)?;
             check_growth(self.module)?;

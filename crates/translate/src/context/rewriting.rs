@@ -105,6 +105,7 @@ impl Context<'_> {
 }
 
 fn rewrite_counted(rewrite: &mut Rewriter<'_>, b: &mut Builder<'_>, log: &mut Log, id: InstId) -> Rewrite {
+    llconv_ir::limits::tick();
     let before = b.body.insts.len();
     let edit = rewrite(b, log, id)?;
     b.module.spend(INSTRUCTION_BYTES * (b.body.insts.len() - before));

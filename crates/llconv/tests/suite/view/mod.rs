@@ -24,6 +24,9 @@ fn instructions_in(text: &str) -> Vec<String> {
     let mut instructions: Vec<String> = Vec::new();
     for line in text.lines().filter(|line| line.starts_with("  ") && !line.trim().starts_with(['#', ';', '"'])) {
         let mut line = line.split(" ; ").next().unwrap().to_owned();
+        if let Some((start, end)) = line.find("/*").zip(line.find("*/")) {
+            line.replace_range(start..end + 2, "");
+        }
         for (number, attributes) in &groups {
             line = (line + " ").replace(&format!(" {number} "), &format!(" {attributes} "));
             line = line.replace(&format!(" {number},"), &format!(" {attributes},"));
@@ -48,7 +51,7 @@ fn assert_spelled_as_printed(module: &Module, text: &str, name: &str) -> Vec<&'s
 }
 
 fn frozen_modules() -> impl Iterator<Item = (String, Module)> {
-    let paths = ["printed", "programs"].into_iter().flat_map(frozen).map(|(path, _)| path);
+    let paths = ["printed", "programs", "pointees"].into_iter().flat_map(frozen).map(|(path, _)| path);
     paths.map(|path| (path.display().to_string(), Module::read(&fs::read(&path).unwrap()).unwrap()))
 }
 
@@ -58,7 +61,7 @@ fn the_parts_of_each_instruction_spell_what_dis_prints() {
     for (name, module) in frozen_modules().chain([("the sample".to_owned(), sample())]) {
         opcodes.extend(assert_spelled_as_printed(&module, &text_of(&module), &name));
     }
-    let rare = ["invoke", "catchswitch", "cleanupret", "callbr", "cmpxchg", "fence", "switch", "insertvalue", "unwind"];
+    let rare = ["invoke", "catchswitch", "cleanupret", "callbr", "cmpxchg", "fence", "switch", "insertvalue"];
     assert!(opcodes.len() >= 50 && rare.iter().all(|opcode| opcodes.contains(opcode)), "{opcodes:?}");
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use llconv::Release;
-use llconv::view::{Call, Constant, ConstantKind, Instruction, Type, TypeKind, Value};
+use llconv::view::{Constant, ConstantKind, Instruction, Type, TypeKind, Value};
 
 use crate::common::release;
 
@@ -114,7 +114,9 @@ impl Speller {
         words(flags).replace("reassoc nnan ninf nsz arcp contract afn", "fast")
     }
 
-    fn call(&self, call: Call<'_>) -> String {
+    fn call(&self, inst: Instruction<'_>) -> String {
+        let call = inst.as_call().unwrap();
+        let forwards = inst.flags().contains(&"musttail") && inst.function().is_vararg() && self.since("3.6");
         let TypeKind::Function { result, is_vararg, .. } = call.function_type().kind() else { panic!() };
         let returns_function = matches!(result.kind(), TypeKind::Pointer { pointee: Some(pointee), .. }
             if matches!(pointee.kind(), TypeKind::Function { .. }));
@@ -133,7 +135,7 @@ impl Speller {
             words(call.result_attributes()),
             self.ty(shown),
             self.value(call.callee()),
-            joined(call.arguments().enumerate().map(argument)),
+            joined(call.arguments().enumerate().map(argument).chain(forwards.then(|| "...".into()))),
             words(call.attributes()),
             if bundles.is_empty() { bundles } else { format!(" [ {bundles} ]") },
         )
@@ -171,20 +173,16 @@ impl Speller {
         let (all, ty) = (self.list(inst.operands()), self.ty(inst.ty()));
         let stated = |ty: String| if self.since("3.7") { format!(" {ty},") } else { String::new() };
         match (inst.opcode(), &operands[..]) {
+            ("unreachable" | "unwind" | "fence", []) => String::new(),
             ("ret", []) => " void".to_owned(),
-            ("call", _) => self.call(inst.as_call().unwrap()),
+            ("call", _) => self.call(inst),
             ("invoke", &[.., normal, unwind]) => {
-                format!(
-                    "{} to {} unwind {}",
-                    self.call(inst.as_call().unwrap()),
-                    self.typed(normal),
-                    self.typed(unwind)
-                )
+                format!("{} to {} unwind {}", self.call(inst), self.typed(normal), self.typed(unwind))
             }
             ("callbr", _) => {
                 let call = inst.as_call().unwrap();
                 let targets = &operands[1 + call.arguments().count()..];
-                format!("{} to {} [{}]", self.call(call), self.typed(targets[0]), self.list(targets[1..].to_vec()))
+                format!("{} to {} [{}]", self.call(inst), self.typed(targets[0]), self.list(targets[1..].to_vec()))
             }
             ("switch", [value, default, cases @ ..]) => {
                 let cases = cases.chunks(2).map(|case| self.list(case.to_vec()));
@@ -211,11 +209,8 @@ impl Speller {
             ("landingpad" | "catchswitch" | "catchret" | "cleanupret" | "catchpad" | "cleanuppad", _) => {
                 self.exception(inst, &operands)
             }
-            (
-                "ret" | "br" | "resume" | "unreachable" | "unwind" | "free" | "fneg" | "freeze" | "select" | "store",
-                _,
-            )
-            | ("fence" | "cmpxchg" | "atomicrmw" | "extractelement" | "insertelement" | "shufflevector", _)
+            ("ret" | "br" | "resume" | "free" | "fneg" | "freeze" | "select" | "store", _)
+            | ("cmpxchg" | "atomicrmw" | "extractelement" | "insertelement" | "shufflevector", _)
             | ("extractvalue" | "insertvalue", _) => {
                 format!(
                     " {}",

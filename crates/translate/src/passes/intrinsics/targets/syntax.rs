@@ -1,8 +1,9 @@
 //! Parses a table, the first time that a module needs it.
 
 use std::iter::{self, Peekable};
-use std::sync::OnceLock;
 use std::vec;
+
+use once_cell::race::OnceBox;
 
 use super::patterns::captures;
 use crate::facts::intrinsics::architectures::TABLES;
@@ -51,9 +52,10 @@ pub(super) fn table_of(name: &str) -> Option<usize> {
 
 impl Rows {
     pub(super) fn of(name: &str) -> Option<&'static Rows> {
-        static PARSED: [OnceLock<Rows>; TABLES.len()] = [const { OnceLock::new() }; TABLES.len()];
+        // It takes no lock, which a child of `fork` could find held for ever.
+        static PARSED: [OnceBox<Rows>; TABLES.len()] = [const { OnceBox::new() }; TABLES.len()];
         let table = table_of(name)?;
-        Some(PARSED[table].get_or_init(|| Rows::parse(TABLES[table].rows).expect("a test parses every table")))
+        Some(PARSED[table].get_or_init(|| Rows::parse(TABLES[table].rows).expect("a test parses every table").into()))
     }
 
     /// In the table's order, each with what its pattern captures.
