@@ -99,6 +99,8 @@ impl CallingConv {
     pub const WIN64: CallingConv = CallingConv(79);
     pub const X86_INTERRUPT: CallingConv = CallingConv(83);
     pub const PTX_KERNEL: CallingConv = CallingConv(71);
+    pub const SPIR_FUNC: CallingConv = CallingConv(75);
+    pub const SPIR_KERNEL: CallingConv = CallingConv(76);
     pub const AMDGPU_KERNEL: CallingConv = CallingConv(91);
 
     /// The name that `release` prints, if it has one.

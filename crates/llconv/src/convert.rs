@@ -119,7 +119,8 @@ impl Input<'_> {
                 None if rewritten.losses.is_empty() => self.members(None).map(|_| self.bytes.to_vec())?,
                 None => self.bytes.to_vec(),
             };
-            let outcome = Outcome::new(self.label(), options.target, Report::merged(rewritten.losses));
+            let report = Report::merged(rewritten.losses).asking(rewritten.consumer_options);
+            let outcome = Outcome::new(self.label(), options.target, report);
             return Ok((Translated::Container(bytes), outcome));
         }
         let Found { found: part, warnings } = self.part(options)?;

@@ -84,6 +84,15 @@ pub struct Translation {
     /// Expand these intrinsics though the target has them, such as 'llvm.smax.*'; may be repeated
     #[arg(long, value_name = "PATTERN")]
     expand: Vec<String>,
+    /// Leave these intrinsics alone, for a vendor's fork that has them; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    keep: Vec<String>,
+    /// For nvvm: the GPU, such as sm_90 [default: sm_75]
+    #[arg(long, value_name = "GPU")]
+    arch: Option<String>,
+    /// For nvvm: the CUDA toolkit, such as 12.9 [default: any from 12.0 that knows the GPU]
+    #[arg(long, value_name = "VERSION")]
+    cuda: Option<String>,
     /// Replace the target triple
     #[arg(long)]
     triple: Option<String>,
@@ -101,7 +110,11 @@ enum Pointers {
 impl Translation {
     pub fn options(&self, target: Target, reading: &Reading, read: &mut ReadFile<'_>) -> Result<Options, Error> {
         let mut options = reading.options();
-        options.target = target;
+        options.target = match (self.arch.as_deref(), self.cuda.as_deref()) {
+            (None, None) => target,
+            (arch, cuda) if target == Target::nvvm(None, None)? => Target::nvvm(arch, cuda)?,
+            _ => return Err(Error::new(Code::Usage, "--arch and --cuda are only for --to nvvm")),
+        };
         options.strict = self.strict;
         options.deny_warnings = self.deny_warnings;
         options.strip_debug = self.strip_debug;
@@ -110,6 +123,7 @@ impl Translation {
             Pointers::Opaque => crate::Pointers::Opaque,
         });
         options.expand = self.expand.clone();
+        options.keep = self.keep.clone();
         options.triple = self.triple.clone();
         options.data_layout = self.datalayout.clone();
         options.declarations = self.declare.as_deref().map(|path| read_declarations(path, read)).transpose()?;
@@ -129,7 +143,7 @@ fn read_declarations(path: &Path, read: &mut ReadFile<'_>) -> Result<crate::Modu
 pub struct Conversion {
     #[command(flatten)]
     reading: Reading,
-    /// A release (2.7 … 3.9, 4 … 23) or a profile (nvvm, android-11 … android-24)
+    /// A release (2.7 … 3.9, 4 … 23) or a profile (nvvm, spir, qir-1, qir-2, android-11 … android-24)
     #[arg(long, value_name = "TARGET", default_value = "latest")]
     to: Target,
     /// Write text, as a name that ends in .ll does

@@ -1,5 +1,7 @@
 //! The JSON that the command and every binding give.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::outcome::Outcome;
@@ -16,11 +18,15 @@ pub fn text(value: &Value) -> String {
 
 /// What `--report` writes.
 pub fn report<'o>(target: Target, outcomes: impl IntoIterator<Item = &'o Outcome>) -> String {
-    let entries = outcomes.into_iter().flat_map(|outcome| {
+    let outcomes: Vec<&Outcome> = outcomes.into_iter().collect();
+    let options: BTreeSet<&&str> = outcomes.iter().flat_map(|outcome| outcome.report.consumer_options()).collect();
+    let entries = outcomes.iter().flat_map(|outcome| {
         outcome.report.losses().iter().map(|loss| {
             let Loss { kind, code, construct, count, function } = loss;
             json!({ "input": outcome.name, "kind": kind.name(), "code": code, "construct": construct, "count": count, "function": function })
         })
     });
-    text(&json!({ "target": target.to_string(), "losses": entries.collect::<Vec<Value>>() }))
+    text(
+        &json!({ "target": target.to_string(), "losses": entries.collect::<Vec<Value>>(), "consumer_options": options }),
+    )
 }

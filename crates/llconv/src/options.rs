@@ -59,6 +59,8 @@ pub struct Options {
     pub strip_debug: bool,
     /// Intrinsics to expand though the target has them, as patterns such as `llvm.smax.*`.
     pub expand: Vec<String>,
+    /// Intrinsics to leave alone though the target lacks them, for a vendor's fork that has them. Patterns as above.
+    pub keep: Vec<String>,
     /// A target triple to put in place of the module's.
     pub triple: Option<String>,
     /// A data layout to put in place of the module's.
@@ -93,6 +95,7 @@ impl Options {
             deny_warnings: false,
             strip_debug: false,
             expand: Vec::new(),
+            keep: Vec::new(),
             triple: None,
             data_layout: None,
             declarations: None,
@@ -132,6 +135,7 @@ impl Options {
             strip_debug: self.strip_debug,
             as_text: self.as_text,
             expand: self.expand.clone(),
+            keep: self.keep.clone(),
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),
             declarations: self.declarations.as_ref().map(with_named_structs),

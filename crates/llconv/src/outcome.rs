@@ -26,6 +26,11 @@ impl Outcome {
         self.guess.map(|release| format!("read as LLVM {release}, which is a guess (--from names the release)"))
     }
 
+    fn options_note(&self) -> Option<String> {
+        let options = self.report.consumer_options();
+        (!options.is_empty()).then(|| format!("compile the output with {}", options.join(" ")))
+    }
+
     /// None if there is nothing to say.
     pub fn summary(&self) -> Option<String> {
         let list = |kind: LossKind, lead: &str| {
@@ -34,7 +39,12 @@ impl Outcome {
             let more = (losses.len() > NAMED).then(|| format!("{} more (--report lists all)", losses.len() - NAMED));
             (!losses.is_empty()).then(|| format!("{lead} {}", named.chain(more).collect::<Vec<_>>().join(", ")))
         };
-        let notes = [self.guess_note(), list(LossKind::Dropped, "dropped"), list(LossKind::Warning, "warning:")];
+        let notes = [
+            self.guess_note(),
+            self.options_note(),
+            list(LossKind::Dropped, "dropped"),
+            list(LossKind::Warning, "warning:"),
+        ];
         let notes: Vec<String> = notes.into_iter().flatten().collect();
         (!notes.is_empty()).then(|| format!("{}: {}", self.name, notes.join("; ")))
     }
@@ -45,9 +55,10 @@ impl Outcome {
             let place = loss.function.as_ref().map(|function| format!(", first in @{function}")).unwrap_or_default();
             format!("  {}: {} ({}{place})\n", loss.kind.name(), loss.construct, loss.count)
         };
-        self.guess_note()
-            .map(|note| format!("  {note}\n"))
+        [self.guess_note(), self.options_note()]
             .into_iter()
+            .flatten()
+            .map(|note| format!("  {note}\n"))
             .chain(self.report.losses().iter().map(line))
             .collect()
     }

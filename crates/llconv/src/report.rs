@@ -51,6 +51,7 @@ impl Loss {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     losses: Vec<Loss>,
+    consumer_options: Vec<&'static str>,
 }
 
 impl Report {
@@ -62,7 +63,7 @@ impl Report {
             count: entry.count,
             function: entry.function.as_deref().map(printable),
         };
-        Report { losses: report.entries.into_iter().map(loss).collect() }
+        Report { losses: report.entries.into_iter().map(loss).collect(), consumer_options: report.consumer_options }
     }
 
     /// Sums up the losses of several translations.
@@ -74,7 +75,11 @@ impl Report {
             first.count += if is_same { later.count } else { 0 };
             is_same
         });
-        Report { losses }
+        Report { losses, ..Report::default() }
+    }
+
+    pub(crate) fn asking(self, consumer_options: impl IntoIterator<Item = &'static str>) -> Report {
+        Report { consumer_options: consumer_options.into_iter().collect(), ..self }
     }
 
     pub(crate) fn with(mut self, mut more: Vec<Loss>) -> Report {
@@ -92,5 +97,10 @@ impl Report {
     /// What was dropped, and then the warnings.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
+    }
+
+    /// The flags that the consumer must be given for what the output cannot say, such as libNVVM's `-ftz=1`.
+    pub fn consumer_options(&self) -> &[&'static str] {
+        &self.consumer_options
     }
 }

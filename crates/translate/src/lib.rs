@@ -26,7 +26,7 @@ pub use debug_fields::DebugFields;
 pub use loading::finish_loading;
 pub use options::{Options, Pointers};
 use pass::Pass;
-pub use profiles::Profile;
+pub use profiles::{Libnvvm, Profile, Qir};
 pub use refusal::Refusal;
 use report::Log;
 pub use report::{Entry, Report};

@@ -24,6 +24,8 @@ pub struct Report {
     pub entries: Vec<Entry>,
     /// The rules that were applied without a loss.
     pub rewrites: Vec<&'static Row>,
+    /// The flags that the consumer must be given, for what the output cannot say.
+    pub consumer_options: Vec<&'static str>,
 }
 
 /// How often each construct was lost, and in which function first.
@@ -36,9 +38,14 @@ pub(crate) struct Log {
     pub(crate) function: Option<GlobalId>,
     losses: Vec<(&'static Row, Counts)>,
     rewrites: Vec<&'static Row>,
+    consumer_options: Vec<&'static str>,
 }
 
 impl Log {
+    pub(crate) fn ask_consumer(&mut self, option: &'static str) {
+        self.consumer_options.push(option);
+    }
+
     #[inline]
     pub(crate) fn applied(&mut self, rule: &'static Rule<Rewritten>) {
         self.note_rewrite(&rule.0);
@@ -86,6 +93,7 @@ impl Log {
 
     pub(crate) fn append(&mut self, later: Log) {
         later.rewrites.into_iter().for_each(|rule| self.note_rewrite(rule));
+        self.consumer_options.extend(later.consumer_options);
         for (rule, counts) in later.losses {
             counts.into_iter().for_each(|(construct, (count, function))| self.count(rule, &construct, count, function));
         }
@@ -102,7 +110,7 @@ impl Log {
             }));
         }
         entries.sort_by(|a, b| (a.rule.end, &a.construct, a.rule.code).cmp(&(b.rule.end, &b.construct, b.rule.code)));
-        Report { entries, rewrites: self.rewrites }
+        Report { entries, rewrites: self.rewrites, consumer_options: self.consumer_options }
     }
 }
 

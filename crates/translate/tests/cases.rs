@@ -1,7 +1,8 @@
 //! Translates each `cases/NAME.ll` and compares the results with `cases/NAME.expected`.
 //!
 //! A case starts with a line such as `; from 14 to 15, 15 typed, 7 strict`. With `declared`, signatures come from
-//! `cases/NAME.declared`. A word that starts with `llvm.` is a pattern to expand.
+//! `cases/NAME.declared`. A word that starts with `llvm.` is a pattern to expand, and `keep=PATTERN` one to keep.
+//! A profile follows its release, as in `18 nvvm arch=sm_100 cuda=12.9`.
 //! A line `;* COUNT TEXT` stands for the text that many times, with the numbers for `$n` and `$next`.
 //! With `cramped`, last, the module may hardly grow.
 //!
@@ -16,7 +17,7 @@ use std::{fs, panic};
 
 use llconv_ir::limits::Allowance;
 use llconv_ir::{Module, Release};
-use llconv_translate::{End, Options, Pointers, Row, all_rules, translate};
+use llconv_translate::{End, Libnvvm, Options, Pointers, Profile, Qir, Row, all_rules, translate};
 
 fn parse(path: &Path, release: Release) -> Module {
     let repeated = |line: &str| match line.strip_prefix(";* ").and_then(|rest| rest.split_once(' ')) {
@@ -35,13 +36,23 @@ fn options(path: &Path, request: &str) -> Options {
     let mut words = request.split(' ');
     let mut options = Options::new(Release::from_version(words.next().unwrap()).unwrap());
     options.as_text = true;
+    let setting = |key: &str| request.split(' ').find_map(|word| word.strip_prefix(key));
     for word in words {
         match word {
             "typed" => options.pointers = Some(Pointers::Typed),
             "opaque" => options.pointers = Some(Pointers::Opaque),
             "strip" => options.strip_debug = true,
-            "android" => options.profile = Some(llconv_translate::Profile::Android(11)),
-            "nvvm" => options.profile = Some(llconv_translate::Profile::Nvvm),
+            "android" => options.profile = Some(Profile::Android(11)),
+            "nvvm" => {
+                let profile = Profile::Nvvm(Libnvvm::new(setting("arch="), setting("cuda=")).unwrap());
+                assert_eq!(profile.release(), options.target, "{}", path.display());
+                options.profile = Some(profile)
+            }
+            "spir" => options.profile = Some(Profile::Spir),
+            "qir-1" => options.profile = Some(Profile::Qir(Qir::One)),
+            "qir-2" => options.profile = Some(Profile::Qir(Qir::Two)),
+            _ if word.starts_with("arch=") || word.starts_with("cuda=") => {}
+            _ if word.starts_with("keep=") => options.keep.push(word["keep=".len()..].to_owned()),
             _ if word.starts_with("llvm.") => options.expand.push(word.to_owned()),
             _ if word.starts_with("datalayout=") => {
                 options.data_layout = word.split_once('=').map(|(_, text)| text.into())
@@ -83,6 +94,7 @@ fn outcome(mut module: Module, path: &Path, request: &str) -> (String, Vec<&'sta
         ";;; to {request}
 "
     );
+    section.extend(report.consumer_options.iter().map(|option| format!("; Option: {option}\n")));
     for entry in &report.entries {
         let kind = if entry.rule.end == End::Dropped { "Dropped" } else { "Warning" };
         section += &format!(

@@ -49,6 +49,7 @@ impl Rewriter<'_> {
             let (module, report) = module.translate_alone(self.options)?;
             self.spend(module.ir.allowance.spent())?;
             whole.symbols.add(&module.ir);
+            whole.consumer_options.extend(report.consumer_options());
             whole.losses.extend(report.into_losses());
             modules.push(module);
         }

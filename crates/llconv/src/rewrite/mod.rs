@@ -5,6 +5,7 @@ mod bitcode;
 pub(crate) mod linking;
 mod symbols;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -38,7 +39,8 @@ pub fn translate_archive(
     }
     let options = Options { from, ..options.clone() };
     let rewritten = threads::limit(options.threads, || rewrite(bytes, &options, None, &mut load))?;
-    Ok((rewritten.bytes.unwrap_or_else(|| bytes.to_vec()), Report::merged(rewritten.losses)))
+    let report = Report::merged(rewritten.losses).asking(rewritten.consumer_options);
+    Ok((rewritten.bytes.unwrap_or_else(|| bytes.to_vec()), report))
 }
 
 pub(crate) fn rewrite(
@@ -64,6 +66,7 @@ pub(crate) struct Rewritten {
     /// None if it stays as it is.
     pub(crate) bytes: Option<Vec<u8>>,
     pub(crate) losses: Vec<Loss>,
+    pub(crate) consumer_options: BTreeSet<&'static str>,
     requests: Requests,
     /// Of bitcode.
     symbols: Symbols,
@@ -73,6 +76,7 @@ impl Rewritten {
     /// Takes over what is known of a part, and returns its bytes.
     fn absorb(&mut self, mut part: Rewritten) -> Option<Vec<u8>> {
         self.losses.append(&mut part.losses);
+        self.consumer_options.append(&mut part.consumer_options);
         self.requests.append(part.requests);
         part.bytes
     }

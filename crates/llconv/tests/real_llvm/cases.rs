@@ -106,7 +106,8 @@ impl Section<'_> {
     }
 
     fn is_in_doubt(&self) -> bool {
-        self.text.lines().any(|line| line.starts_with("; Warning: ")) || self.options.contains(&"nvvm")
+        self.text.lines().any(|line| line.starts_with("; Warning: "))
+            || self.options.iter().any(|option| *option == "nvvm" || option.starts_with("keep="))
     }
 }
 

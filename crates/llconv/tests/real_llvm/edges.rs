@@ -3,6 +3,7 @@
 //! It takes the cases in `translate/tests/cases` that have a line `; edges:`, and calls their functions `@try.*`.
 //! `; edges: i12 as i8 i64` also tries the case with each of these types in the place of the first.
 //! Each installed release gets the program twice: as it is translated, and with every intrinsic expanded.
+//! With `; detour: TRIPLE` it also gets the expansions that are made for that machine.
 //! `LLCONV_CASE` picks the cases whose names contain it.
 
 mod program;
@@ -60,6 +61,13 @@ fn complaints(case: &str, reference: &Llvm, installed: &[Llvm]) -> Result<Vec<St
             let complaint = compare(llvm, &bitcode, &options, &expected).err();
             found.extend(complaint.map(|complaint| format!("{how} for {}: {complaint}", llvm.release)));
         }
+    }
+    if let Some(triple) = case.lines().find_map(|line| line.strip_prefix("; detour: ")) {
+        let [mut there, mut back] = [(); 2].map(|()| Options::new(reference.release.into()));
+        (there.triple, there.expand) = (Some(triple.to_owned()), vec!["llvm.*".to_owned()]);
+        back.triple = Some("x86_64-unknown-linux-gnu".to_owned());
+        let expanded = Module::read(&bitcode).and_then(|module| module.translate(&there)?.0.to_bitcode()).unwrap();
+        found.extend(compare(reference, &expanded, &back, &expected).err().map(|it| format!("for {triple}: {it}")));
     }
     Ok(found)
 }

@@ -57,6 +57,33 @@ fn dis_and_as_name_their_output_as_llvm_does() {
 }
 
 #[test]
+fn the_gpu_and_the_toolkit_pick_the_dialect_and_options_are_told() {
+    let scratch = Scratch::new();
+    scratch.write("k.ll", include_str!("../../../translate/tests/cases/nvvm_flushing.ll"));
+    let told =
+        scratch.expect(0, "llconv convert k.ll --to nvvm --arch sm_100 --cuda 13.2 -o k.bc --report r.json").stderr;
+    assert!(told.contains("compile the output with -ftz=1"), "{told}");
+    let report: serde_json::Value = serde_json::from_slice(&scratch.read("r.json")).unwrap();
+    assert_eq!(report["consumer_options"], json!(["-ftz=1"]));
+    assert!(scratch.expect(0, "llconv info k.bc --json").stdout.contains("\"release\": \"21\""));
+    assert!(
+        scratch.expect(2, "llconv convert k.ll --to nvvm --arch sm_100 --cuda 12.6 -o k.bc").stderr.contains("sm_90a")
+    );
+    scratch.expect(2, "llconv convert k.ll --to 14 --arch sm_90 -o k.bc");
+}
+
+#[test]
+fn kept_intrinsics_stay_without_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("fork.ll", include_str!("../../../translate/tests/cases/kept_intrinsics.ll"));
+    scratch.expect(3, "llconv convert fork.ll --from 22 --to 15 --deny-warnings -S -o -");
+    let line =
+        "llconv convert fork.ll --from 22 --to 15 --deny-warnings --keep llvm.x86.aadd32 --keep llvm.ldexp.* -S -o -";
+    let text = scratch.expect(0, line).stdout;
+    assert!(text.contains("call void @llvm.x86.aadd32(") && text.contains("call float @llvm.ldexp"), "{text}");
+}
+
+#[test]
 fn losses_are_summed_up_listed_and_refused_when_strict() {
     let scratch = with_inputs();
     let told = scratch.expect(0, "llconv convert lossy.ll --from 22 --to 14 -o out.bc --report report.json").stderr;

@@ -1,7 +1,8 @@
-//! `atomicrmw` as a `cmpxchg` loop.
+//! Atomic operations as `cmpxchg` loops.
 
+use llconv_ir::BinaryOp::{And, LShr, Or, Shl, Sub, Xor};
 use llconv_ir::{
-    Access, Align, BinaryOp, Builder, DataLayout, Edit, InstId, Op, Ordering, Predicate, RmwOp, TypeId, Value,
+    Access, Align, BinaryOp, Builder, CastOp, DataLayout, Edit, InstId, Op, Ordering, Predicate, RmwOp, TypeId, Value,
 };
 
 use super::integers::{from_integer, integer_like, to_integer};
@@ -46,6 +47,42 @@ pub(crate) fn exchange_loop(b: &mut Builder<'_>, layout: &DataLayout, id: InstId
     b.br_if(succeeded, done, again);
     b.enter(done);
     old
+}
+
+/// The aligned `i32` that an address lies in, and how many of its bits come before it if the lowest come first.
+pub(crate) fn word_around(b: &mut Builder<'_>, pointer: Value) -> (Value, Value) {
+    let address = b.cast(CastOp::PtrToInt, pointer, TypeId::I32);
+    let (offset, zero) = (b.binary_with(And, address, 3), b.int_like(address, 0));
+    let (back, shift) = (b.binary(Sub, zero, offset), b.binary_with(Shl, offset, 3));
+    let word = b.gep(TypeId::I8, pointer, &[back]);
+    (b.pointing_to(word, TypeId::I32), shift)
+}
+
+/// Exchanges the word around a narrow value, again for as long as only its neighbours were in the way.
+pub(crate) fn exchange_within_word(b: &mut Builder<'_>, id: InstId, bits: u32) -> Value {
+    let ((word, shift), narrow) = (word_around(b, b.operand(id, 0)), b.type_of(b.operand(id, 1)));
+    let zero = b.int_like(shift, 0);
+    let [expected, new, mask] = [b.operand(id, 1), b.operand(id, 2), b.int_like(shift, (1 << bits) - 1)].map(|value| {
+        let wide = b.resize(value, TypeId::I32, false);
+        b.binary(Shl, wide, shift)
+    });
+    let (others, before, again, done) = (b.binary_with(Xor, mask, -1), b.block(), b.new_block(), b.new_block());
+    b.br(again);
+    b.enter(again);
+    let guess = b.phi(TypeId::I32, &[(zero, before)]);
+    let operands = [word, b.binary(Or, guess.into(), expected), b.binary(Or, guess.into(), new)];
+    let (mut op, pair_type) = (b.body[id].op, b.module.types_mut().tuple(&[TypeId::I32, TypeId::I1]));
+    op.access_mut().into_iter().for_each(|access| access.align = Align::from_bytes(4));
+    let pair = b.emit(op, pair_type, &operands).into();
+    let (seen, succeeded) = (b.extract_value(pair, 0), b.extract_value(pair, 1));
+    let neighbours = b.binary(And, seen, others);
+    b.add_incoming(guess, neighbours, again);
+    let guessed_wrong = b.cmp(Predicate::Ne, neighbours, guess.into());
+    b.br_if(guessed_wrong, again, done);
+    b.enter(done);
+    let old = b.binary(LShr, seen, shift);
+    let old = b.resize(old, narrow, false);
+    b.build_aggregate(b.body[id].ty, &[old, succeeded])
 }
 
 fn compute(b: &mut Builder<'_>, op: RmwOp, old: Value, operand: Value) -> Value {

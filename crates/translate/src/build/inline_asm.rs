@@ -1,4 +1,59 @@
-//! The constraints and the text of inline assembly.
+//! The constraints and the text of inline assembly, and calls to it.
+
+use llconv_ir::AttributeKind::{Convergent, Memory, NoUnwind, ReadNone, WillReturn};
+use llconv_ir::{Attribute, AttributeList, Builder, ConstantKind, InlineAsm, Payload, TypeId, Value};
+
+/// What new inline assembly may do beside giving its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effects {
+    None,
+    /// It has no `sideeffect`, and promises nothing.
+    Unstated,
+    Memory,
+    /// That, together with other threads.
+    Convergent,
+}
+
+pub(crate) fn assembly_callee(b: &mut Builder<'_>, assembly: InlineAsm) -> Value {
+    let pointer = b.module.pointer_to(assembly.function_type, 0);
+    b.module.constants_mut().leaf(pointer, ConstantKind::InlineAsm(Box::new(assembly)))
+}
+
+pub(crate) fn call_assembly(
+    b: &mut Builder<'_>,
+    result: TypeId,
+    text: &str,
+    constraints: &str,
+    operands: &[Value],
+    effects: Effects,
+) -> Value {
+    let params: Vec<TypeId> = operands.iter().map(|&operand| b.type_of(operand)).collect();
+    let function_type = b.module.types_mut().function(result, &params, false);
+    let assembly = InlineAsm {
+        function_type,
+        text: text.into(),
+        constraints: constraints.into(),
+        side_effects: matches!(effects, Effects::Memory | Effects::Convergent),
+        align_stack: false,
+        intel_dialect: false,
+        unwinds: false,
+    };
+    let callee = assembly_callee(b, assembly);
+    let call = b.call(function_type, callee, operands);
+    let mut attributes = match effects {
+        Effects::None if b.module.release.has(Memory) => {
+            vec![Attribute::Known(Memory, Payload::Int(0)), NoUnwind.into()]
+        }
+        Effects::None => vec![ReadNone.into(), NoUnwind.into()],
+        Effects::Convergent => vec![Convergent.into(), NoUnwind.into()],
+        Effects::Unstated | Effects::Memory => Vec::new(),
+    };
+    attributes.extend((effects == Effects::None && b.module.release.has(WillReturn)).then(|| WillReturn.into()));
+    let function = b.module.attributes_mut().set(attributes);
+    let list = b.module.attributes_mut().list(AttributeList { function, ..AttributeList::default() });
+    b.body[call].op.call_mut().into_iter().for_each(|call| call.attributes = list);
+    call.into()
+}
 
 /// The constraints of inline assembly that take an argument, in order.
 pub(crate) fn asm_operands(constraints: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -33,6 +33,17 @@ impl Specs {
     }
 
     /// Of two specifications for one thing, the later counts.
+    /// Later readers garble a layout for AMDGPU that ends in `ni:7` and has no `G1`, and then reject the module.
+    /// No release minds the order.
+    pub(crate) fn keep_upgradable(&mut self) {
+        if self.get("G").is_none()
+            && let [.., before, last] = &mut self.0[..]
+            && last == "ni:7"
+        {
+            std::mem::swap(before, last);
+        }
+    }
+
     pub(crate) fn position(&self, wanted: &str) -> Option<usize> {
         self.0.iter().rposition(|spec| key(spec) == wanted)
     }

@@ -129,11 +129,11 @@ impl Checker<'_> {
         if !name.starts_with(b"llvm.") || global.function().is_none() || intrinsics::target(name).is_some() {
             return Ok(());
         }
-        let fits = match intrinsics::lookup(name, self.intrinsic_release) {
+        let fits = match intrinsics::lookup(name, self.options.intrinsic_release()) {
             Some(intrinsic) => intrinsic.overloads(&self.module.types, global.value_type).is_some(),
             None => intrinsics::lookup(name, self.route.source).is_none(),
         };
-        if fits || self.route.source == self.route.target {
+        if fits || self.options.keeps(name) || self.route.source == self.route.target {
             return Ok(());
         }
         let nearest = intrinsics::nearest_release(name, self.route.target).unwrap_or(self.route.source);

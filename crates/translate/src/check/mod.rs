@@ -13,11 +13,11 @@ mod tests;
 mod values;
 
 use llconv_ir::{
-    Arena, AttributeListId, Body, ConstId, FieldSpec, GlobalId, MdId, Module, Release, Releases, Slot, TypeId, parallel,
+    Arena, AttributeListId, Body, ConstId, FieldSpec, GlobalId, MdId, Module, Releases, Slot, TypeId, parallel,
 };
 
 use crate::rule::{Refused, Rule};
-use crate::{Context, Pass, Refusal, Route, rules};
+use crate::{Context, Options, Pass, Refusal, Route, rules};
 
 rules! {
     TYPE: Refused "unsupported-type" [..] case "scalable_vectors",
@@ -47,7 +47,7 @@ type Checked = Result<(), Refusal>;
 struct Checker<'a> {
     module: &'a Module,
     route: Route,
-    intrinsic_release: Release,
+    options: &'a Options,
     stack_space: u32,
     /// The globals that no pass has removed.
     present: &'a Arena<GlobalId, bool>,
@@ -70,7 +70,7 @@ fn run(cx: &mut Context<'_>) -> Checked {
         present: &present,
         module,
         route: cx.route(),
-        intrinsic_release: cx.options.intrinsic_release(),
+        options: cx.options,
         stack_space: cx.layouts().data_layout.alloca_space,
         types: Arena::filled(module.types.count(), false),
         constants: Arena::filled(module.constants.count(), false),

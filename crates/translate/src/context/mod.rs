@@ -61,7 +61,7 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(crate) fn new(module: &'a mut Module, options: &'a Options) -> Context<'a> {
         let (source, target) = (module.release, options.target);
-        let typed_output = match options.pointers {
+        let typed_output = match options.consumer().pointers().or(options.pointers) {
             Some(pointers) => pointers == Pointers::Typed,
             None if source == target && module.typed_pointers => target.has(Feature::TypedPointers),
             None if source == target => !target.has(Feature::OpaquePointers),

@@ -7,6 +7,9 @@
 //! | `mul`, `div`, `frem` | Those, and for `div` all four divisions of integers |
 //! | `convert` | Casts between floats and integers |
 //! | `atomic` | Atomic accesses |
+//! | `atomic.narrow` | `atomicrmw` and `cmpxchg` on 8 and 16 bits |
+//! | `atomic.narrow.access` | Atomic loads and stores of as many |
+//! | `atomicrmw.wrap` | `atomicrmw uinc_wrap` and `udec_wrap` |
 //! | `move` | Whatever passes a 16-bit float on, without computing |
 //! | `arithmetic` | Whatever computes with one |
 //! | `rounding` | The same, with every result rounded to 16 bits |
@@ -71,12 +74,30 @@ const FAULTS: &[Fault] = &[
     ("is.constant", "any", ALL, releases_in!([..=V9])),
     ("ptrmask", "any", ALL, releases_in!([..=V11])),
     ("vp.*", "any", ALL, releases_in!([..=V22])),
+    ("atomic.narrow", "any", |triple| triple.is_nvptx() || triple.is_amdgpu(), releases_in!([..=V18])),
+    ("atomic.narrow.access", "any", Triple::is_amdgpu, releases_in!([..=V14])),
+    ("atomicrmw.wrap", "any", Triple::is_gpu, releases_in!([..=V16])),
+
+    // The translator to SPIR-V, as tried with LLVM 14's.
+    ("uadd.sat sadd.sat ssub.sat ushl.sat sshl.sat canonicalize fptosi.sat fptoui.sat vector.reduce.*", "any", Triple::is_spir, releases_in!([..=V18])),
+    ("uadd.with.overflow usub.with.overflow ssub.with.overflow smul.with.overflow lround llround lrint llrint", "any", Triple::is_spir, releases_in!([..=V18])),
+    ("minimum maximum ldexp frexp exp10", "any", Triple::is_spir, releases_in!([..=V18])),
 ];
 
 features! {
     pub(crate) enum BackEndFeature {
         /// Before, they take `freeze` for a copy.
         Freeze [V11..],
+        /// The translator to SPIR-V takes it.
+        FreezeInSpirV [V19..],
+        /// NVPTX keeps the ordering of atomic loads and stores, and compiles `fence`.
+        NvptxOrderedAccesses [V20..],
+        /// It keeps that of `cmpxchg`.
+        NvptxOrderedExchange [V21..],
+        /// On AMDGPU, `llvm.exp`, the logarithms and the root of a `double` are precise. Before, they are bare instructions.
+        AmdgpuPreciseFunctions [V17..],
+        /// So is the root of a `float`.
+        AmdgpuPreciseRoot [V18..],
         /// Vectors such as `<16 x i1>` lie in memory as the IR says.
         PackedVectors [V11..],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.

@@ -18,6 +18,8 @@ pub(crate) mod intrinsics;
 pub(crate) mod layouts;
 pub(crate) mod meanings;
 pub(crate) mod metadata;
+pub(crate) mod nvvm;
+pub(crate) mod opencl;
 pub(crate) mod processors;
 pub(crate) mod readers;
 pub(crate) mod strings;

@@ -1,8 +1,10 @@
 //! Android's RenderScript runtime, which reads the bitcode of LLVM 2.7, 3.0 or 3.2.
 
-use super::Consumer;
+use llconv_ir::Release;
+
+use super::{Consumer, Steps};
 use crate::facts::consumers::ANDROID_INTRINSICS;
-use crate::rules;
+use crate::{Log, rules};
 
 rules! {
     LIBRARY_CALL: PassedOn "android-library-call" [..=V3_2] case "android_library",
@@ -10,11 +12,16 @@ rules! {
         "RenderScript's runtime may lack the function.";
 }
 
-pub(super) const CONSUMER: Consumer = Consumer {
-    oldest_intrinsics: ANDROID_INTRINSICS,
-    note_library_call: |log, name| {
+pub(super) const STEPS: Steps = Steps { rules: RULES, ..Steps::NONE };
+
+pub(super) struct Android;
+
+impl Consumer for Android {
+    fn oldest_intrinsics(&self) -> Release {
+        ANDROID_INTRINSICS
+    }
+
+    fn note_library_call(&self, log: &mut Log, name: &str) {
         log.report(&LIBRARY_CALL, &format!("call to `{name}`, which RenderScript's runtime may lack"))
-    },
-    rules: RULES,
-    ..Consumer::UPSTREAM
-};
+    }
+}

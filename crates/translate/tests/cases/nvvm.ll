@@ -1,4 +1,6 @@
-; from 22 to 7 nvvm, 20
+; from 22 to 7 nvvm, 20, 22 nvvm arch=sm_100 cuda=13.5
+; ptx: .maxntid 64, 2
+; ptx: st.release.cta.shared
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,8 +1,14 @@
 ; from 22 to 7 nvvm
-@"not.spelled" = global i32 0, section "mine"
+@"not.spelled" = global float 0.0, section "mine"
 
-define void @kernel() align 16 {
-  %old = atomicrmw add ptr @"not.spelled", i32 1 seq_cst
-  call void @kernel() nobuiltin
+define void @kernel(float %x) align 16 "denormal-fp-math-f32"="preserve-sign" {
+  %doubled = fadd float %x, %x
+  call void @keeping(float %doubled) nobuiltin
+  ret void
+}
+
+define void @keeping(float %x) {
+  %doubled = fadd float %x, %x
+  store float %doubled, ptr @"not.spelled"
   ret void
 }

@@ -2,7 +2,19 @@ use llconv_ir::{Lanes, Type, intrinsics};
 
 use super::*;
 
-const GROUPS: [&str; 8] = ["mul", "div", "frem", "convert", "atomic", "move", "arithmetic", "rounding"];
+const GROUPS: [&str; 11] = [
+    "mul",
+    "div",
+    "frem",
+    "convert",
+    "atomic",
+    "atomic.narrow",
+    "atomic.narrow.access",
+    "atomicrmw.wrap",
+    "move",
+    "arithmetic",
+    "rounding",
+];
 
 fn triple(text: &str) -> Triple {
     Triple::parse(text.as_bytes())

@@ -11,6 +11,7 @@ use crate::build::numbers::Numbers;
 impl Lowering<'_, '_> {
     pub(super) fn float(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         Some(match (name, arguments) {
+            (_, &[x]) if self.support.loses_precision(name, self.module.types.scalar(ty)) => self.refined(name, x)?,
             ("fabs", &[x]) if self.kind(ty)? != FloatKind::PpcFp128 => self.with_sign(x, None),
             ("copysign", &[x, sign]) if self.kind(ty)? != FloatKind::PpcFp128 => self.with_sign(x, Some(sign)),
             // Then it is expanded because the target leaves the root of a negative number undefined.
@@ -56,7 +57,7 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn format(&self, ty: TypeId) -> Option<Format> {
+    pub(super) fn format(&self, ty: TypeId) -> Option<Format> {
         self.kind(ty).map(Format::of)
     }
 

@@ -151,7 +151,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
     pub(super) fn call_library(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         let result = call_library(self, name, ty, arguments)?;
         self.log.applied(&LIBRARY_CALL);
-        (self.support.consumer.note_library_call)(self.log, name);
+        self.support.consumer().note_library_call(self.log, name);
         Some(result)
     }
 }

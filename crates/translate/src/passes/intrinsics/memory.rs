@@ -5,6 +5,7 @@ use llconv_ir::Predicate::*;
 use llconv_ir::{Access, Align, CastOp, TypeId, Value};
 
 use super::lowering::Lowering;
+use crate::build::inline_asm::{Effects, call_assembly};
 use crate::build::numbers::Numbers;
 use crate::facts::intrinsics::IntrinsicFeature;
 
@@ -56,6 +57,12 @@ impl Lowering<'_, '_> {
                 if returns { adjusted } else { self.native("adjust.trampoline", ty, &[memory])? }
             }
             ("adjust.trampoline", &[memory]) if self.support.triple.is_x86() => memory,
+            ("readsteadycounter", []) if self.support.triple.is_amdgpu() => {
+                self.native("amdgcn.s.memrealtime", ty, &[])?
+            }
+            ("readsteadycounter", []) if self.support.triple.is_nvptx() => {
+                call_assembly(self, ty, "mov.u64 $0, %globaltimer;", "=l", &[], Effects::Memory)
+            }
             ("clear_cache", &[start, end]) => self.call_library("__clear_cache", ty, &[start, end])?,
             _ if name.starts_with("objc.") && !name.contains(".arc.") => {
                 self.call_library(&name.replace('.', "_"), ty, arguments)?

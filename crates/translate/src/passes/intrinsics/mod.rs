@@ -10,6 +10,7 @@ mod history;
 mod integers;
 mod lowering;
 mod math_library;
+mod math_on_gpus;
 pub(super) mod meanings;
 mod memory;
 mod plan;
@@ -92,6 +93,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         body[id].op.call().is_some()
             && body.operands(id)[0].as_global().is_some_and(|callee| plans.contains_key(&callee))
     };
+    let first_new = cx.module.globals.count();
     cx.rewrite_where(Ops::ANY_CALL, is_planned, |b, log, id| {
         match b.operand(id, 0).as_global().and_then(|callee| plans.get(&callee)) {
             Some(plan) => targets::rewrite_call(b, log, &support, &marks, plan, id)
@@ -99,6 +101,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             None => Ok(Edit::Keep),
         }
     })?;
+    math_library::declare_opencl_builtins(cx, first_new);
     targets::finish(cx, &plans);
     replace_other_uses(cx, &successors);
     Ok(())

@@ -29,6 +29,9 @@ pub(super) struct Plan {
 pub(super) fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Result<Option<Plan>, Refusal> {
     let (name, ty) = (cx.module.globals[id].name().to_vec(), cx.module.globals[id].value_type);
     let (route, target) = (support.route, support.target());
+    if cx.options.keeps(&name) || support.consumer().adds_intrinsic(cx.module, id) {
+        return Ok(None);
+    }
     let Some((base, era)) = history::identify(cx.module, &name, ty, route) else {
         return Ok(plan_unknown(cx, support, id));
     };

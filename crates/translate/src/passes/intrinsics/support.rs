@@ -2,21 +2,23 @@
 //! and those that the user names.
 
 use llconv_ir::{
-    AttributeKind, DataLayout, FloatKind, GlobalId, Id, IdMap, InstId, Place, Release, Triple, TypeId, Types,
+    Architecture, AttributeKind, DataLayout, FloatKind, GlobalId, Id, IdMap, InstId, Place, Release, Triple, TypeId,
+    Types,
 };
 
-use crate::facts::back_ends::{BackEnd, emulates_small_float};
+use crate::facts::back_ends::{BackEnd, BackEndFeature, emulates_small_float};
 use crate::facts::float_environment::is_unheeded;
 use crate::facts::intrinsics::{CRYPTOGRAPHY_ON_WORDS, IntrinsicFeature, is_listed};
-use crate::profiles::Consumer;
-use crate::{Context, Route};
+use crate::options::is_among;
+use crate::profiles::{Consumer, Upstream};
+use crate::{Context, Profile, Route};
 
 pub(super) struct Support {
     /// To the release whose intrinsics the output has.
     pub(super) route: Route,
     pub(super) triple: Triple,
     pub(super) layout: DataLayout,
-    pub(super) consumer: &'static Consumer,
+    profile: Option<Profile>,
     back_end: BackEnd,
     /// The 16-bit floats that a later pass computes with, which it can only in instructions.
     emulated: Vec<FloatKind>,
@@ -30,7 +32,7 @@ impl Support {
         let (triple, layout) = (cx.triple(), cx.layouts().data_layout);
         let is_emulated = |&kind: &FloatKind| {
             cx.module.types.find(&llconv_ir::Type::Float(kind)).is_some()
-                && emulates_small_float(kind, cx.route(), &triple)
+                && (emulates_small_float(kind, cx.route(), &triple) || cx.options.consumer().lacks_float(kind))
         };
         let strict = cx.module.globals.iter().filter(|(_, global)| {
             let list = global.function().map(|function| function.attributes).unwrap_or_default();
@@ -41,11 +43,15 @@ impl Support {
             triple,
             back_end: BackEnd::new(cx.route(), triple, layout.pointer_bits(0)),
             layout,
-            consumer: cx.options.consumer(),
+            profile: cx.options.profile,
             emulated: [FloatKind::Half, FloatKind::BFloat].into_iter().filter(is_emulated).collect(),
             patterns: cx.options.expand.clone(),
             lengths: strict.filter_map(|(id, global)| Some((id, global.body()?.insts.len()))).collect(),
         }
+    }
+
+    pub(super) fn consumer(&self) -> &dyn Consumer {
+        self.profile.as_ref().map_or(&Upstream, Profile::consumer)
     }
 
     pub(super) fn target(&self) -> Release {
@@ -59,7 +65,7 @@ impl Support {
 
     /// Whether the user asked for this name, which lacks its `llvm.`.
     pub(super) fn is_named(&self, name: &str) -> bool {
-        self.patterns.iter().any(|pattern| matches(pattern.strip_prefix("llvm.").unwrap_or(pattern), name))
+        is_among(&self.patterns, name)
     }
 
     /// Whether the target may be given the intrinsic on these types, if it has it.
@@ -81,7 +87,7 @@ impl Support {
         let is_unheeded = self.target() < self.route.source && is_unheeded(base, self.triple, self.target());
         !self.is_named(base)
             && !is_unheeded
-            && (self.consumer.compiles_intrinsic)(types, base, first)
+            && self.consumer().compiles_intrinsic(types, base, first)
             && !computes_emulated
             && (all().any(is_scalable) || (compiles(first) && compiles(result)))
     }
@@ -90,8 +96,21 @@ impl Support {
         types.float_kind(types.scalar(ty)).is_some_and(|kind| self.emulated.contains(&kind))
     }
 
+    /// Whether the target's back end takes the intrinsic for a bare instruction, and the source's does better.
+    pub(super) fn loses_precision(&self, base: &str, float: TypeId) -> bool {
+        self.triple.architecture == Architecture::AmdGcn
+            && self.route.loses(match (base, float) {
+                ("sqrt", TypeId::FLOAT) => BackEndFeature::AmdgpuPreciseRoot,
+                ("sqrt", TypeId::DOUBLE) | ("exp" | "exp2" | "log" | "log2" | "log10", TypeId::FLOAT) => {
+                    BackEndFeature::AmdgpuPreciseFunctions
+                }
+                _ => return false,
+            })
+    }
+
     pub(super) fn changes_meaning(&self, types: &Types, base: &str, params: &[TypeId]) -> bool {
         match (base, params) {
+            (_, &[ty]) if self.loses_precision(base, types.scalar(ty)) => true,
             ("sqrt", _) => self.route.loses(IntrinsicFeature::SqrtOfNegative),
             ("aarch64.neon.addp", &[vector, _]) => {
                 self.route.gains(IntrinsicFeature::PairwiseFloatSum) && types.float_kind(types.scalar(vector)).is_some()
@@ -108,16 +127,4 @@ impl Support {
             _ => false,
         }
     }
-}
-
-/// `*` stands for any text. A pattern also matches the names that go on after it with a dot.
-fn matches(pattern: &str, base: &str) -> bool {
-    let pattern = pattern.strip_suffix(".*").unwrap_or(pattern);
-    let mut parts = pattern.split('*');
-    let rest = base.strip_prefix(parts.next().unwrap_or_default());
-    let Some(last) = parts.next_back() else {
-        return rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    };
-    rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
-        .is_some_and(|rest| rest.ends_with(last))
 }

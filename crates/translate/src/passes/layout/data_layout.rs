@@ -40,7 +40,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let new_triple = cx.options.triple.as_ref().map(|triple| Triple::parse(triple.as_bytes()));
     let other_history = new_triple.map(History::of);
     let new_history = other_history.as_ref().unwrap_or(&history);
-    let chosen = cx.options.data_layout.as_deref().or(cx.options.consumer().data_layout);
+    let chosen = cx.options.data_layout.clone().or_else(|| cx.options.consumer().data_layout(cx.module));
+    let chosen = chosen.as_deref();
 
     // What the output says, and what back ends go by before and after.
     let (mut spelled, old, new);
@@ -60,6 +61,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         }
         syntax::check_function_addresses(cx, &stated);
         spelled = syntax::spell(cx, &spelled);
+        if goes_down && cx.triple().is_amdgpu() {
+            spelled.keep_upgradable();
+        }
         (old, new) = match stated.0.is_empty() {
             true => (history.at(route.source).clone(), history.at(route.target).clone()),
             false if goes_down => (history.imposed(&stated, route.source), new_history.imposed(&spelled, route.target)),

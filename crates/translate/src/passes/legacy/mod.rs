@@ -7,4 +7,5 @@ pub(super) mod constant_forms;
 pub(super) mod exceptions;
 pub(super) mod faults;
 pub(super) mod metadata_names;
+pub(super) mod opencl_types;
 pub(super) mod structural_types;

@@ -8,14 +8,15 @@ use crate::facts::back_ends::BackEndFeature;
 use crate::{Context, Ops, Pass, Refusal, rules};
 
 rules! {
-    FREEZE: Rewritten "freeze" [..=V10] case "freeze", "`freeze`",
+    FREEZE: Rewritten "freeze" [..=V18] case "freeze", "`freeze`, up to LLVM 10 and for the translators to SPIR-V",
         "A volatile store and load, unless the operand is known to be defined.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/freeze", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    if !cx.lacks(BackEndFeature::Freeze) || cx.route().is_assembly {
+    let feature = if cx.triple().is_spir() { BackEndFeature::FreezeInSpirV } else { BackEndFeature::Freeze };
+    if !cx.lacks(feature) || cx.route().is_assembly {
         return Ok(());
     }
     let space = cx.layouts().data_layout.alloca_space;

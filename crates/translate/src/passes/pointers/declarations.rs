@@ -1,9 +1,10 @@
-//! Typed signatures that the user gives for named functions.
+//! Typed signatures that the user or the consumer gives for named functions.
 
 use hashbrown::HashMap;
-use llconv_ir::{GlobalId, Module, Type, TypeId, Types, limits};
+use llconv_ir::{GlobalId, IdSet, Module, Type, TypeId, Types, limits};
 
 use crate::Refusal;
+use crate::profiles::Consumer;
 
 /// The functions of `module` that `declarations` names, each with its type from there.
 pub(super) fn import(module: &mut Module, declarations: &Module) -> Result<Vec<(GlobalId, TypeId)>, Refusal> {
@@ -24,6 +25,13 @@ pub(super) fn import(module: &mut Module, declarations: &Module) -> Result<Vec<(
         signatures.push((id, typed));
     }
     Ok(signatures)
+}
+
+/// Adds the signatures that the consumer knows for other functions.
+pub(super) fn add_known(module: &mut Module, consumer: &dyn Consumer, signatures: &mut Vec<(GlobalId, TypeId)>) {
+    let given: IdSet<GlobalId> = signatures.iter().map(|&(id, _)| id).collect();
+    let others = module.globals.order().to_vec().into_iter().filter(|id| !given.contains(id));
+    signatures.extend(others.filter_map(|id| Some((id, consumer.signature(module, id)?))));
 }
 
 fn is_alike(types: &Types, typed: TypeId, opaque: TypeId) -> bool {

@@ -33,10 +33,11 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut with_funclets = cx.functions_with(Ops::FUNCLET);
     with_funclets.sort_unstable();
     let module = &mut *cx.module;
-    let declared = match &cx.options.declarations {
+    let mut declared = match &cx.options.declarations {
         Some(declarations) => declarations::import(module, declarations)?,
         None => Vec::new(),
     };
+    declarations::add_known(module, cx.options.consumer(), &mut declared);
     let (mut bindings, layouts) = (Bindings::new(), Layouts::new(&module.data_layout, cx.target));
     let statements = stated::read(module, &mut bindings, layouts.clone());
     let shapes = if module.data_layout.is_empty() { Shapes::default() } else { Shapes::new(&module.types, layouts) };

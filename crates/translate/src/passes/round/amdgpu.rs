@@ -63,7 +63,9 @@ fn state_default(cx: &mut Context<'_>, key: &str, value: &[u8]) {
 fn code_object_version(cx: &mut Context<'_>, reads_hidden_arguments: bool) {
     let stated = [NEW_KEY, OLD_KEY].into_iter().find_map(|key| module_flags::number(cx.module, key));
     let default = if cx.source.has(Meaning::CodeObjectV5ByDefault) { VERSION_5 } else { VERSION_4 };
-    let must_state = reads_hidden_arguments && cx.route().crosses(Meaning::CodeObjectV5ByDefault);
+    // A library that serves any version would no longer link with kernels of another.
+    let is_neutral = cx.module.globals.find(b"__oclc_ABI_version").is_some();
+    let must_state = reads_hidden_arguments && !is_neutral && cx.route().crosses(Meaning::CodeObjectV5ByDefault);
     let Some(version) = stated.or(must_state.then_some(default)) else { return };
     // Later releases upgrade the old key. Version 6 only adds to 5 what they have no processor for.
     if cx.lacks(MetadataForm::CodeObjectV6) || stated.is_none() {

@@ -15,7 +15,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     flags(cx);
     named(cx);
-    if !cx.options.consumer().reads_every_annotation {
+    if !cx.options.consumer().reads_every_annotation() {
         annotations(cx);
     }
     attachments(cx);

@@ -7,6 +7,7 @@ pub(super) mod identified_structs;
 pub(super) mod malloc;
 pub(super) mod mmx;
 pub(super) mod opaque_pointers;
+pub(super) mod opencl_types;
 pub(super) mod pointer_casts;
 pub(super) mod skipped;
 pub(super) mod unions;

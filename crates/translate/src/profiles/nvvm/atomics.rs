@@ -1,119 +1,219 @@
-//! libNVVM has only relaxed `atomicrmw` and `cmpxchg`, on 32 and 64 bits.
+//! Most libraries take every `atomicrmw` and `cmpxchg` for a relaxed one within the GPU, and have no other atomics.
 
-use llconv_ir::BinaryOp::*;
 use llconv_ir::{
-    Access, Align, Builder, CastOp, Edit, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Value,
+    Access, BinaryOp, Builder, CastOp, DataLayout, Edit, FloatKind, InstId, Op, Ordering, Predicate, RmwOp, SyncScope,
+    TypeId, Value,
 };
 
-use super::{ATOMIC, ORDERED_ACCESS, SEQUENTIAL};
-use crate::build::atomic_loops::exchange_loop;
-use crate::{Context, Ops, Refusal};
+use super::address_spaces::to_generic;
+use super::assembly::ordered;
+use super::{Libnvvm, UNSUPPORTED, library};
+use crate::build::atomic_loops::{exchange_loop, exchange_within_word};
+use crate::build::integers::{from_integer, integer_like, to_integer};
+use crate::build::numbers::Numbers;
+use crate::build::replacements::replace;
+use crate::facts::nvvm::{WIDE_ATOMICS, since, space};
+use crate::{Context, Ops, Pass, Refusal, rules};
 
-pub(super) fn lower(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    cx.rewrite(Ops::ATOMIC_RMW | Ops::CMPXCHG, |b, log, id| {
-        let Some(&mut access) = b.body[id].op.access_mut() else { return Ok(Edit::Keep) };
-        if access.ordering == Ordering::SeqCst {
-            log.report(&SEQUENTIAL, "`seq_cst` on an atomic operation, which libNVVM takes for relaxed");
-            return Ok(Edit::Keep);
-        }
-        let mut ordering = access.ordering;
-        if let Op::CmpXchg { failure, .. } = &mut b.body[id].op
-            && std::mem::replace(failure, Ordering::Monotonic) != Ordering::Monotonic
-        {
-            ordering = if ordering == Ordering::Release { Ordering::AcqRel } else { ordering.max(Ordering::Acquire) };
-        }
-        b.body[id].op.access_mut().into_iter().for_each(|access| access.ordering = Ordering::Monotonic);
-        Ok(place_between_fences(b, id, ordering, access.scope))
-    })?;
-    let layout = cx.layouts().data_layout;
+rules! {
+    ORDERED_ACCESS: Rewritten "nvvm-ordered-access" [V7..] case "nvvm_atomics",
+        "for `nvvm`: `fence`, atomic loads and stores, and atomic operations with an ordering or a scope",
+        "Inline PTX that has both; before `sm_70`, between `membar` instructions.";
+    ATOMIC: Rewritten "nvvm-atomic" [V7..] case "nvvm_atomics",
+        "for `nvvm`: atomic operations that PTX lacks", "A `cmpxchg` loop on a whole word.";
+}
+
+pub(super) const PASS: Pass = Pass { name: "nvvm/atomics", run, rules: RULES };
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let (library, layout) = (library(cx), cx.layouts().data_layout);
     cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| {
         let (Op::AtomicRmw { op, access, .. }, ty) = (b.body[id].op, b.body[id].ty) else { return Ok(Edit::Keep) };
-        let old = match (op, ty) {
-            (RmwOp::FAdd, TypeId::FLOAT) => intrinsic(b, id, "add.f32", "f32"),
-            (RmwOp::FAdd, TypeId::DOUBLE) => intrinsic(b, id, "add.f64", "f64"),
-            (RmwOp::UIncWrap, TypeId::I32) => intrinsic(b, id, "inc.32", "i32"),
-            (RmwOp::UDecWrap, TypeId::I32) => intrinsic(b, id, "dec.32", "i32"),
-            (_, TypeId::I32 | TypeId::I64) if op != RmwOp::Nand && op <= RmwOp::UMin => return Ok(Edit::Keep),
-            _ => exchange_loop(b, &layout, id, op, access),
-        };
+        if operation(b, library, &layout, op, ty).is_some() {
+            return Ok(Edit::Keep);
+        }
         log.applied(&ATOMIC);
-        Ok(b.replace(id, old))
+        let old = exchange_loop(b, &layout, id, op, access);
+        Ok(replace(b, log, id, old))
     })?;
-    cx.rewrite(Ops::CMPXCHG, |b, _, id| match b.module.types.int_bits(b.type_of(b.operand(id, 1))) {
+    cx.rewrite(Ops::CMPXCHG, |b, log, id| match b.module.types.int_bits(b.type_of(b.operand(id, 1))) {
         Some(bits @ (8 | 16)) => {
+            log.applied(&ATOMIC);
             let pair = exchange_within_word(b, id, bits);
-            Ok(b.replace(id, pair))
+            Ok(replace(b, log, id, pair))
         }
         _ => Ok(Edit::Keep),
     })?;
-    cx.rewrite(Ops::ATOMIC_LOAD_OR_STORE | Ops::FENCE, |b, log, id| {
-        log.applied(&ORDERED_ACCESS);
-        if let Op::Fence { scope, .. } = b.body[id].op {
-            fence(b, scope);
-            return Ok(Edit::Done);
+    cx.rewrite(Ops::ANY_ATOMIC, |b, log, id| {
+        if is_native(b, id) {
+            return Ok(Edit::Keep);
         }
-        let Some(access) = b.body[id].op.access_mut() else { return Ok(Edit::Keep) };
-        let old = std::mem::replace(access, Access { volatile: true, ..Access::plain(access.align) });
-        Ok(place_between_fences(b, id, old.ordering, old.scope))
+        log.applied(&ORDERED_ACCESS);
+        let value = as_instruction(b, library, &layout, id)?;
+        Ok(replace(b, log, id, value))
     })
 }
 
-fn fence(b: &mut Builder<'_>, scope: SyncScope) {
-    let name = match b.module.sync_scopes.get(usize::from(scope.0)).map(Vec::as_slice) {
-        Some(b"singlethread" | b"block") => "llvm.nvvm.membar.cta",
-        Some(b"cluster" | b"device") => "llvm.nvvm.membar.gl",
-        _ => "llvm.nvvm.membar.sys",
+fn is_native(b: &Builder<'_>, id: InstId) -> bool {
+    let (access, is_known) = match b.body[id].op {
+        Op::AtomicRmw { op, access, .. } => (access, op <= RmwOp::UMin),
+        Op::CmpXchg { access, failure, .. } => (access, failure == Ordering::Monotonic),
+        _ => return false,
     };
-    b.call_named(name.as_bytes(), TypeId::VOID, &[]);
+    let space = b.module.types.address_space(b.type_of(b.operand(id, 0)));
+    let is_within_gpu = scope_of(b, access.scope) == "gpu" && matches!(space, Some(space::GENERIC | space::GLOBAL));
+    is_known
+        && access.ordering == Ordering::Monotonic
+        && matches!(b.type_of(b.operand(id, 1)), TypeId::I32 | TypeId::I64)
+        && (is_within_gpu || (space == Some(space::SHARED) && scope_of(b, access.scope) == "cta"))
 }
 
-fn place_between_fences(b: &mut Builder<'_>, id: InstId, ordering: Ordering, scope: SyncScope) -> Edit {
-    if matches!(ordering, Ordering::Release | Ordering::AcqRel | Ordering::SeqCst) {
-        fence(b, scope);
+/// As PTX names it. One that it does not know is the widest.
+fn scope_of(b: &Builder<'_>, scope: SyncScope) -> &'static str {
+    match b.module.sync_scopes.get(usize::from(scope.0)).map(Vec::as_slice) {
+        Some(b"singlethread" | b"block") => "cta",
+        Some(b"cluster") => "cluster",
+        Some(b"device") => "gpu",
+        _ => "sys",
     }
-    b.place(id);
-    if matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst) {
-        fence(b, scope);
+}
+
+/// The end of an `atom` instruction's name, if the GPU has one.
+fn operation(b: &mut Builder<'_>, library: Libnvvm, layout: &DataLayout, op: RmwOp, ty: TypeId) -> Option<String> {
+    let int = integer_like(b, layout, ty);
+    let (bits, lanes) = (b.bits(int), b.lane_count(ty).unwrap_or(1));
+    let name = match (op, bits) {
+        (RmwOp::Xchg, 32 | 64 | 128) => "exch.b",
+        (RmwOp::FAdd, _) => {
+            let (name, first) = match (b.kind(ty)?, lanes) {
+                (FloatKind::Float, 1) => ("add.f32", 0),
+                (FloatKind::Double, 1) => ("add.f64", since::ATOMIC_SCOPES),
+                (FloatKind::Half, 2) => ("add.noftz.f16x2", since::ATOMIC_SCOPES),
+                (FloatKind::Half, 1) => ("add.noftz.f16", since::ATOMIC_ORDERINGS),
+                (FloatKind::BFloat, 1) => ("add.noftz.bf16", since::BFLOAT_ARITHMETIC),
+                (FloatKind::BFloat, 2) => ("add.noftz.bf16x2", since::BFLOAT_ARITHMETIC),
+                _ => return None,
+            };
+            return library.is_since(first).then(|| name.to_owned());
+        }
+        _ if !matches!(ty, TypeId::I32 | TypeId::I64) => return None,
+        (RmwOp::Add | RmwOp::Sub, _) => "add.u",
+        (RmwOp::And, _) => "and.b",
+        (RmwOp::Or, _) => "or.b",
+        (RmwOp::Xor, _) => "xor.b",
+        (RmwOp::Max, _) => "max.s",
+        (RmwOp::Min, _) => "min.s",
+        (RmwOp::UMax, _) => "max.u",
+        (RmwOp::UMin, _) => "min.u",
+        (RmwOp::UIncWrap, 32) => "inc.u",
+        (RmwOp::UDecWrap, 32) => "dec.u",
+        _ => return None,
+    };
+    Some(format!("{name}{bits}"))
+}
+
+/// An ordering and a scope, as one GPU can say them.
+struct Synchronisation {
+    library: Libnvvm,
+    ordering: Ordering,
+    scope: &'static str,
+}
+
+impl Synchronisation {
+    fn new(b: &Builder<'_>, library: Libnvvm, ordering: Ordering, scope: SyncScope) -> Synchronisation {
+        let scope = Some(scope_of(b, scope)).filter(|&scope| scope != "cluster" || library.is_since(since::CLUSTERS));
+        Synchronisation { library, ordering, scope: scope.unwrap_or("gpu") }
     }
-    Edit::Done
+
+    fn fence(&self) -> String {
+        match (self.library.is_since(since::ATOMIC_ORDERINGS), self.ordering) {
+            (true, Ordering::SeqCst) => format!("fence.sc.{};", self.scope),
+            (true, _) => format!("fence.acq_rel.{};", self.scope),
+            (false, _) => format!("membar.{};", self.scope.replace("gpu", "gl")),
+        }
+    }
+
+    /// An instruction, `ld`, `st` or `atom`, with the rest of its text.
+    fn around(&self, opcode: &str, rest: &str) -> String {
+        let (scope, is_sequential) = (self.scope, self.ordering == Ordering::SeqCst);
+        let acquires =
+            opcode != "st" && matches!(self.ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst);
+        let releases = matches!(self.ordering, Ordering::Release | Ordering::AcqRel);
+        let fence_if = |is_needed: bool| if is_needed { self.fence() } else { String::new() };
+        let parts = if self.library.is_since(since::ATOMIC_ORDERINGS) {
+            // The fence of `seq_cst` releases too.
+            let ordering =
+                [["relaxed", "release"], ["acquire", "acq_rel"]][usize::from(acquires)][usize::from(releases)];
+            [fence_if(is_sequential), format!("{opcode}.{ordering}.{scope}{rest}"), String::new()]
+        } else {
+            let qualifier = match opcode {
+                "atom" if self.library.is_since(since::ATOMIC_SCOPES) => format!(".{scope}"),
+                "atom" => String::new(),
+                _ => ".volatile".to_owned(),
+            };
+            [fence_if(releases || is_sequential), format!("{opcode}{qualifier}{rest}"), fence_if(acquires)]
+        };
+        parts.join(" ").trim().to_owned()
+    }
 }
 
-fn intrinsic(b: &mut Builder<'_>, id: InstId, operation: &str, pointee: &str) -> Value {
-    let (ty, operand) = (b.body[id].ty, b.operand(id, 1));
-    let pointer = b.pointing_to(b.operand(id, 0), ty);
-    let space = b.module.types.address_space(b.type_of(pointer)).unwrap_or(0);
-    b.call_named(format!("llvm.nvvm.atomic.load.{operation}.p{space}{pointee}").as_bytes(), ty, &[pointer, operand])
-        .into()
+fn as_instruction(b: &mut Builder<'_>, library: Libnvvm, layout: &DataLayout, id: InstId) -> Result<Value, Refusal> {
+    let (op, mut operands) = (b.body[id].op, b.body.operands(id).to_vec());
+    let access = match op {
+        Op::Fence { scope: SyncScope::SINGLE_THREAD, .. } => return Ok(ordered(b, TypeId::VOID, "", &[])),
+        Op::Fence { ordering, scope } => {
+            let text = Synchronisation::new(b, library, ordering, scope).fence();
+            return Ok(ordered(b, TypeId::VOID, &text, &[]));
+        }
+        Op::CmpXchg { access, failure, .. } => Access { ordering: stronger(access.ordering, failure), ..access },
+        Op::AtomicRmw { access, .. } | Op::Load(access) | Op::Store(access) => access,
+        _ => return Ok(id.into()),
+    };
+    let pointer = operands.remove(usize::from(matches!(op, Op::Store(_))));
+    let ty = operands.first().map_or(b.body[id].ty, |&value| b.type_of(value));
+    let int = integer_like(b, layout, ty);
+    let (bits, is_exchange) = (b.bits(int), matches!(op, Op::CmpXchg { .. } | Op::AtomicRmw { .. }));
+    let first_gpu = if is_exchange { since::WIDE_EXCHANGE } else { since::ATOMIC_ORDERINGS };
+    if bits > 128 || (bits == 128 && (!library.is_since(first_gpu) || library.is_before(WIDE_ATOMICS))) {
+        return Err(UNSUPPORTED.refuse_anywhere(format!("an atomic `{}` of {bits} bits", op.keyword())));
+    }
+    if access.align.is_some_and(|align| 8 * align.bytes() < bits.into()) {
+        return Err(UNSUPPORTED.refuse_anywhere("an atomic operation that is aligned below its size"));
+    }
+    let (space, pointer) = match b.module.types.address_space(b.type_of(pointer)) {
+        Some(space::GLOBAL) => (".global", pointer),
+        Some(space::SHARED) => (".shared", pointer),
+        Some(space::LOCAL | space::CONSTANT) if is_exchange => {
+            return Err(UNSUPPORTED.refuse_anywhere(format!("`{}` on local or constant memory", op.keyword())));
+        }
+        _ => ("", to_generic(b, pointer)),
+    };
+    let mut arguments = vec![b.cast(CastOp::PtrToInt, pointer, TypeId::I64)];
+    let register = if matches!(op, Op::AtomicRmw { op: RmwOp::FAdd, .. }) { ty } else { int };
+    arguments.extend(operands.iter().map(|&value| if register == ty { value } else { to_integer(b, layout, value) }));
+    let (opcode, rest) = match op {
+        Op::Load(_) => ("ld", format!("b{bits} $0, [$1]")),
+        Op::Store(_) => ("st", format!("b{bits} [$0], $1")),
+        Op::AtomicRmw { op, .. } => {
+            if op == RmwOp::Sub {
+                let zero = b.module.zero(ty);
+                arguments[1] = b.binary(BinaryOp::Sub, zero, arguments[1]);
+            }
+            ("atom", format!("{} $0, [$1], $2", operation(b, library, layout, op, ty).unwrap_or_default()))
+        }
+        _ => ("atom", format!("cas.b{bits} $0, [$1], $2, $3")),
+    };
+    let text =
+        Synchronisation::new(b, library, access.ordering, access.scope).around(opcode, &format!("{space}.{rest};"));
+    let old = ordered(b, if opcode == "st" { TypeId::VOID } else { register }, &text, &arguments);
+    let value = if opcode == "st" { old } else { from_integer(b, layout, old, ty) };
+    if !matches!(op, Op::CmpXchg { .. }) {
+        return Ok(value);
+    }
+    let succeeded = b.cmp(Predicate::Eq, old, arguments[1]);
+    Ok(b.build_aggregate(b.body[id].ty, &[value, succeeded]))
 }
 
-/// Exchanges the word around a narrow value, again for as long as only its neighbours were in the way.
-fn exchange_within_word(b: &mut Builder<'_>, id: InstId, bits: u32) -> Value {
-    let (pointer, narrow) = (b.operand(id, 0), b.type_of(b.operand(id, 1)));
-    let address = b.cast(CastOp::PtrToInt, pointer, TypeId::I32);
-    let (offset, zero) = (b.binary_with(And, address, 3), b.int_like(address, 0));
-    let (back, shift) = (b.binary(Sub, zero, offset), b.binary_with(Shl, offset, 3));
-    let word = b.gep(TypeId::I8, pointer, &[back]);
-    let word = b.pointing_to(word, TypeId::I32);
-    let [expected, new, mask] =
-        [b.operand(id, 1), b.operand(id, 2), b.int_like(address, (1 << bits) - 1)].map(|value| {
-            let wide = b.resize(value, TypeId::I32, false);
-            b.binary(Shl, wide, shift)
-        });
-    let (others, before, again, done) = (b.binary_with(Xor, mask, -1), b.block(), b.new_block(), b.new_block());
-    b.br(again);
-    b.enter(again);
-    let guess = b.phi(TypeId::I32, &[(zero, before)]);
-    let operands = [word, b.binary(Or, guess.into(), expected), b.binary(Or, guess.into(), new)];
-    let (mut op, pair_type) = (b.body[id].op, b.module.types_mut().tuple(&[TypeId::I32, TypeId::I1]));
-    op.access_mut().into_iter().for_each(|access| access.align = Align::from_bytes(4));
-    let pair = b.emit(op, pair_type, &operands).into();
-    let (seen, succeeded) = (b.extract_value(pair, 0), b.extract_value(pair, 1));
-    let neighbours = b.binary(And, seen, others);
-    b.add_incoming(guess, neighbours, again);
-    let guessed_wrong = b.cmp(Predicate::Ne, neighbours, guess.into());
-    b.br_if(guessed_wrong, again, done);
-    b.enter(done);
-    let old = b.binary(LShr, seen, shift);
-    let old = b.resize(old, narrow, false);
-    b.build_aggregate(b.body[id].ty, &[old, succeeded])
+fn stronger(success: Ordering, failure: Ordering) -> Ordering {
+    if (success, failure) == (Ordering::Release, Ordering::Acquire) { Ordering::AcqRel } else { success.max(failure) }
 }

@@ -1,171 +1,111 @@
-//! NVIDIA's libNVVM, which reads a part of LLVM 7.
+//! NVIDIA's libNVVM, which reads a part of LLVM 7 or, for Blackwell and later, of a release that depends on the toolkit.
 
+mod address_spaces;
+mod annotations;
+mod assembly;
 mod atomics;
-mod intrinsics;
+mod control_flow;
+mod floats;
+mod generic_intrinsics;
+mod globals;
+mod inline_ptx;
+mod library;
+mod options;
 
-use llconv_ir::AttributeKind::{self, *};
-use llconv_ir::{Architecture, AttributeListId, CallingConv, GlobalId, Linkage, Module, Place, TypeId};
+use llconv_ir::{Architecture, DataLayout, FloatKind, GlobalId, Module, TypeId, Types};
 
-use super::Consumer;
+use super::{Consumer, Profile, Steps};
 use crate::build::module_flags::wrap_integer;
-use crate::build::nvvm_annotations::annotate;
-use crate::build::walk::edit_instructions;
+use crate::facts::nvvm::{Dialect, space};
 use crate::{Context, Pass, Refusal, rules};
+pub use library::Libnvvm;
 
 rules! {
-    KERNEL: Rewritten "nvvm-kernel" [V7..=V7] case "nvvm",
-        "for `nvvm`: `ptx_kernel`", "An entry of `!nvvm.annotations`.";
-    ORDERED_ACCESS: Rewritten "nvvm-ordered-access" [V7..=V7] case "nvvm",
-        "for `nvvm`: `fence`, atomic loads and stores", "`membar` and volatile accesses.";
-    ATOMIC: Rewritten "nvvm-atomic" [V7..=V7] case "nvvm",
-        "for `nvvm`: atomics that the library lacks", "Its intrinsics, or a `cmpxchg` loop on a whole word.";
-    SEQUENTIAL: PassedOn "nvvm-seq-cst" [V7..=V7] case "nvvm_losses",
-        "for `nvvm`: `seq_cst` on `atomicrmw` and `cmpxchg`",
-        "Clang marks CUDA's relaxed atomics so, and the library adds no fence.";
-    HEADER: Rewritten "nvvm-header" [V7..=V7] case "nvvm",
+    HEADER: Rewritten "nvvm-header" [V7..] case "nvvm",
         "for `nvvm`: the data layout, `!nvvmir.version`, and local names that PTX cannot spell",
         "As the library wants them.";
-    NAME: PassedOn "nvvm-external-name" [V7..=V7] case "nvvm_losses",
-        "for `nvvm`: external names that PTX cannot spell", "`$` stands for such characters.";
-    PROPERTY: Dropped "nvvm-property" [V7..=V7] case "nvvm_losses",
-        "for `nvvm`: `uwtable` and other attributes that the library rejects, sections, and the alignment of functions",
+    UNSUPPORTED: Refused "nvvm-unsupported" [V7..] case "nvvm_other_machine",
+        "for `nvvm`: other architectures, `extern_weak`, constructors, `indirectbr`, arithmetic on `fp128`, and what else the library rejects",
         "";
-    UNSUPPORTED: Refused "nvvm-unsupported" [V7..=V7] case "nvvm_other_machine",
-        "for `nvvm`: other architectures, `extern_weak`, `naked`, constructors, `llvm.stacksave`", "";
 }
 
-pub(super) const CONSUMER: Consumer = Consumer {
-    data_layout: Some(DATA_LAYOUT),
-    compiles_intrinsic: intrinsics::compiles,
-    math_prefix: Some("__nv_"),
-    reads_every_annotation: true,
-    after_intrinsics: &[PREPARE],
-    last: &[FINISH],
-    ..Consumer::UPSTREAM
+pub(super) const STEPS: Steps = Steps {
+    first: &[
+        Pass { name: "nvvm/machine", run: set_machine, rules: RULES },
+        control_flow::PASS,
+        globals::DEFINITIONS,
+        address_spaces::PASS,
+    ],
+    before_intrinsics: &[generic_intrinsics::PASS, inline_ptx::PASS],
+    after_intrinsics: &[inline_ptx::LEFTOVERS, atomics::PASS, floats::PASS, assembly::PASS, annotations::PASS],
+    last: &[annotations::SPELLING, globals::PROPERTIES, Pass { name: "nvvm/version", run: set_version, rules: &[] }],
+    rules: &[],
 };
 
-/// The one data layout that libNVVM takes.
-const DATA_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-\
-    v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64";
-
-/// The library rejects these, or its optimiser adds others that clash with them.
-const REJECTED: [AttributeKind; 21] = [
-    UwTable,
-    Builtin,
-    NoBuiltin,
-    NonLazyBind,
-    NoRedZone,
-    NoImplicitFloat,
-    ReturnsTwice,
-    Ssp,
-    SspReq,
-    SspStrong,
-    SafeStack,
-    JumpTable,
-    SanitizeAddress,
-    SanitizeMemory,
-    SanitizeThread,
-    SanitizeHwAddress,
-    ShadowCallStack,
-    AlignStack,
-    WriteOnly,
-    InaccessibleMemOnly,
-    InaccessibleMemOrArgMemOnly,
+/// The pointers of other address spaces go after the first of these.
+const DATA_LAYOUT: [&str; 2] = [
+    "e-p:64:64:64",
+    "-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-\
+    v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64",
 ];
 
-const PREPARE: Pass = Pass { name: "nvvm/prepare", run: prepare, rules: RULES };
+impl Consumer for Libnvvm {
+    fn steps(&self) -> &'static Steps {
+        &STEPS
+    }
 
-const FINISH: Pass = Pass { name: "nvvm/finish", run: finish, rules: &[] };
+    fn data_layout(&self, module: &Module) -> Option<String> {
+        let is_short = DataLayout::parse(&module.data_layout, module.release).pointer_bits(space::SHARED) == 32;
+        let shared = if is_short { "-p3:32:32:32" } else { "" };
+        let tensor = if self.release().has(Dialect::Modern) { "-p6:32:32:32" } else { "" };
+        Some([DATA_LAYOUT[0], shared, tensor, DATA_LAYOUT[1]].concat())
+    }
 
-fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    for id in cx.module.globals.order().to_vec() {
-        global(cx, id).map_err(|refusal| refusal.within(cx.module, id))?;
+    fn compiles_intrinsic(&self, types: &Types, base: &str, ty: TypeId) -> bool {
+        base.starts_with("nvvm.") || generic_intrinsics::compiles(*self, types, base, ty)
     }
-    cx.log.applied(&HEADER);
-    let has_debug_info = cx.module.metadata.find_named(b"llvm.dbg.cu").is_some();
-    let version = &[2, 0, 3, 1][..if has_debug_info { 4 } else { 2 }];
-    let version: Vec<_> = version.iter().map(|&number| wrap_integer(cx.module, TypeId::I32, number)).collect();
-    *cx.module.metadata.named_mut(b"nvvmir.version") = vec![Some(cx.module.metadata.add_tuple(&version))];
-    Ok(())
-}
 
-fn global(cx: &mut Context<'_>, id: GlobalId) -> Result<(), Refusal> {
-    let global = &mut cx.module.globals[id];
-    let list = global.function().map(|function| function.attributes);
-    if global.linkage == Linkage::ExternWeak {
-        return Err(UNSUPPORTED.refuse_anywhere("`extern_weak`"));
+    fn adds_intrinsic(&self, module: &Module, declaration: GlobalId) -> bool {
+        inline_ptx::is_added(*self, module, declaration)
     }
-    if matches!(global.name(), b"llvm.global_ctors" | b"llvm.global_dtors" | b"llvm.stacksave" | b"llvm.stackrestore") {
-        return Err(UNSUPPORTED.refuse_anywhere(format!("`{}`", String::from_utf8_lossy(global.name()))));
-    }
-    if !matches!(&global.section[..], b"" | b"llvm.metadata") {
-        global.section.clear();
-        cx.log.report_in(&PROPERTY, "section", id);
-    }
-    if list.is_some() && global.align.take().is_some() {
-        cx.log.report_in(&PROPERTY, "alignment of a function", id);
-    }
-    respell(cx, id);
-    let Some(list) = list else { return Ok(()) };
-    if cx.module.attributes.has(list, Place::Function, Naked) {
-        return Err(UNSUPPORTED.refuse_anywhere("`naked`"));
-    }
-    let mut losses = 0;
-    let list = accepted(cx.module, list, &mut losses);
-    cx.module.globals[id].function_mut().into_iter().for_each(|function| function.attributes = list);
-    edit_instructions(cx.module, id, |module, body, id| {
-        if let Some(call) = body[id].op.call_mut() {
-            call.attributes = accepted(module, call.attributes, &mut losses);
-        }
-    });
-    if !cx.module.globals[id].name().starts_with(b"llvm.") {
-        cx.log.report_many(&PROPERTY, "attribute that libNVVM rejects", losses, Some(id));
-    }
-    Ok(())
-}
 
-fn accepted(module: &mut Module, mut list: AttributeListId, losses: &mut u64) -> AttributeListId {
-    let is_rejected = |attribute: &llconv_ir::Attribute| attribute.kind().is_some_and(|kind| REJECTED.contains(&kind));
-    let sets = module.attributes[list].sets().filter(|&(_, set)| module.attributes[set].iter().any(is_rejected));
-    for place in sets.map(|(place, _)| place).collect::<Vec<_>>() {
-        list = module
-            .attributes
-            .edit(list, place, |set| *losses += set.extract_if(.., |attribute| is_rejected(attribute)).count() as u64);
+    /// Most toolkits reject it, and the others lose a `half` that a function returns.
+    fn lacks_float(&self, _kind: FloatKind) -> bool {
+        !self.release().has(Dialect::Modern)
     }
-    list
-}
 
-/// PTX allows only letters, digits, `_` and `$` in a name.
-fn respell(cx: &mut Context<'_>, id: GlobalId) {
-    let (global, is_allowed) =
-        (&cx.module.globals[id], |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$'));
-    if global.name().starts_with(b"llvm.") || (!global.name().is_empty() && global.name().iter().all(is_allowed)) {
-        return;
+    fn math_prefix(&self) -> Option<&'static str> {
+        Some("__nv_")
     }
-    if !global.linkage.is_local() {
-        cx.log.report_in(&NAME, "external name that PTX cannot spell, with `$` for such characters", id);
-    }
-    let mut name = b"_".to_vec();
-    name.extend(global.name().iter().map(|byte| if is_allowed(byte) { *byte } else { b'$' }));
-    while !cx.module.globals.rename(id, &name) {
-        name.extend(format!("${}", llconv_ir::Id::index(id)).bytes());
+
+    fn reads_every_annotation(&self) -> bool {
+        true
     }
 }
 
-fn prepare(cx: &mut Context<'_>) -> Result<(), Refusal> {
+fn library(cx: &Context<'_>) -> Libnvvm {
+    if let Some(Profile::Nvvm(library)) = cx.options.profile { library } else { Libnvvm::default() }
+}
+
+fn set_machine(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.module.triple.is_empty() && cx.triple().architecture != Architecture::Nvptx64 {
         return Err(UNSUPPORTED.refuse_anywhere(format!("code for `{}`", String::from_utf8_lossy(&cx.module.triple))));
     }
-    if cx.options.triple.is_none() {
-        cx.module.triple = b"nvptx64-nvidia-cuda".to_vec();
+    cx.module.triple = b"nvptx64-nvidia-cuda".to_vec();
+    // Without one, a module means the back end's.
+    if cx.module.data_layout.is_empty() {
+        cx.module.data_layout = library(cx).data_layout(cx.module).unwrap_or_default().into();
     }
-    for id in cx.module.globals.order().to_vec() {
-        let function = cx.module.globals[id].function_mut();
-        if let Some(kernel) = function.filter(|function| function.convention == CallingConv::PTX_KERNEL) {
-            cx.log.applied(&KERNEL);
-            kernel.convention = CallingConv::C;
-            annotate(cx.module, id, "kernel", 1);
-        }
-    }
-    atomics::lower(cx)
+    options::choose(cx);
+    Ok(())
+}
+
+fn set_version(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    cx.log.applied(&HEADER);
+    let has_debug_info = cx.module.metadata.find_named(b"llvm.dbg.cu").is_some();
+    let numbers = library(cx).oldest().ir_version().into_iter().take(if has_debug_info { 4 } else { 2 });
+    let version: Vec<_> = numbers.map(|number| wrap_integer(cx.module, TypeId::I32, number)).collect();
+    *cx.module.metadata.named_mut(b"nvvmir.version") = vec![Some(cx.module.metadata.add_tuple(&version))];
+    options::keep_roundings(cx);
+    Ok(())
 }

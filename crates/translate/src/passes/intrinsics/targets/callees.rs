@@ -70,7 +70,7 @@ impl Evaluator<'_, '_, '_> {
         let (support, first) = (self.b.support, arguments.first().map_or(result, |&first| self.b.type_of(first)));
         let is_successor = self.b.era < support.target()
             && !support.is_named(name)
-            && (support.consumer.compiles_intrinsic)(&self.b.module.types, name, first);
+            && support.consumer().compiles_intrinsic(&self.b.module.types, name, first);
         let native = is_successor.then(|| self.b.native(name, result, &arguments)).flatten();
         let value = native.or_else(|| self.b.intrinsic(name, result, &arguments))?;
         let aligned = |(position, term): (usize, &Term)| match *term {

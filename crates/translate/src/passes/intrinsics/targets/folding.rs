@@ -49,6 +49,10 @@ impl Evaluator<'_, '_, '_> {
         if from == ty {
             return Some(value);
         }
+        if let (PtrToInt, pointer, int, _) | (IntToPtr, _, pointer, int) = (op, from, ty, from) {
+            self.b.module.types.address_space(pointer).and(self.b.module.types.int_bits(int))?;
+            return Some(self.b.cast(op, value, ty));
+        }
         let (sizes, types) = ((self.size(from)?, self.size(ty)?), &self.b.module.types);
         let lanes = [from, ty].map(|ty| types.lanes(ty));
         let fits = match (op, self.is_int(from), self.is_int(ty)) {

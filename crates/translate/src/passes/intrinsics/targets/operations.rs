@@ -1,11 +1,12 @@
 //! The instructions that a row can emit. Each checks its types, since a module may declare an intrinsic in any way.
 
 use llconv_ir::{
-    Access, Align, AttributeKind, AttributeList, BinaryOp, CastOp, ConstantKind, Feature, InlineAsm, Op, Ordering,
-    Place, Predicate, RmwOp, SyncScope, TypeId, Value,
+    Access, Align, AttributeKind, AttributeList, BinaryOp, CastOp, Feature, Op, Ordering, Place, Predicate, RmwOp,
+    SyncScope, TypeId, Value,
 };
 
 use super::evaluation::{Evaluator, Term};
+use crate::build::inline_asm::{Effects, call_assembly};
 use crate::build::numbers::Numbers;
 use crate::build::signs::sign_bits;
 
@@ -71,7 +72,8 @@ impl Evaluator<'_, '_, '_> {
             }
             ("asm" | "asm_volatile", [Term::Type(ty), Term::Word(text), Term::Word(constraints), operands @ ..]) => {
                 let operands: Vec<Value> = operands.iter().map(Term::value).collect::<Option<_>>()?;
-                self.assembly(*ty, text, constraints, &operands, name == "asm_volatile")
+                let effects = if name == "asm_volatile" { Effects::Memory } else { Effects::Unstated };
+                call_assembly(self.b, *ty, text, constraints, &operands, effects)
             }
             _ => return None,
         })
@@ -149,29 +151,5 @@ impl Evaluator<'_, '_, '_> {
         let lane = lane.value().or_else(|| self.operand(lane, TypeId::I64))?;
         self.b.module.types.int_bits(self.b.type_of(lane))?;
         Some((self.b.module.types.scalar(ty), lane))
-    }
-
-    fn assembly(
-        &mut self,
-        result: TypeId,
-        text: &str,
-        constraints: &str,
-        operands: &[Value],
-        side_effects: bool,
-    ) -> Value {
-        let params: Vec<TypeId> = operands.iter().map(|&operand| self.b.type_of(operand)).collect();
-        let function_type = self.b.module.types_mut().function(result, &params, false);
-        let assembly = InlineAsm {
-            function_type,
-            text: text.into(),
-            constraints: constraints.into(),
-            side_effects,
-            align_stack: false,
-            intel_dialect: false,
-            unwinds: false,
-        };
-        let pointer = self.b.module.pointer_to(function_type, 0);
-        let callee = self.b.module.constants_mut().leaf(pointer, ConstantKind::InlineAsm(Box::new(assembly)));
-        self.b.call(function_type, callee, operands).into()
     }
 }

@@ -12,7 +12,7 @@ mod preserving;
 mod signature;
 mod stack;
 
-use llconv_ir::{Body, ConstantKind, GlobalId, IdMap, IdSet, InstId, Module, Op, TypeId, Value};
+use llconv_ir::{Body, CallingConv, ConstantKind, GlobalId, IdMap, IdSet, InstId, Module, Op, TypeId, Value};
 
 use crate::build::globals::with_address_taken;
 use crate::{Context, Ops, Pass, Refusal, rules};
@@ -105,7 +105,10 @@ fn warn(cx: &mut Context<'_>, unbridged: Vec<(GlobalId, Option<GlobalId>, Unbrid
     let has_locals = unbridged.iter().any(|&(_, owner, _)| owner.is_some_and(is_local));
     let escaping = if has_locals { with_address_taken(cx.module) } else { IdSet::default() };
     for (holder, owner, Unbridged(what)) in unbridged {
-        if owner.is_none_or(|id| !is_local(id) || escaping.contains(&id)) {
+        // A kernel's parameters lie in memory.
+        let convention = owner.and_then(|id| Some(cx.module.globals[id].function()?.convention));
+        if convention != Some(CallingConv::PTX_KERNEL) && owner.is_none_or(|id| !is_local(id) || escaping.contains(&id))
+        {
             let construct = format!("{what} as an argument or result, which native code may look for elsewhere");
             cx.log.report_in(&CHANGED, &construct, holder);
         }

@@ -24,8 +24,11 @@ pub(super) fn expand(cx: &mut Context<'_>, back_end: &BackEnd) -> Result<(), Ref
         let compiles = match op {
             RmwOp::FMax | RmwOp::FMin => back_end.compiles(types, "maxnum", ty),
             RmwOp::FMaximum | RmwOp::FMinimum => back_end.compiles(types, "maximum", ty),
+            RmwOp::UIncWrap | RmwOp::UDecWrap => back_end.compiles(types, "atomicrmw.wrap", ty),
             _ => true,
         };
+        let is_narrow = types.number_bits(ty).is_some_and(|bits| bits < 32);
+        let compiles = compiles && (!is_narrow || back_end.compiles(types, "atomic.narrow", ty));
         if target.has(op) && takes_type && compiles && (!elementwise || target.has(Feature::ElementwiseAtomics)) {
             return Ok(Edit::Keep);
         }

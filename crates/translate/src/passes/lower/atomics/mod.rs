@@ -3,6 +3,8 @@
 mod compare_exchange;
 mod library;
 mod loops;
+mod narrow;
+mod nvptx;
 mod operands;
 
 use llconv_ir::{Builder, InstId, Op, TypeId};
@@ -20,6 +22,11 @@ rules! {
         "atomic accesses to vectors, floats and pointers", "Accesses to integers, where needed.";
     FAILURE_ORDERING: Rewritten "cmpxchg-failure-ordering" [..=V12] case "atomic_orderings",
         "`cmpxchg` whose failure ordering is the stronger", "The success ordering is raised.";
+    MEMORY_BARRIER: Rewritten "nvptx-memory-barrier" [..=V20] case "nvptx_atomics",
+        "on NVPTX, `fence` and the orderings of loads, stores and `cmpxchg`, where the back end rejects or ignores them",
+        "`membar` instructions around a relaxed access.";
+    WITHIN_WORD: Rewritten "atomic-within-word" [..=V18] case "nvptx_atomics",
+        "atomic operations on 8 and 16 bits that a GPU's back end cannot compile", "Operations on the word around them.";
     MISALIGNED: Refused "misaligned-atomic" [..=V12] case "misaligned_atomics",
         "`cmpxchg` and `atomicrmw` aligned below their size, where there is no C library", "";
     SCOPE: Rewritten "named-sync-scope" [..=V4] case "atomic_orderings",
@@ -36,8 +43,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     let back_end = BackEnd::new(cx.route(), cx.triple(), cx.layouts().data_layout.pointer_bits(0));
     loops::expand(cx, &back_end)?;
+    narrow::widen(cx, &back_end)?;
     library::call(cx, &back_end)?;
     operands::restrict(cx)?;
+    nvptx::keep_orderings(cx)?;
     compare_exchange::to_values(cx)
 }
 

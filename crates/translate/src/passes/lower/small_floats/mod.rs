@@ -29,10 +29,11 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for kind in [FloatKind::BFloat, FloatKind::Half] {
         let Some(ty) = cx.module.types.find(&Type::Float(kind)) else { continue };
         let float = SmallFloat { kind, ty };
-        if emulates_small_float(kind, cx.route(), &cx.triple()) {
+        let is_lacking = cx.options.consumer().lacks_float(kind);
+        if is_lacking || emulates_small_float(kind, cx.route(), &cx.triple()) {
             float.emulate(cx)?;
         }
-        if replaces_small_float(kind, cx.route(), &cx.triple()) {
+        if is_lacking || replaces_small_float(kind, cx.route(), &cx.triple()) {
             float.replace_type(cx)?;
         }
     }

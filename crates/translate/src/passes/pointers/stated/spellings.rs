@@ -5,6 +5,7 @@ use llconv_ir::{Lanes, Type};
 use super::super::variables::Variable;
 use super::records::Source;
 use super::{Describer, names};
+use crate::facts::opencl::handles;
 
 /// What a name that the module says nothing else about is taken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +62,11 @@ impl Describer<'_> {
             "wchar_t" => Type::Int(if self.triple.is_windows() { 16 } else { 32 }),
             "long" if self.triple.is_windows_msvc() => Type::Int(32),
             "long" | "ulong" => Type::Int(if is_opencl { 64 } else { pointer_bits.max(32) }),
+            "ocl_event" | "event_t" => {
+                let event = handles().find(|handle| handle.struct_name == "opencl.event_t")?.target;
+                let ty = self.module.types.find(&event)?;
+                return Some(self.plain(ty));
+            }
             "long long" => Type::Int(64),
             "__int128" => Type::Int(128),
             "half" | "_Float16" | "__fp16" => Type::Float(self.float(16, b"")?),
