@@ -77,7 +77,12 @@ pub fn convert(command: &Convert, quiet: bool) -> Result<(), Failure> {
         let (translated, outcome) = file.input().translate(&options)?;
         // The report goes first, so that the output stays untouched if either cannot be written.
         write_report(command.report.as_deref(), options.target, [&outcome])?;
+        let is_new_container =
+            matches!(translated, Translated::Container(_)) && !output::is_standard(path) && !path.exists();
         finish(translated, file, path, options.as_text)?;
+        if is_new_container {
+            files::make_executable_like(input, path).map_err(|error| Failure::io(output::shown(path), &error))?;
+        }
         tell_summary(&outcome, quiet);
         Ok(())
     })

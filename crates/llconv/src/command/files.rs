@@ -35,6 +35,21 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
+/// Lets those who may read `path` run it, if they may run `model`.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn make_executable_like(model: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    if let Some(model) = model.metadata().ok().filter(fs::Metadata::is_file) {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = path.metadata()?.permissions().mode();
+        let added = model.permissions().mode() & (mode >> 2) & 0o111;
+        if added != 0 {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode | added))?;
+        }
+    }
+    Ok(())
+}
+
 /// The path with the extension `new`, in place of `old` and after any other, as LLVM's tools name their output.
 pub fn beside(input: &Path, old: &str, new: &str) -> PathBuf {
     let has_old = input.extension().is_some_and(|extension| extension == old);

@@ -34,8 +34,8 @@ pub fn translate_archive(
     options: &Options,
     mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
 ) -> Result<(Vec<u8>, Report), Error> {
-    if !Kind::of(bytes).is_some_and(Kind::is_bitcode) && !Kind::of(bytes).is_some_and(Kind::is_archive) {
-        Archive::parse(bytes, Limits::default(), &mut load).map_err(Error::container)?;
+    if !Kind::of(bytes).is_some_and(|kind| kind.is_bitcode() || kind.is_archive()) {
+        return Err(Error::container("the input is neither an archive nor bitcode"));
     }
     let options = Options { from, ..options.clone() };
     let rewritten = threads::limit(options.threads, || rewrite(bytes, &options, None, &mut load))?;
@@ -183,7 +183,11 @@ impl<'r> Rewriter<'r> {
 
     fn holder(self, bytes: &[u8], kind: Kind) -> Result<Rewritten, Error> {
         let inner = self.deeper()?;
-        let holder = Holder::open(bytes, kind, &mut self.budget()).map_err(Error::container)?;
+        let holder = match Holder::open(bytes, kind, &mut self.budget()) {
+            // What a linker accepts is for it to say.
+            Err(llconv_container::Error::Damaged { .. }) if self.linking.is_some() => return Ok(Rewritten::default()),
+            opened => opened.map_err(Error::container)?,
+        };
         let piece = |piece: &Piece<'_>| {
             inner
                 .piece(piece, kind)

@@ -119,18 +119,20 @@ impl Copies {
     /// Puts the originals' paths in a file that the linker wrote. If that fails, the link is no worse for it.
     pub fn name_originals_in(&self, listing: &Path) {
         let Some(mut text) = listing.is_file().then(|| fs::read(listing).ok()).flatten() else { return };
-        let for_make = |path: &Path| path.to_string_lossy().replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
-        let mut originals: HashMap<Vec<u8>, Vec<u8>> = HashMap::new();
         // Only a file for `make` starts with a target.
         let is_for_make = text.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b": \\"));
-        for (copy, original) in &self.made {
-            originals.insert(for_make(copy).into_bytes(), for_make(original).into_bytes());
-            if !is_for_make || for_make(copy) != copy.to_string_lossy() {
-                let [copy, original] = [copy, original].map(|path| path.as_os_str().as_encoded_bytes().to_vec());
-                originals.insert(copy, original);
+        // A copy has its original's name. The linker also names objects of its own after the folder.
+        let folder = |file: &PathBuf| {
+            let folder = file.with_file_name("").into_os_string();
+            match is_for_make {
+                true => {
+                    folder.to_string_lossy().replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ").into_bytes()
+                }
+                false => folder.into_encoded_bytes(),
             }
-        }
-        let (copies, originals): (Vec<_>, Vec<_>) = originals.into_iter().unzip();
+        };
+        let originals = self.made.iter().map(|(copy, original)| (folder(copy), folder(original)));
+        let (copies, originals): (Vec<_>, Vec<_>) = originals.unzip();
         if let Ok(finder) = aho_corasick::AhoCorasick::new(copies) {
             text = finder.replace_all_bytes(&text, &originals);
             _ = files::write(listing, |out| out.write_all(&text));

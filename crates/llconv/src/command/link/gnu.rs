@@ -107,7 +107,7 @@ impl Walk<'_> {
                 Some("push-state") => saved.push(self.is_static),
                 Some("pop-state") => self.is_static = saved.pop().unwrap_or(self.is_static),
                 Some(name) if WITH_VALUE.split(' ').any(|known| known == name) => length = 2,
-                _ if text != "-build-id" && option(&["format", "b"]).is_some() => {
+                _ if text == "-b" || text == "-bbinary" || option(&["format"]).is_some() => {
                     let (format, taken) = option(&["format", "b"]).unwrap_or_default();
                     (is_data, length) = (format == "binary", taken);
                 }

@@ -68,6 +68,7 @@ struct Describer<'m> {
     pinned: IdSet<GlobalId>,
     /// Whether inline assembly may name a local.
     has_locals_for_assembly: bool,
+    allows_interposition: bool,
     resolvers: IdSet<GlobalId>,
     with_block_address: IdSet<GlobalId>,
 }
@@ -84,6 +85,7 @@ impl<'m> Describer<'m> {
             pinned: IdSet::default(),
             // Without the old summary, what module-level assembly defines is not known.
             has_locals_for_assembly: old.modules.is_empty() && !module.asm.is_empty(),
+            allows_interposition: module_flags::number(module, "SemanticInterposition").is_some_and(|value| value != 0),
             resolvers: IdSet::default(),
             with_block_address: IdSet::default(),
         };
@@ -218,8 +220,7 @@ impl<'m> Describer<'m> {
         use Linkage::*;
         let is_constant = global.variable().is_some_and(|variable| variable.constant);
         let is_interposable = matches!(global.linkage, Weak | LinkOnce | Common | ExternWeak)
-            || (module_flags::number(self.module, "SemanticInterposition").is_some_and(|value| value != 0)
-                && !(global.dso_local || global.is_implicitly_dso_local()));
+            || (self.allows_interposition && !(global.dso_local || global.is_implicitly_dso_local()));
         let can_be_internal = !(is_interposable
             || matches!(global.linkage, Appending | AvailableExternally)
             || global.comdat.is_some()

@@ -7,8 +7,9 @@ mod describe;
 mod uses;
 
 use llconv_ir::summary::{self, IndexKind, SummaryFeature};
-use llconv_ir::{Attachment, GlobalId, GlobalKind, KindId, Module, limits};
+use llconv_ir::{Attachment, Global, GlobalId, GlobalKind, KindId, Module, limits};
 
+use crate::build::module_flags;
 use crate::context::check_growth;
 use crate::{Context, Pass, Refusal, rules};
 
@@ -20,6 +21,9 @@ rules! {
     ANALYSES: Dropped "thinlto-analyses" [V4..] case "summary_analyses",
         "memory profiles and stack safety in a ThinLTO summary of another release",
         "The linker clones no allocation sites, and takes pointers that are passed to another module to escape.";
+    UNREADABLE: Refused "unreadable-summary" [V9..] case "summary_unreadable",
+        "virtual tables whose ThinLTO summary is damaged or of an unknown version",
+        "The linker would devirtualise calls without knowing these tables.";
     COMBINED: Refused "combined-index" [..] case "summary_combined",
         "a combined ThinLTO index", "It describes modules as they were. Make it anew from the translated ones.";
 }
@@ -49,6 +53,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         }
         return Ok(());
     }
+    if old.modules.is_empty() && needs_virtual_tables(cx) {
+        return Err(UNREADABLE.refuse_anywhere("virtual tables whose ThinLTO summary cannot be read"));
+    }
     if cx.source != cx.target && drop_analyses(&mut old) {
         cx.log.report(&ANALYSES, "memory profiles and stack safety for ThinLTO");
     }
@@ -64,6 +71,15 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     cx.module.allowance.spend(spent);
     cx.log.applied(&REMADE);
     check_growth(cx.module)
+}
+
+/// A split unit has them in its other module, which is linked whole.
+fn needs_virtual_tables(cx: &Context<'_>) -> bool {
+    let has_type = |global: &Global| global.attachments.iter().any(|attachment| attachment.kind == KindId::TYPE);
+    cx.source.has(SummaryFeature::VirtualTables)
+        && !cx.lacks(SummaryFeature::VirtualTables)
+        && module_flags::number(cx.module, summary::SPLIT_LTO_UNIT.name).unwrap_or(0) == 0
+        && cx.module.globals.iter().any(|(_, global)| global.variable().is_some() && has_type(global))
 }
 
 /// Each release matches them to instructions by rules of its own. Says whether there were any.
