@@ -1,2 +1,3 @@
 MODULES = twice
-include $(shell pg_config --pgxs)
+PGXS := $(shell pg_config --pgxs)
+include $(PGXS)

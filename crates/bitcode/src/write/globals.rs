@@ -2,6 +2,7 @@
 
 use llconv_bitstream::Encoding::{Fixed, Literal, Vbr};
 use llconv_bitstream::{Abbreviation, Defined, Writer};
+use llconv_ir::summary::IndexKind;
 use llconv_ir::{
     CodeModel, DllStorage, Feature, Function, Global, GlobalKind, IdMap, Release, Releases, ThreadLocal, UnnamedAddr,
     Value, Variable,
@@ -92,7 +93,11 @@ impl<'m> GlobalWriter<'_, 'm> {
             }
             string_record(self.out, code::ASM, &fragment.text);
         }
-        if let Some(name) = module.source_filename.as_ref().filter(|_| self.release.has(Feature::SourceFilename)) {
+        // LLVM takes a file that has this name for one of its index's modules.
+        let is_index = module.summary.as_ref().is_some_and(|index| index.kind == IndexKind::Combined);
+        if let Some(name) =
+            module.source_filename.as_ref().filter(|_| self.release.has(Feature::SourceFilename) && !is_index)
+        {
             string_record(self.out, code::SOURCE_FILENAME, name);
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn write(
         IndexKind::Thin => release.has(SummaryFeature::Summaries),
         IndexKind::Full => release.has(SummaryFeature::FullLto),
         IndexKind::Combined => {
-            let is_whole = !index.is_partial && release.has(SummaryFeature::Text);
+            let is_whole = !index.is_partial && release.has(SummaryFeature::BareGuids);
             ensure(is_whole, "all of this combined index").map(|()| true)?
         }
     };

@@ -12,6 +12,7 @@ use llconv_ir::summary::{
 };
 use llconv_ir::{Linkage, Visibility};
 
+use super::cursor::is_name_byte;
 use super::error::Parse;
 use super::parser::Parser;
 use super::symbols::Label;
@@ -99,9 +100,19 @@ impl<'a> Parser<'a> {
         self.label().map(|label| if let Label::Number(number) = label { number } else { u32::MAX })
     }
 
+    /// A word before a `:`, or before a `^` as in `readonly ^1`. Empty if there is none.
+    fn summary_label(&mut self) -> &'a [u8] {
+        let word = self.run(self.position, is_name_byte);
+        if word.is_empty() || !matches!(self.byte_at(self.token_start(self.position + word.len())), b':' | b'^') {
+            return b"";
+        }
+        self.advance(word.len());
+        self.eat(b':');
+        word
+    }
+
     fn summary_item(&mut self) -> Parse<Item<'a>> {
-        let usage = ["readonly", "writeonly"].into_iter().find(|usage| self.eat_keyword(usage));
-        let label = usage.map(str::as_bytes).or_else(|| self.field_name()).unwrap_or_default();
+        let label = self.summary_label();
         let tables = summary::VALUE_FLAGS.iter().chain(summary::FUNCTION_FLAGS);
         if let Some(flag) = tables.filter(|_| !self.dialect.strict).find(|flag| flag.name.as_bytes() == label) {
             self.require(flag.releases, self.position)?;

@@ -62,7 +62,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     // GUIDs follow the release of the module, which has the target's form by now.
     let source = std::mem::replace(&mut cx.module.release, cx.target);
     name_anonymous_globals(cx.module);
-    if !cx.lacks(SummaryFeature::AssignedGuids) {
+    if !cx.lacks(SummaryFeature::AssignedGuids) && !cx.options.as_text {
         assign_guids(cx.module);
     }
     let (index, spent) = describe::index(cx.module, &old, cx.route());
