@@ -319,13 +319,18 @@ fn hash(parts: &[&[u8]]) -> Guid {
 }
 
 impl Module {
+    /// The name of the source, which is never empty.
+    pub fn name_in_guids(&self) -> &[u8] {
+        self.source_filename.as_deref().filter(|file| !file.is_empty()).unwrap_or(b"<unknown>")
+    }
+
     /// The GUID that the module's release derives from a name.
     pub fn guid_of_name(&self, name: &[u8], linkage: Linkage) -> Guid {
         let name = name.strip_prefix(b"\x01").unwrap_or(name);
         if !linkage.is_local() {
             return guid(name);
         }
-        let file = self.source_filename.as_deref().filter(|file| !file.is_empty()).unwrap_or(b"<unknown>");
+        let file = self.name_in_guids();
         hash(&[file, if self.release.has(SummaryFeature::SemicolonInGuids) { b";" } else { b":" }, name])
     }
 

@@ -93,11 +93,13 @@ impl<'m> GlobalWriter<'_, 'm> {
             }
             string_record(self.out, code::ASM, &fragment.text);
         }
-        // LLVM takes a file that has this name for one of its index's modules.
-        let is_index = module.summary.as_ref().is_some_and(|index| index.kind == IndexKind::Combined);
-        if let Some(name) =
-            module.source_filename.as_ref().filter(|_| self.release.has(Feature::SourceFilename) && !is_index)
-        {
+        // By this name LLVM's reader tells a module's summary from a combined index, and it crashes if it is misled.
+        let name = match module.summary.as_ref().map(|index| index.kind) {
+            Some(IndexKind::Combined) => None,
+            Some(_) => Some(module.name_in_guids()),
+            None => module.source_filename.as_deref(),
+        };
+        if let Some(name) = name.filter(|_| self.release.has(Feature::SourceFilename)) {
             string_record(self.out, code::SOURCE_FILENAME, name);
         }
     }

@@ -48,9 +48,9 @@ fn masked(scratch: &Scratch, text: &[u8]) -> String {
     let text = String::from_utf8_lossy(text);
     let mut pieces =
         text.trim_end().split(scratch.path("tmp/").to_str().unwrap()).map(str::to_owned).collect::<Vec<_>>();
-    pieces[1..]
-        .iter_mut()
-        .for_each(|piece| *piece = piece.split_once('/').unwrap().1.trim_start_matches(char::is_numeric).to_owned());
+    pieces[1..].iter_mut().for_each(|piece| {
+        *piece = piece.split_once('/').unwrap().1.trim_start_matches(char::is_alphanumeric).to_owned()
+    });
     pieces.join("*")
 }
 
@@ -151,4 +151,19 @@ fn signals_go_both_ways_and_leave_nothing_behind() {
     assert!(Command::new("sh").args(["-c", &format!("kill {}", wrapper.id())]).status().unwrap().success());
     assert_eq!(wrapper.wait().unwrap().code(), Some(9));
     assert!(is_tidy(&scratch));
+}
+
+#[test]
+fn a_copy_has_one_path_in_every_link_and_stays_until_the_last_has_ended() {
+    let scratch = with_inputs();
+    let mut waiting = command(&scratch, "--to 14", r#"echo "$1"; read -r line; test -s "$1""#, "new.o");
+    let mut waiting = waiting.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut first = String::new();
+    BufReader::new(waiting.stdout.take().unwrap()).read_line(&mut first).unwrap();
+
+    scratch.write("other", r#"echo "$2""#);
+    let mut other = scratch.command("llconv link --to 14 -- sh other lib/libnew.a new.o -o other.exe");
+    assert_eq!(other.env("TMPDIR", scratch.path("tmp")).output().unwrap().stdout, first.as_bytes());
+    drop(waiting.stdin.take());
+    assert!(waiting.wait().unwrap().success() && is_tidy(&scratch));
 }

@@ -59,6 +59,12 @@ fn the_hash_tells_modules_apart_by_their_names_too() {
 }
 
 #[test]
+fn a_module_with_a_summary_names_its_source_as_llvms_reader_needs() {
+    let module = Module::read(b"@a = global i8 0\n^0 = module: (path: \"a.o\", hash: (1, 2, 3, 4, 5))").unwrap();
+    assert!(text_of(&reread(&translate(module, release("14")))).contains("source_filename = \"<unknown>\""));
+}
+
+#[test]
 fn a_combined_index_is_printed_as_llvm_does_and_is_never_emptied() {
     let bytes = fs::read(fixture("summaries/index@22.bc")).unwrap();
     let printed = fs::read_to_string(fixture("summaries/index@22.ll")).unwrap();

@@ -10,7 +10,7 @@ use crate::rewrite::linking::{Linking, Requests};
 use crate::{Format, LossKind, Options};
 use llconv_ir::parallel;
 
-use super::process::Folder;
+use super::process::Workspace;
 use crate::command::failure::Failure;
 use crate::command::input::InputFile;
 use crate::command::{files, output};
@@ -19,13 +19,12 @@ use crate::command::{files, output};
 type Key = (PathBuf, OsString);
 
 pub struct Copies {
-    folder: Folder,
+    workspace: Workspace,
     /// Each input that was asked about, with its copy.
     known: HashMap<Key, Option<PathBuf>>,
     pending: Vec<(Key, PathBuf)>,
     /// Each file in the folder, with the one that it stands for.
     made: Vec<(PathBuf, PathBuf)>,
-    count: usize,
     /// What the prepared inputs ask for.
     pub requests: Requests,
     quiet: bool,
@@ -46,25 +45,28 @@ pub fn under(root: &Path, path: &Path) -> PathBuf {
     if root.as_os_str().is_empty() { path.to_owned() } else { root.join(path.strip_prefix("/").unwrap_or(path)) }
 }
 
+fn hashed(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
 /// Each copy has a folder to itself, and there as much of the original's path as can be, for messages and for the
-/// patterns of linker scripts.
-fn place(number: usize, original: &Path) -> PathBuf {
+/// patterns of linker scripts. `variant` tells it from what other links make of the same file.
+fn place(original: &Path, variant: impl Hash) -> PathBuf {
     let parts = original.components().filter(|part| matches!(part, Component::Normal(_)));
-    Path::new(&number.to_string()).components().chain(parts).collect()
+    Path::new(&hashed((original, variant))).components().chain(parts).collect()
 }
 
 impl Copies {
-    pub fn new(arguments: &[OsString], quiet: bool) -> Copies {
-        // Linkers order modules by their paths, so the same link gets the same folder.
-        let mut hasher = DefaultHasher::new();
-        (std::env::current_dir().ok(), arguments).hash(&mut hasher);
-        let folder = Folder::new(format!("llconv-{:016x}", hasher.finish()));
+    pub fn new(quiet: bool) -> Copies {
+        let workspace = Workspace::new(format!("llconv-{}", hashed(std::env::current_dir().ok())));
         let (known, pending, made, requests) = Default::default();
-        Copies { folder, known, pending, made, count: 0, requests, quiet }
+        Copies { workspace, known, pending, made, requests, quiet }
     }
 
-    pub fn folder(&self) -> &Folder {
-        &self.folder
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,13 +92,13 @@ impl Copies {
 
     pub fn prepare_pending(&mut self, options: &Options, linking: &Linking) -> Result<(), Failure> {
         let pending = std::mem::take(&mut self.pending);
-        let results = parallel::map(pending.iter().zip(self.count..), |((_, path), number)| {
+        let variant = (options.target.to_string(), linking.reads_embedded, linking.reads_fat_lto);
+        let results = parallel::map(&pending, |(_, path)| {
             let prepared =
                 InputFile::process(path, options, |file| Ok(file.input().prepare_for_linker(options, linking)?))?;
-            let copy = prepared.copy.map(|bytes| self.folder.write(&place(number, path), &bytes)).transpose()?;
+            let copy = prepared.copy.map(|bytes| self.workspace.write(&place(path, &variant), &bytes)).transpose()?;
             Ok::<_, Failure>((copy, prepared.outcome, prepared.requests))
         });
-        self.count += pending.len();
         for ((key, path), result) in pending.into_iter().zip(results) {
             let (copy, outcome, requests) = result?;
             let warnings = outcome.report.losses().iter().filter(|loss| loss.kind == LossKind::Warning && !self.quiet);
@@ -110,8 +112,7 @@ impl Copies {
 
     /// Writes a file that names copies, such as a script, to stand for `original`.
     pub fn write_new(&mut self, original: &Path, contents: &[u8]) -> Result<PathBuf, Failure> {
-        let copy = self.folder.write(&place(self.count, original), contents)?;
-        self.count += 1;
+        let copy = self.workspace.write(&place(original, contents), contents)?;
         self.made.push((copy.clone(), original.to_owned()));
         Ok(copy)
     }
@@ -135,7 +136,7 @@ impl Copies {
         let (copies, originals): (Vec<_>, Vec<_>) = originals.unzip();
         if let Ok(finder) = aho_corasick::AhoCorasick::new(copies) {
             text = finder.replace_all_bytes(&text, &originals);
-            _ = files::write(listing, |out| out.write_all(&text));
+            _ = fs::write(listing, text);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod coff;
 mod copies;
 mod darwin;
+mod folder;
 mod gnu;
 mod linker;
 mod process;
@@ -41,7 +42,7 @@ pub fn as_linker(arguments: &[OsString]) -> Result<u8, Failure> {
 pub fn link(program: &OsStr, given: &[OsString], to: Option<Target>, quiet: bool) -> Result<u8, Failure> {
     let linker = Linker::new(program.into(), given);
     let arguments = Arguments::expand(given, linker.flavour);
-    let (mut copies, mut settings) = (Copies::new(given, quiet), None);
+    let (mut copies, mut settings) = (Copies::new(quiet), None);
     // Inputs may name more inputs, so the arguments are gone through until all that they lead to is prepared.
     let rewritten = loop {
         let mut rewritten = arguments.clone();
@@ -67,7 +68,7 @@ pub fn link(program: &OsStr, given: &[OsString], to: Option<Target>, quiet: bool
             "a distributed ThinLTO link would index temporary copies; translate its inputs with `llconv convert`";
         return Err(Failure::new(USAGE, reason));
     }
-    let status = process::run(&linker.program, &rewritten.pack(&mut copies)?, copies.folder())?;
+    let status = process::run(&linker.program, &rewritten.pack(&mut copies)?, copies.workspace())?;
     listings(&arguments).iter().for_each(|listing| copies.name_originals_in(listing.as_ref()));
     drop(copies);
     Ok(process::pass_on(status))

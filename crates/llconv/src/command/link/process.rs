@@ -1,12 +1,13 @@
 //! Runs the linker, and removes the temporary folder however the link ends.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, DirBuilder};
-use std::io;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::folder::Folder;
 use super::linker::cannot_run;
 use crate::command::failure::Failure;
 use crate::command::output;
@@ -16,48 +17,29 @@ use crate::command::signals;
 /// What a signal has to know.
 #[derive(Default)]
 struct State {
-    folder: Option<PathBuf>,
+    folder: Option<Folder>,
     linker: Option<u32>,
-}
-
-impl State {
-    fn remove_folder(&mut self) {
-        self.folder.take().into_iter().for_each(|folder| _ = fs::remove_dir_all(folder));
-    }
 }
 
 fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A temporary folder, which is made when it is first written to.
-pub struct Folder {
+/// What one link has to clean up. Its folder is opened when it is first written to.
+pub struct Workspace {
     name: String,
     state: Arc<Mutex<State>>,
 }
 
-impl Folder {
-    pub fn new(name: String) -> Folder {
-        Folder { name, state: Arc::default() }
+impl Workspace {
+    pub fn new(name: String) -> Workspace {
+        Workspace { name, state: Arc::default() }
     }
 
-    /// Under its own name, unless something has that.
-    fn create(&self) -> io::Result<PathBuf> {
+    fn open(&self) -> io::Result<Folder> {
         #[cfg(unix)]
         watch_signals(self.state.clone())?;
-        #[cfg_attr(not(unix), allow(unused_mut))]
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let parent = std::path::absolute(std::env::temp_dir())?;
-        let own = parent.join(&self.name);
-        builder.create(&own).map(|()| own).or_else(|_| {
-            let made = tempfile::Builder::new()
-                .prefix(&self.name)
-                .disable_cleanup(true)
-                .make_in(parent, |path| builder.create(path));
-            made.map(|made| made.path().to_owned())
-        })
+        Folder::open(&self.name)
     }
 
     /// Returns the whole path.
@@ -66,29 +48,36 @@ impl Folder {
         let mut state = lock(&self.state);
         let folder = match &state.folder {
             Some(folder) => folder,
-            None => state.folder.insert(self.create().map_err(|error| Failure::io("the temporary folder", &error))?),
+            None => state.folder.insert(self.open().map_err(|error| Failure::io("the temporary folder", &error))?),
         };
-        let path = folder.join(within);
-        let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, contents));
+        let path = folder.path.join(within);
+        // Another link may be reading the file, so it is replaced whole.
+        let replace = |parent: &Path| {
+            fs::create_dir_all(parent)?;
+            let mut file = tempfile::NamedTempFile::new_in(parent)?;
+            file.write_all(contents)?;
+            file.persist(&path).map(drop).map_err(|error| error.error)
+        };
+        let written = replace(path.parent().unwrap_or(&folder.path));
         written.map_err(|error| Failure::io(output::shown(&path), &error)).map(|()| path)
     }
 }
 
-impl Drop for Folder {
+impl Drop for Workspace {
     fn drop(&mut self) {
-        lock(&self.state).remove_folder();
+        lock(&self.state).folder = None;
     }
 }
 
-pub fn run(program: &OsStr, arguments: &[OsString], folder: &Folder) -> Result<ExitStatus, Failure> {
+pub fn run(program: &OsStr, arguments: &[OsString], workspace: &Workspace) -> Result<ExitStatus, Failure> {
     let mut linker = {
-        let mut state = lock(&folder.state);
+        let mut state = lock(&workspace.state);
         let linker = Command::new(program).args(arguments).spawn().map_err(|error| cannot_run(program, &error))?;
         state.linker = Some(linker.id());
         linker
     };
     let status = linker.wait();
-    lock(&folder.state).linker = None;
+    lock(&workspace.state).linker = None;
     status.map_err(|error| cannot_run(program, &error))
 }
 
@@ -121,7 +110,7 @@ fn watch_signals(state: Arc<Mutex<State>>) -> io::Result<()> {
             // SAFETY: It takes only numbers.
             Some(linker) => _ = unsafe { libc::kill(linker as libc::pid_t, signal) },
             None => {
-                state.remove_folder();
+                state.folder = None;
                 signals::obey(signal);
             }
         }
