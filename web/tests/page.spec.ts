@@ -43,6 +43,10 @@ test("changed lines are marked, and functions and losses are gone to", async ({ 
   await page.keyboard.press("Enter");
   await expect(bench.pane("after").getByText("@f250", { exact: true })).toBeInViewport();
 
+  await page.locator(".after .cm-scroller").hover();
+  await page.mouse.wheel(0, -100_000);
+  await expect(bench.pane("before").getByText("@f0", { exact: true })).toBeInViewport();
+
   await page.locator(".verdict").getByRole("button", { name: "@last" }).click();
   await expect(bench.pane("before").getByText("nneg")).toBeInViewport();
 });

@@ -14,13 +14,15 @@ export class Panes {
   private readonly isChanged: Uint8Array;
   /** Where a cursor was last put. */
   private row = 0;
+  /** The one that was last used. */
+  private leader: EditorView | undefined;
 
   constructor({ before, after, changed }: Loaded, left: Element, right: Element) {
     this.isChanged = new Uint8Array(before.lines.length);
     for (const row of changed) this.isChanged[row] = 1;
     this.views = [this.pane(before, "−", "The module as it is", left), this.pane(after, "+", "Its translation", right)];
-    this.follow(this.views[0].scrollDOM, this.views[1].scrollDOM);
-    this.follow(this.views[1].scrollDOM, this.views[0].scrollDOM);
+    this.follow(this.views[0], this.views[1]);
+    this.follow(this.views[1], this.views[0]);
   }
 
   private pane({ text, lines }: Document, sign: string, label: string, parent: Element): EditorView {
@@ -41,10 +43,24 @@ export class Panes {
     return new EditorView({ state: EditorState.create({ doc: text, extensions }), parent });
   }
 
-  private follow(leader: HTMLElement, follower: HTMLElement): void {
-    leader.addEventListener("scroll", () => {
-      if (Math.abs(follower.scrollTop - leader.scrollTop) >= 1) follower.scrollTop = leader.scrollTop;
-    });
+  /** By rows and not by pixels, since each editor scales a very long text in its own way. */
+  private follow(leader: EditorView, follower: EditorView): void {
+    for (const event of ["pointermove", "pointerdown", "wheel", "focusin", "keydown"]) {
+      leader.dom.addEventListener(event, () => (this.leader = leader), { passive: true });
+    }
+    const align = (): void => {
+      const { scrollTop } = leader.scrollDOM;
+      const block = leader.lineBlockAtHeight(scrollTop);
+      const { number } = leader.state.doc.lineAt(block.from);
+      const beside = follower.lineBlockAt(follower.state.doc.line(number).from);
+      const wanted = beside.top + scrollTop - block.top;
+      if (Math.abs(follower.scrollDOM.scrollTop - wanted) >= 1) follower.scrollDOM.scrollTop = wanted;
+    };
+    for (const view of [leader, follower]) {
+      view.scrollDOM.addEventListener("scroll", () => {
+        if (this.leader === leader) align();
+      });
+    }
   }
 
   goTo(row: number, takesFocus: boolean): void {
