@@ -3,8 +3,8 @@
 use js_sys::{Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::lines::{subject, unnumbered, unquoted};
-use crate::rows::{self, Row};
+use rows::Row;
+use rows::lines::{subject, unnumbered, unquoted};
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct Comparison {

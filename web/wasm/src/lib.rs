@@ -1,8 +1,6 @@
 //! llconv for the page. Each method takes the flags of `llconv convert`, and fails with the command's message.
 
 mod comparison;
-mod lines;
-mod rows;
 
 use std::io::ErrorKind;
 

@@ -1,5 +1,7 @@
 //! Pairs the lines of a module with those of its translation.
 
+pub mod lines;
+
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
