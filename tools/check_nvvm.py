@@ -20,8 +20,8 @@ REFUSED = 3
 def check(llconv: Path, toolkits: Path, case: Path, settings: dict[str, str], folder: Path) -> bool:
     """False if llconv refuses it or warns."""
     bitcode, report, ptx = folder / "kernel.bc", folder / "report.json", folder / "kernel.ptx"
-    flags = [f"--{key}={value}" for key, value in settings.items()]
-    convert: list[str | Path] = [llconv, "convert", case, "--from=22", "--to=nvvm", "--deny-warnings", "-o", bitcode]
+    flags = [f"--{key}={value}" for key, value in settings.items()] + [f"--from={case.read_text().split()[2]}"]
+    convert: list[str | Path] = [llconv, "convert", case, "--to=nvvm", "--deny-warnings", "-o", bitcode]
     converted = subprocess.run([*convert, *flags, "--report", report], capture_output=True, text=True, check=False)
     if converted.returncode == REFUSED:
         return False

@@ -1,12 +1,11 @@
 //! The constraints and the text of inline assembly, and calls to it.
 
-use llconv_ir::AttributeKind::{Convergent, Memory, NoUnwind, ReadNone, WillReturn};
-use llconv_ir::{Attribute, AttributeList, Builder, ConstantKind, InlineAsm, Payload, TypeId, Value};
+use llconv_ir::AttributeKind::{Convergent, NoUnwind};
+use llconv_ir::{AttributeList, Builder, ConstantKind, InlineAsm, TypeId, Value};
 
 /// What new inline assembly may do beside giving its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effects {
-    None,
     /// It has no `sideeffect`, and promises nothing.
     Unstated,
     Memory,
@@ -40,15 +39,10 @@ pub(crate) fn call_assembly(
     };
     let callee = assembly_callee(b, assembly);
     let call = b.call(function_type, callee, operands);
-    let mut attributes = match effects {
-        Effects::None if b.module.release.has(Memory) => {
-            vec![Attribute::Known(Memory, Payload::Int(0)), NoUnwind.into()]
-        }
-        Effects::None => vec![ReadNone.into(), NoUnwind.into()],
+    let attributes = match effects {
         Effects::Convergent => vec![Convergent.into(), NoUnwind.into()],
         Effects::Unstated | Effects::Memory => Vec::new(),
     };
-    attributes.extend((effects == Effects::None && b.module.release.has(WillReturn)).then(|| WillReturn.into()));
     let function = b.module.attributes_mut().set(attributes);
     let list = b.module.attributes_mut().list(AttributeList { function, ..AttributeList::default() });
     b.body[call].op.call_mut().into_iter().for_each(|call| call.attributes = list);

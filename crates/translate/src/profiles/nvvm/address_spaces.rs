@@ -105,7 +105,7 @@ pub(super) fn to_generic(b: &mut Builder<'_>, pointer: Value) -> Value {
     }
 }
 
-fn from_generic(b: &mut Builder<'_>, pointer: Value, ty: TypeId) -> Value {
+pub(super) fn from_generic(b: &mut Builder<'_>, pointer: Value, ty: TypeId) -> Value {
     match space_of(b.module, ty) {
         CLUSTER => convert(b, "cvta.to.shared::cluster.u64 $0, $1;", pointer, ty),
         GENERIC => b.bitcast(pointer, ty),

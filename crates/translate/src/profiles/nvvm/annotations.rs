@@ -37,10 +37,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 fn attributes(cx: &mut Context<'_>, id: GlobalId) -> Result<(), Refusal> {
     let list = cx.module.globals[id].function().map(|function| function.attributes).unwrap_or_default();
     let attributes = &cx.module.attributes;
-    if attributes.find_string(attributes[list].function, b"nvvm.blocksareclusters").is_some() {
-        if !library(cx).release().has(Dialect::BlocksAreClusters) {
-            return Err(UNSUPPORTED.refuse_anywhere("`\"nvvm.blocksareclusters\"`").within(cx.module, id));
-        }
+    if attributes.find_string(attributes[list].function, b"nvvm.blocksareclusters").is_some()
+        && cx.lacks(Dialect::BlocksAreClusters)
+    {
+        return Err(UNSUPPORTED.refuse_anywhere("`\"nvvm.blocksareclusters\"`").within(cx.module, id));
     }
     let aligned = attributes[list].sets().filter(|&(_, set)| attributes.find(set, AlignStack).is_some());
     for place in aligned.map(|(place, _)| place).collect::<Vec<_>>() {

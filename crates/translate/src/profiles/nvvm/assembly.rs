@@ -1,6 +1,10 @@
 //! Inline PTX. The library gives it only pointers, `float`, `double` and integers of 8 to 64 bits.
 
-use llconv_ir::{Body, Builder, CastOp, ConstantKind, Edit, InlineAsm, InstId, Module, Op, Predicate, TypeId, Value};
+use llconv_ir::AttributeKind::{Memory, NoUnwind, ReadNone, WillReturn};
+use llconv_ir::{
+    Attribute, AttributeListId, Body, Builder, CastOp, ConstantKind, Edit, InlineAsm, InstId, Module, Op, Payload,
+    Place, Predicate, TypeId, Value,
+};
 
 use super::UNSUPPORTED;
 use crate::build::inline_asm::{Effects, assembly_callee, call_assembly, replace_references, tied_output};
@@ -13,8 +17,38 @@ rules! {
 
 pub(super) const PASS: Pass = Pass { name: "nvvm/assembly", run, rules: RULES };
 
+/// Gives the calls that [`pure`] has marked their attributes.
+pub(super) const PURITY: Pass = Pass { name: "nvvm/pure-assembly", run: state_purity, rules: &[] };
+
+/// Stands in for the attributes until they have been rounded, which would report them as the module's own losses.
+const PURE: &[u8] = b"llconv-pure";
+
+/// It only computes.
 pub(super) fn pure(b: &mut Builder<'_>, result: TypeId, text: &str, operands: &[Value]) -> Value {
-    call(b, result, text, operands, Effects::None)
+    let value = call(b, result, text, operands, Effects::Unstated);
+    let attributes = b.module.attributes_mut();
+    let list = attributes.edit(AttributeListId::EMPTY, Place::Function, |set| set.push(Attribute::string(PURE, b"")));
+    value.as_inst().and_then(|id| b.body[id].op.call_mut()).into_iter().for_each(|call| call.attributes = list);
+    value
+}
+
+fn state_purity(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_marked = |module: &Module, body: &Body, id: InstId| {
+        let attributes = &module.attributes;
+        body[id]
+            .op
+            .call()
+            .is_some_and(|call| attributes.find_string(attributes[call.attributes].function, PURE).is_some())
+    };
+    let own = match cx.lacks(Memory) {
+        true => vec![ReadNone.into(), NoUnwind.into()],
+        false => vec![Attribute::Known(Memory, Payload::Int(0)), NoUnwind.into(), WillReturn.into()],
+    };
+    let list = cx.module.attributes.edit(AttributeListId::EMPTY, Place::Function, |set| *set = own);
+    cx.rewrite_where(Ops::CALL, is_marked, |b, _, id| {
+        b.body[id].op.call_mut().into_iter().for_each(|call| call.attributes = list);
+        Ok(Edit::Keep)
+    })
 }
 
 /// It stays in its place among accesses to memory.
@@ -26,7 +60,7 @@ pub(super) fn ordered(b: &mut Builder<'_>, result: TypeId, text: &str, operands:
 pub(super) fn call(b: &mut Builder<'_>, result: TypeId, text: &str, operands: &[Value], effects: Effects) -> Value {
     let outputs = results_of(b.module, result).into_iter().map(|ty| format!("={}", register(b.module, ty)));
     let inputs = operands.iter().map(|&operand| register(b.module, b.type_of(operand)).to_owned());
-    let clobber = matches!(effects, Effects::Memory | Effects::Convergent).then(|| "~{memory}".to_owned());
+    let clobber = (effects != Effects::Unstated).then(|| "~{memory}".to_owned());
     let constraints: Vec<String> = outputs.chain(inputs).chain(clobber).collect();
     call_assembly(b, result, text, &constraints.join(","), operands, effects)
 }

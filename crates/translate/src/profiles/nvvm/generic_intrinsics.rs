@@ -2,9 +2,11 @@
 
 use llconv_ir::{Body, Builder, CastOp, Edit, FloatKind, InstId, Module, TypeId, Types, Value, intrinsics};
 
-use super::assembly::{ordered, pure};
+use super::address_spaces::{from_generic, to_generic};
+use super::assembly::{call, ordered, pure, size_of};
 use super::floats::in_small_registers;
 use super::{Libnvvm, library};
+use crate::build::inline_asm::Effects;
 use crate::build::numbers::Numbers;
 use crate::build::replacements::replace;
 use crate::facts::intrinsics::is_listed;
@@ -29,6 +31,8 @@ const ON_SCALARS: &str = "sqrt fma fmuladd bswap ctpop ctlz cttz bitreverse floo
 
 /// What the modern dialect adds to those.
 const IN_MODERN_DIALECT: &str = "smax smin umax umin abs fshl fshr copysign minimum maximum";
+
+const POINTER_CASTS: &str = "nvvm.ptr.* nvvm.move.ptr nvvm.internal.addrspace.wrap";
 
 pub(super) fn compiles(library: Libnvvm, types: &Types, base: &str, ty: TypeId) -> bool {
     let is_scalar = matches!(ty, TypeId::I16 | TypeId::I32 | TypeId::I64 | TypeId::FLOAT | TypeId::DOUBLE);
@@ -81,8 +85,19 @@ fn instruction(b: &mut Builder<'_>, library: Libnvvm, base: &str, ty: TypeId, ar
             let top = b.cast(CastOp::PtrToInt, top, TypeId::I64);
             ordered(b, TypeId::VOID, "stackrestore.u64 $0;", &[top])
         }
-        // Its address spaces are one by now.
-        ("nvvm.internal.addrspace.wrap", &[pointer]) if b.type_of(pointer) == ty => pointer,
+        (_, &[pointer]) if is_listed(POINTER_CASTS, base) && is_pointer(b, ty) && is_pointer(b, b.type_of(pointer)) => {
+            let generic = to_generic(b, pointer);
+            from_generic(b, generic, ty)
+        }
+        (_, &[value]) if is_listed("nvvm.move.* nvvm.bitcast.*", base) => {
+            let size = size_of(b.module, ty)?;
+            (size_of(b.module, b.type_of(value)) == Some(size)).then(|| b.bitcast(value, ty))?
+        }
+        // It once gave a mask of 64 bits, which no back end compiled.
+        ("nvvm.match.any.sync.i64", [_, _]) if ty == TypeId::I64 => {
+            let mask = call(b, TypeId::I32, "match.any.sync.b64 $0, $2, $1;", arguments, Effects::Convergent);
+            b.resize(mask, ty, false)
+        }
         // Every library knows what this older name means for the optimiser.
         ("nvvm.barrier.cta.sync.aligned.all", &[barrier]) if b.module.is_zero(barrier) => {
             b.call_named(b"llvm.nvvm.barrier0", TypeId::VOID, &[]).into()

@@ -32,8 +32,8 @@ pub(super) const LEFTOVERS: Pass = Pass { name: "nvvm/leftover-intrinsics", run:
 
 const PREFIX: &str = "llvm.nvvm.";
 
-/// They are no instructions, and every library has them.
-const DIRECTIVES: [&str; 4] = ["reflect", "texsurf.handle", "compiler.", "move."];
+/// Those that have no row, since they are no instructions or have become generic ones, and that every library has.
+const WITHOUT_ROW: [&str; 5] = ["reflect", "texsurf.handle", "compiler.", "ldg.global.", "atomic.load."];
 
 /// The row for a declaration, by the newest release whose signature it has.
 fn row_of(module: &Module, id: GlobalId) -> Option<Intrinsic> {
@@ -68,12 +68,12 @@ fn is_native(library: Libnvvm, module: &Module, id: GlobalId, row: Intrinsic) ->
 
 pub(super) fn is_added(library: Libnvvm, module: &Module, id: GlobalId) -> bool {
     let name = module.globals[id].name();
-    intrinsics::lookup(name, library.release()).is_none()
-        && (is_directive(name) || row_of(module, id).is_some_and(|row| library.has(row)))
+    intrinsics::lookup(name, library.release()).is_none() && row_of(module, id).is_some_and(|row| library.has(row))
 }
 
-fn is_directive(name: &[u8]) -> bool {
-    name.strip_prefix(PREFIX.as_bytes()).is_some_and(|rest| DIRECTIVES.iter().any(|it| rest.starts_with(it.as_bytes())))
+fn needs_no_row(name: &[u8]) -> bool {
+    name.strip_prefix(PREFIX.as_bytes())
+        .is_some_and(|rest| WITHOUT_ROW.iter().any(|it| rest.starts_with(it.as_bytes())))
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -152,7 +152,7 @@ fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let mut parts = types[module.globals[id].value_type].children();
         let (result, first) = (parts.next().unwrap_or_default(), parts.next());
         match base.starts_with(PREFIX) {
-            true => !is_directive(name) && row_of(module, id).is_none(),
+            true => !needs_no_row(name) && row_of(module, id).is_none(),
             false => {
                 !super::generic_intrinsics::compiles(library, types, &base["llvm.".len()..], first.unwrap_or(result))
             }
@@ -179,8 +179,11 @@ fn inline(b: &mut Builder<'_>, id: InstId, row: Intrinsic, form: Form, arguments
         }
     }
     let registers: Vec<TypeId> = outputs.iter().flat_map(|&(part, count)| vec![part; count as usize]).collect();
-    let (result, effects) = (result_type(b, &registers), if row.is_pure { Effects::None } else { Effects::Convergent });
-    let call = assembly::call(b, result, &text, &inputs, effects);
+    let result = result_type(b, &registers);
+    let call = match row.is_pure {
+        true => assembly::pure(b, result, &text, &inputs),
+        false => assembly::call(b, result, &text, &inputs, Effects::Convergent),
+    };
     let mut rest = results(b, call, registers.len()).into_iter();
     let values = fields
         .iter()

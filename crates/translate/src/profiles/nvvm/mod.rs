@@ -38,7 +38,12 @@ pub(super) const STEPS: Steps = Steps {
     ],
     before_intrinsics: &[generic_intrinsics::PASS, inline_ptx::PASS],
     after_intrinsics: &[inline_ptx::LEFTOVERS, atomics::PASS, floats::PASS, assembly::PASS, annotations::PASS],
-    last: &[annotations::SPELLING, globals::PROPERTIES, Pass { name: "nvvm/version", run: set_version, rules: &[] }],
+    last: &[
+        assembly::PURITY,
+        annotations::SPELLING,
+        globals::PROPERTIES,
+        Pass { name: "nvvm/version", run: set_version, rules: &[] },
+    ],
     rules: &[],
 };
 
