@@ -5,7 +5,7 @@ import argparse
 import itertools
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -50,7 +50,7 @@ def compile_call(back_end: BackEnd, gpu: str, question: tuple[Call, Values]) -> 
     """The module as LLVM reads it, and the inline PTX."""
     compiled = back_end.compile("\n".join(probe(*question)), gpu)
     text = inline_ptx(dict(bodies(compiled[1])).get("f", "call")) if compiled else None
-    return (compiled[0], text) if compiled and text is not None else None
+    return (compiled[0], text) if compiled and text else None
 
 
 def is_pure(printed: str, text: str) -> bool:
@@ -129,6 +129,20 @@ def ask_back_end(back_end: BackEnd, wanted: list[Call]) -> list[Row]:
                 wanted.remove(question[0])
         print(f"LLVM {back_end.release}, sm_{gpu}: {len(wanted)} left", file=sys.stderr)
     return rows
+
+
+def generic_tensor_maps(rows: list[Row]) -> list[Row]:
+    """PTX can change a tensor map at a generic address. LLVM fails at that, or writes nothing."""
+    generic = "ptr addrspace(0)"
+    return [
+        Row(
+            row.call._replace(overloads=(generic,), parameters=(generic, *row.call.parameters[1:])),
+            row.is_pure,
+            [replace(form, text=form.text.replace(".global.b", ".b"), needs=dict(form.needs)) for form in row.forms],
+        )
+        for row in rows
+        if row.call.name.startswith("tensormap.replace.") and row.call.suffix() == ".p1"
+    ]
 
 
 def blocks(row: Row, form: Form) -> set[str]:
@@ -271,6 +285,7 @@ def main() -> None:
         rows += answer or sys.exit(f"LLVM {folder.name} gave no answer")
         done = {row.call for row in rows}
         left = [call for call in left if call not in done]
+    rows += generic_tensor_maps(rows)
     toolkits = sorted(map(Toolkit, options.cuda), key=lambda toolkit: toolkit.version)
     ask_ptxas(toolkits, rows)
     for toolkit in toolkits:

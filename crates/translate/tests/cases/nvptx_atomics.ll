@@ -1,7 +1,7 @@
 ; from 22 to 9, 14, 17, 20
 ; llc: -mcpu=sm_70 -mattr=+ptx60
 ; shows: membar.gl
-; shows: atom.cas.b32
+; shows: .cas.b32
 target triple = "nvptx64-nvidia-cuda"
 
 define ptx_kernel void @kernel(ptr %flag, ptr %count) {

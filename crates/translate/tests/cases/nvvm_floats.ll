@@ -4,6 +4,11 @@
 ; ptx: mul.rn.f64
 target triple = "nvptx64-nvidia-cuda"
 
+define void @_Z5clearPDF16_(ptr %halves) {
+  store i16 0, ptr %halves
+  ret void
+}
+
 define ptx_kernel void @kernel(ptr %out, <2 x half> %pair, half %h, bfloat %b, double %d) {
   %sum = fadd <2 x half> %pair, %pair
   %quotient = fdiv half 1.0, %h

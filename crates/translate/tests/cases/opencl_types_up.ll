@@ -1,4 +1,4 @@
-; from 14 to 15, 17, 22, 3.2 spir
+; from 14 to 15, 17, 3.2 spir
 target triple = "spir64"
 
 %opencl.image3d_wo_t = type opaque

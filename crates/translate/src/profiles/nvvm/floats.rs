@@ -25,6 +25,19 @@ rules! {
 
 pub(super) const PASS: Pass = Pass { name: "nvvm/floats", run, rules: RULES };
 
+/// Debug info and mangled names bring such floats back, as what pointers point to.
+pub(super) const POINTEES: Pass = Pass { name: "nvvm/float-pointees", run: replace_pointees, rules: &[] };
+
+fn replace_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_lacking = |kind: &FloatKind| !matches!(kind, FloatKind::Float | FloatKind::Double);
+    if cx.module.typed_pointers && cx.has_type(|ty| matches!(ty, Type::Float(kind) if is_lacking(kind))) {
+        replace_types(cx.module, |types, id| {
+            types.float_kind(id).filter(is_lacking).map(|kind| types.int(kind.bits()))
+        });
+    }
+    Ok(())
+}
+
 /// The float that an instruction computes with or on, if it is of the wanted size.
 fn computed(module: &Module, body: &Body, id: InstId, wanted: impl Fn(u32) -> bool) -> Option<FloatKind> {
     let computes = matches!(body[id].op, Op::FNeg | Op::Binary(_) | Op::Cmp(_) | Op::Cast(_));

@@ -39,6 +39,7 @@ pub(super) const STEPS: Steps = Steps {
     before_intrinsics: &[generic_intrinsics::PASS, inline_ptx::PASS],
     after_intrinsics: &[inline_ptx::LEFTOVERS, atomics::PASS, floats::PASS, assembly::PASS, annotations::PASS],
     last: &[
+        floats::POINTEES,
         assembly::PURITY,
         annotations::SPELLING,
         globals::PROPERTIES,
