@@ -76,7 +76,7 @@ fn is_lacking_vector(types: &Types, ty: &Type, target: Release) -> bool {
     let &Type::Vector { element, .. } = ty else { return false };
     let Type::Pointer { pointee, .. } = types[element] else { return false };
     let points_to_number = pointee.is_some_and(|pointee| types.number_bits(pointee).is_some());
-    !target.has(Accepts::VectorsOfAnyPointers) && !(points_to_number && target.has(Feature::PointerVectors))
+    !(target.has(Accepts::VectorsOfAnyPointers) || (points_to_number && target.has(Feature::PointerVectors)))
 }
 
 fn is_misread_select(types: &Types, condition: TypeId, result: TypeId, target: Release) -> bool {

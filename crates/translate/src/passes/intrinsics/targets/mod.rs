@@ -72,7 +72,8 @@ pub(super) fn declare_successor(module: &mut Module, support: &Support, marks: &
         return;
     }
     let mut operands = vec![old.into()];
-    operands.extend(params.to_vec().into_iter().map(|param| module.zero(param)));
+    let params = params.to_vec();
+    operands.extend(params.into_iter().map(|param| module.zero(param)));
     let mut body = Body::new(&[]);
     let (call, block) =
         (body.create(Op::Call(CallInfo::plain(ty)), result, &operands), body.blocks.push(Block::default()));

@@ -66,7 +66,7 @@ impl Describer<'_> {
 
     /// What takes no room is left out, but for an array of unknown length.
     fn member(&mut self, part: Part, depth: u32) -> Option<Member> {
-        let term = self.debug_term(part.ty, depth).filter(|_| part.offset % 8 == 0)?;
+        let term = self.debug_term(part.ty, depth).filter(|_| part.offset.is_multiple_of(8))?;
         let size = self.complete(term, depth)?;
         let (core, ty) = (unqualified(&self.module.metadata, part.ty)?, self.parts(term).0);
         let is_empty_base = part.is_base && size == 1 && parts(self.module, core).all(|part| part.is_base);

@@ -12,7 +12,7 @@ use crate::facts::descriptors::{REFERENCE_QUALIFIERS, STABLE_FLAGS, VECTOR_TAG};
 fn flags(descriptor: &Descriptor) -> u64 {
     let stated = descriptor.number(Field::Flags);
     let qualifier = Some(stated & REFERENCE_QUALIFIERS).filter(|&bits| bits != REFERENCE_QUALIFIERS).unwrap_or(0);
-    stated & STABLE_FLAGS | qualifier >> 1 | descriptor.number(Field::IsArtificial) * flag::Artificial
+    stated & STABLE_FLAGS | qualifier >> 1 | (descriptor.number(Field::IsArtificial) * flag::Artificial)
 }
 
 /// The most that a node's field may hold.
@@ -175,7 +175,7 @@ impl Upgrader<'_> {
             && elements.is_some_and(|list| self.module.metadata.elements(list).len() == 1);
         draft
             .set_number(Field::Tag, if members == Members::Subranges { tag::array_type } else { descriptor.tag })
-            .set_number(Field::Flags, flags(descriptor) & !flag::Vector | u64::from(is_vector) * flag::Vector)
+            .set_number(Field::Flags, flags(descriptor) & !flag::Vector | (u64::from(is_vector) * flag::Vector))
             .set_reference(Field::BaseType, base)
             .set_reference(Field::Elements, elements)
             .set_reference(Field::VtableHolder, self.ty(operand(Field::VtableHolder)))
