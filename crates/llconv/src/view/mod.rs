@@ -1,7 +1,8 @@
 //! Read-only handles for all that a module holds, the same for every release.
 //!
 //! Start at [`Module::contents`](crate::Module::contents). A handle borrows its module and is `Copy`. Two are equal
-//! if they stand for the same part of the same module, so they serve as keys.
+//! if they stand for the same part of the same module, so they serve as keys. Clippy's `mutable_key_type` may object
+//! to the caches behind them, which no hash depends on.
 //!
 //! ```
 //! let text = "define i32 @twice(i32 %x) {\n  %sum = add nsw i32 %x, %x\n  ret i32 %sum\n}";

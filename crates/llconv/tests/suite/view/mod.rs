@@ -166,6 +166,7 @@ fn constants_give_their_numbers_however_they_are_stored() {
 }
 
 #[test]
+#[allow(clippy::mutable_key_type, reason = "a handle hashes none of its module's caches")]
 fn edges_and_uses_lead_both_ways() {
     for (name, module) in frozen_modules() {
         let mut users: HashMap<Value<'_>, Vec<Instruction<'_>>> = HashMap::new();
