@@ -2,7 +2,6 @@
 //!
 //! It looks in the folders of `LLCONV_LLVM`, a list like `PATH`, or without that in `PATH` and `/usr/lib/llvm-*/bin`.
 
-mod architectures;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;

@@ -8,6 +8,11 @@ use crate::common::generator::program;
 use crate::common::{assert_same_code, fixture, frozen, invalid_modules, release, text_of, translate};
 use crate::llvm::{assemblers, installed};
 
+/// Several releases' `llvm-as` crash on the ThinLTO summaries that they print themselves.
+fn without_summary(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.starts_with('^')).collect()
+}
+
 #[test]
 fn each_release_verifies_our_bitcode_and_text_and_prints_as_we_do() {
     for llvm in assemblers() {
@@ -20,9 +25,9 @@ fn each_release_verifies_our_bitcode_and_text_and_prints_as_we_do() {
                     Err(refusal) if refusal.nearest_release().is_some() => continue,
                     Err(error) => panic!("{case}: {error}"),
                 };
-            llvm.run("llvm-as", &[], text_of(&module).as_bytes(), &case);
+            llvm.run("llvm-as", &[], without_summary(&text_of(&module)).as_bytes(), &case);
             let text = llvm.disassemble(&module.to_bitcode().unwrap(), &case);
-            let theirs = llvm.run("llvm-as", &[], text.as_bytes(), &case);
+            let theirs = llvm.run("llvm-as", &[], without_summary(&text).as_bytes(), &case);
             assert_same_code(&text_of(&Module::read(&theirs).unwrap()), &llvm.disassemble(&theirs, &case), &case);
             translated += 1;
         }

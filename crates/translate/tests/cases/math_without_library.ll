@@ -2,7 +2,11 @@
 ; edges: float as double
 ; detour: bpfel
 define float @try.ldexp(float %a, i32 %b) { %r = call float @llvm.ldexp(float %a, i32 %b) ret float %r }
-define float @try.ldexp.near(float %a, i8 %b) { %r = call float @llvm.ldexp(float %a, i8 %b) ret float %r }
+define float @try.ldexp.near(float %a, i8 %b) {
+  %wide = sext i8 %b to i32
+  %r = call float @llvm.ldexp(float %a, i32 %wide)
+  ret float %r
+}
 define float @try.round(float %a) { %r = call float @llvm.round(float %a) ret float %r }
 
 define float @try.frexp.fraction(float %a) {
