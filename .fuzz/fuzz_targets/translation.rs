@@ -9,7 +9,8 @@ use llconv::{Module, Options, Pointers, Release, Target};
 use llconv_fuzz::{guard, mutate, note, print};
 
 fn options([target, flags]: [u8; 2]) -> Options {
-    let profiles = ["nvvm", "spir", "qir-1", "android-11", "android-14", "android-19"].map(|name| name.parse().unwrap());
+    let profiles =
+        ["nvvm", "spir", "qir-1", "android-11", "android-14", "android-19"].map(|name| name.parse().unwrap());
     let targets: Vec<Target> = Release::all().map(Target::from).chain(profiles).collect();
     let mut options = Options::new(targets[usize::from(target) % targets.len()]);
     match flags % 16 {
