@@ -1,7 +1,7 @@
 /** Runs one piece of work in a worker of its own, since ending a worker is the only way to stop WebAssembly. */
 
 import { proxy, wrap, type Remote } from "comlink";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Progress } from "./types";
 import type { Engine } from "./worker";
@@ -52,15 +52,19 @@ export function useJob<T>(work: Work<T> | undefined): Job<T> {
   const [latest, setLatest] = useState<{ of?: Work<T>; is: JobState<T> }>({ is: { state: "idle" } });
   const current: JobState<T> = latest.of === work ? latest.is : { state: work ? "running" : "idle" };
   const isCancelled = current.state === "cancelled";
-  useEffect(() => {
+  const stop = useRef<(() => void) | undefined>(undefined);
+  useLayoutEffect(() => {
     if (!work || isCancelled) return;
-    return start(work, (is) => {
+    stop.current = start(work, (is) => {
       setLatest({ of: work, is });
     });
+    return stop.current;
   }, [work, isCancelled]);
   return {
     ...current,
     cancel: () => {
+      // At once, since effects end later, and news of progress would undo this meanwhile.
+      stop.current?.();
       setLatest({ of: work, is: { state: "cancelled" } });
     },
     restart: () => {
