@@ -76,7 +76,7 @@ fn devices_are_written_to_and_not_replaced() {
 
     scratch.write("log", "before\n");
     let log = File::options().append(true).open(scratch.path("log")).unwrap();
-    assert!(scratch.command("llconv dis in.bc -o /dev/stdout").stdout(log).status().unwrap().success());
+    assert!(scratch.command("llconv dis in.bc -o /dev/fd/1").stdout(log).status().unwrap().success());
     assert!(scratch.read("log").starts_with(b"before\n; ModuleID"));
 }
 
