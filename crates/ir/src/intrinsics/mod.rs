@@ -71,11 +71,6 @@ pub fn by_base_name(base_name: &str, release: Release) -> Option<Intrinsic> {
     Intrinsic::new(Row::find(base_name.as_bytes())?, release)
 }
 
-/// Every intrinsic of a release. This reads the whole table.
-pub fn all(release: Release) -> impl Iterator<Item = Intrinsic> {
-    Row::all().filter_map(move |row| Intrinsic::new(row, release))
-}
-
 /// The longest base name that `name` has in any release.
 pub fn base_name(name: &[u8]) -> Option<&'static str> {
     row_in_any_release(name).map(|row| row.name)

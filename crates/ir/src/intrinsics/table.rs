@@ -46,6 +46,7 @@ impl Row {
         ROWS.with(|rows| rows.answer(name, search_table))
     }
 
+    #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Row> {
         TABLES.iter().enumerate().flat_map(|(table, Table { names, .. })| {
             names.lines().filter_map(|line| line.split_once(' ')).map(move |(name, runs)| Row { name, runs, table })

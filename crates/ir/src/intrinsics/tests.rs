@@ -45,7 +45,7 @@ fn every_signature_parses_and_chooses_overloads_where_matching_looks() {
 #[test]
 fn every_release_has_intrinsics() {
     assert!(Release::ALL.iter().all(|&release| found("llvm.trap", release).is_some()));
-    assert!(all(V2_7).any(|intrinsic| intrinsic.base_name() == "llvm.atomic.swap"));
+    assert_eq!(found("llvm.atomic.swap.i32.p0i32", V2_7), Some("llvm.atomic.swap"));
 }
 
 #[test]
