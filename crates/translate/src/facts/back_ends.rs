@@ -108,6 +108,8 @@ features! {
         X86Fp128NeedsMmx [V3_8..=V9],
         /// x86 converts between `fp128` and `x86_fp80`.
         X86Fp128ToFp80 [V7..],
+        /// x86 takes an exponent of `llvm.ldexp` that is narrower than `int` for unsigned.
+        X86UnsignedExponents [V17..=V18],
         /// `fcmp ueq` on `fp128` calls the function for `double`.
         WrongUnorderedFp128 [V3_9..=V3_9],
         /// `bfloat` converts to and from integers of more than 64 bits.

@@ -118,6 +118,11 @@ impl Support {
             (_, &[TypeId::I32, ..]) if is_listed(CRYPTOGRAPHY_ON_WORDS, base) => {
                 self.route.loses(IntrinsicFeature::CryptographyOnWords) && self.layout.pointer_bits(0) == 64
             }
+            ("ldexp", &[_, exponent]) => {
+                self.triple.is_x86()
+                    && self.route.gains(BackEndFeature::X86UnsignedExponents)
+                    && types.int_bits(types.scalar(exponent)) < Some(32)
+            }
             ("get.active.lane.mask", _) => self.route.crosses(IntrinsicFeature::LaneMaskTakesCount),
             ("ptrmask", &[pointer, mask]) => {
                 let bits = types.address_space(types.scalar(pointer)).map(|space| self.layout.pointer_bits(space));
