@@ -7,6 +7,8 @@ use crate::{Context, Log, Ops, Pass, Refusal, rules};
 rules! {
     ASSUME: Rewritten "assume-with-bundle" [V22..] case "intrinsic_meanings",
         "`llvm.assume` with both a condition and a bundle", "Two calls.";
+    PREFETCH: Dropped "prefetch-of-no-cache" [V16..] case "prefetch_of_no_cache",
+        "`llvm.prefetch` whose last argument is not the constant for instructions or for data", "";
     FROM_START: Rewritten "relative-load-from-start" [V21..] case "relative_table_up",
         "`llvm.type.checked.load.relative` from LLVM 20 or earlier, whose entries count from their own place",
         "The entry's offset is added to the result.";
@@ -18,6 +20,7 @@ rules! {
 pub(crate) const PASS: Pass = Pass { name: "intrinsics/meanings", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    drop_stray_prefetches(cx)?;
     let (route, globals) = (cx.route(), &cx.module.globals);
     let has_bundles = || globals.bodies().any(|(_, body)| !body.groups.is_empty());
     let assume =
@@ -48,6 +51,23 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             Edit::Replace(move_pointer(b, id.into(), offset, goes_up))
         },
     )
+}
+
+/// Earlier verifiers do not look at the kind of cache.
+fn drop_stray_prefetches(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if !PREFETCH.covers(cx.target) || cx.source >= cx.target {
+        return Ok(());
+    }
+    let prefetches = cx.module.globals.iter().filter(|(_, global)| global.name().starts_with(b"llvm.prefetch."));
+    prefetches.map(|(id, _)| id).collect::<Vec<_>>().into_iter().try_for_each(|callee| {
+        rewrite_calls(cx, Some(callee), |b, log, id| match b.body.operands(id).get(4) {
+            Some(&cache) if !matches!(b.module.as_u64(cache), Some(0 | 1)) => {
+                log.report(&PREFETCH, "`llvm.prefetch` for no known cache");
+                Edit::Done
+            }
+            _ => Edit::Keep,
+        })
+    })
 }
 
 fn rewrite_calls(
