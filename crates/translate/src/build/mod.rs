@@ -18,6 +18,7 @@ pub(crate) mod module_flags;
 pub(crate) mod numbers;
 pub(crate) mod nvvm_annotations;
 pub(crate) mod opaque_pointers;
+pub(crate) mod ptx_atomics;
 pub(crate) mod replacements;
 pub(crate) mod retype;
 pub(crate) mod signs;

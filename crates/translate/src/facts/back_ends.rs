@@ -94,6 +94,10 @@ features! {
         NvptxOrderedAccesses [V20..],
         /// It keeps that of `cmpxchg`.
         NvptxOrderedExchange [V21..],
+        /// And its scope. Before, each is atomic only within the GPU.
+        NvptxScopedExchange [V22..],
+        /// It keeps the ordering and the scope of `atomicrmw`.
+        NvptxOrderedOperations [V23..],
         /// On AMDGPU, `llvm.exp`, the logarithms and the root of a `double` are precise. Before, they are bare instructions.
         AmdgpuPreciseFunctions [V17..],
         /// So is the root of a `float`.

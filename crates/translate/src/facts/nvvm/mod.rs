@@ -32,6 +32,11 @@ features! {
     }
 }
 
+/// Of a GPU's name without its `sm_`, such as `90a`.
+pub(crate) fn number_of(gpu: &str) -> u32 {
+    gpu.trim_end_matches(char::is_alphabetic).parse().unwrap_or(0)
+}
+
 /// The first GPU, by the number after `sm_`, that has something.
 pub(crate) mod since {
     pub(crate) const HALF_ARITHMETIC: u32 = 53;

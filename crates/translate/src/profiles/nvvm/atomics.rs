@@ -1,8 +1,8 @@
 //! Most libraries take every `atomicrmw` and `cmpxchg` for a relaxed one within the GPU, and have no other atomics.
 
 use llconv_ir::{
-    Access, BinaryOp, Builder, CastOp, DataLayout, Edit, FloatKind, InstId, Op, Ordering, Predicate, RmwOp, SyncScope,
-    TypeId, Value,
+    Access, BinaryOp, Builder, CastOp, DataLayout, Edit, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId,
+    Value,
 };
 
 use super::address_spaces::to_generic;
@@ -11,6 +11,7 @@ use super::{Libnvvm, UNSUPPORTED, library};
 use crate::build::atomic_loops::{exchange_loop, exchange_within_word};
 use crate::build::integers::{from_integer, integer_like, to_integer};
 use crate::build::numbers::Numbers;
+use crate::build::ptx_atomics::{operation, scope_of};
 use crate::build::replacements::replace;
 use crate::facts::nvvm::{WIDE_ATOMICS, since, space};
 use crate::{Context, Ops, Pass, Refusal, rules};
@@ -29,7 +30,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (library, layout) = (library(cx), cx.layouts().data_layout);
     cx.rewrite(Ops::ATOMIC_RMW, |b, log, id| {
         let (Op::AtomicRmw { op, access, .. }, ty) = (b.body[id].op, b.body[id].ty) else { return Ok(Edit::Keep) };
-        if operation(b, library, &layout, op, ty).is_some() {
+        if operation(b, library.gpu_number(), &layout, op, ty).is_some() {
             return Ok(Edit::Keep);
         }
         log.applied(&ATOMIC);
@@ -66,50 +67,6 @@ fn is_native(b: &Builder<'_>, id: InstId) -> bool {
         && access.ordering == Ordering::Monotonic
         && matches!(b.type_of(b.operand(id, 1)), TypeId::I32 | TypeId::I64)
         && (is_within_gpu || (space == Some(space::SHARED) && scope_of(b, access.scope) == "cta"))
-}
-
-/// As PTX names it. One that it does not know is the widest.
-fn scope_of(b: &Builder<'_>, scope: SyncScope) -> &'static str {
-    match b.module.sync_scopes.get(usize::from(scope.0)).map(Vec::as_slice) {
-        Some(b"singlethread" | b"block") => "cta",
-        Some(b"cluster") => "cluster",
-        Some(b"device") => "gpu",
-        _ => "sys",
-    }
-}
-
-/// The end of an `atom` instruction's name, if the GPU has one.
-fn operation(b: &mut Builder<'_>, library: Libnvvm, layout: &DataLayout, op: RmwOp, ty: TypeId) -> Option<String> {
-    let int = integer_like(b, layout, ty);
-    let (bits, lanes) = (b.bits(int), b.lane_count(ty).unwrap_or(1));
-    let name = match (op, bits) {
-        (RmwOp::Xchg, 32 | 64 | 128) => "exch.b",
-        (RmwOp::FAdd, _) => {
-            let (name, first) = match (b.kind(ty)?, lanes) {
-                (FloatKind::Float, 1) => ("add.f32", 0),
-                (FloatKind::Double, 1) => ("add.f64", since::ATOMIC_SCOPES),
-                (FloatKind::Half, 2) => ("add.noftz.f16x2", since::ATOMIC_SCOPES),
-                (FloatKind::Half, 1) => ("add.noftz.f16", since::ATOMIC_ORDERINGS),
-                (FloatKind::BFloat, 1) => ("add.noftz.bf16", since::BFLOAT_ARITHMETIC),
-                (FloatKind::BFloat, 2) => ("add.noftz.bf16x2", since::BFLOAT_ARITHMETIC),
-                _ => return None,
-            };
-            return library.is_since(first).then(|| name.to_owned());
-        }
-        _ if !matches!(ty, TypeId::I32 | TypeId::I64) => return None,
-        (RmwOp::Add | RmwOp::Sub, _) => "add.u",
-        (RmwOp::And, _) => "and.b",
-        (RmwOp::Or, _) => "or.b",
-        (RmwOp::Xor, _) => "xor.b",
-        (RmwOp::Max, _) => "max.s",
-        (RmwOp::Min, _) => "min.s",
-        (RmwOp::UMax, _) => "max.u",
-        (RmwOp::UMin, _) => "min.u",
-        (RmwOp::UIncWrap, 32) => "inc.u",
-        (RmwOp::UDecWrap, 32) => "dec.u",
-        _ => return None,
-    };
-    Some(format!("{name}{bits}"))
 }
 
 /// An ordering and a scope, as one GPU can say them.
@@ -199,7 +156,7 @@ fn as_instruction(b: &mut Builder<'_>, library: Libnvvm, layout: &DataLayout, id
                 let zero = b.module.zero(ty);
                 arguments[1] = b.binary(BinaryOp::Sub, zero, arguments[1]);
             }
-            ("atom", format!("{} $0, [$1], $2", operation(b, library, layout, op, ty).unwrap_or_default()))
+            ("atom", format!("{} $0, [$1], $2", operation(b, library.gpu_number(), layout, op, ty).unwrap_or_default()))
         }
         _ => ("atom", format!("cas.b{bits} $0, [$1], $2, $3")),
     };

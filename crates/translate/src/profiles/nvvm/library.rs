@@ -4,7 +4,7 @@ use std::fmt;
 
 use llconv_ir::Release;
 
-use crate::facts::nvvm::{Cuda, Form, Intrinsic, Toolkit};
+use crate::facts::nvvm::{Cuda, Form, Intrinsic, Toolkit, number_of};
 
 const DEFAULT_GPU: &str = "75";
 
@@ -48,9 +48,13 @@ impl Libnvvm {
         self.gpu.unwrap_or(DEFAULT_GPU)
     }
 
+    pub(super) fn gpu_number(self) -> u32 {
+        number_of(self.gpu())
+    }
+
     /// Whether the GPU is this one, by the number after `sm_`, or a later one.
     pub(super) fn is_since(self, first: u32) -> bool {
-        number_of(self.gpu()) >= first
+        self.gpu_number() >= first
     }
 
     /// Whether the user has ruled out every toolkit from this one on.
@@ -84,7 +88,7 @@ impl Libnvvm {
     /// What it would take for `ptxas` to accept an instruction, such as "sm_90", unless it does.
     pub(super) fn missing_for(self, form: Form) -> Option<String> {
         let Some((_, first)) = form.needs().find(|&(gpu, _)| gpu == self.gpu()) else {
-            let later = form.needs().find(|&(gpu, _)| number_of(gpu) >= number_of(self.gpu()));
+            let later = form.needs().find(|&(gpu, _)| number_of(gpu) >= self.gpu_number());
             return Some(format!("a GPU such as sm_{}", later.or(form.needs().last())?.0));
         };
         self.is_before(first).then(|| format!("CUDA {first}"))
@@ -98,10 +102,6 @@ fn nearest_toolkit(name: &str) -> Result<Toolkit, String> {
         let known: Vec<String> = Toolkit::all().map(|toolkit| toolkit.cuda.to_string()).collect();
         format!("{name:?} is no release of CUDA that llconv knows; those are {}", known.join(", "))
     })
-}
-
-fn number_of(gpu: &str) -> u32 {
-    gpu.trim_end_matches(char::is_alphabetic).parse().unwrap_or(0)
 }
 
 impl fmt::Display for Libnvvm {

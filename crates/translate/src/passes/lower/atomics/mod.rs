@@ -22,9 +22,15 @@ rules! {
         "atomic accesses to vectors, floats and pointers", "Accesses to integers, where needed.";
     FAILURE_ORDERING: Rewritten "cmpxchg-failure-ordering" [..=V12] case "atomic_orderings",
         "`cmpxchg` whose failure ordering is the stronger", "The success ordering is raised.";
-    MEMORY_BARRIER: Rewritten "nvptx-memory-barrier" [..=V20] case "nvptx_atomics",
-        "on NVPTX, `fence` and the orderings of loads, stores and `cmpxchg`, where the back end rejects or ignores them",
+    MEMORY_BARRIER: Rewritten "nvptx-memory-barrier" [..=V22] case "nvptx_atomics",
+        "on NVPTX, `fence` and the orderings of atomic accesses, where the back end rejects or ignores them",
         "`membar` instructions around a relaxed access.";
+    SYSTEM_SCOPE: Rewritten "nvptx-system-scope" [..=V22] case "nvptx_system_scope",
+        "on NVPTX from `sm_60`, `cmpxchg` and `atomicrmw` with the scope of the whole system, where the back end ignores it",
+        "Inline PTX that has the scope.";
+    UNKNOWN_GPU: PassedOn "nvptx-scope-ignored" [..=V22] case "nvptx_unnamed_gpu",
+        "on NVPTX, `cmpxchg` and `atomicrmw` across the system in a function without a `\"target-cpu\"`, as older GPUs lack that PTX",
+        "It is atomic within the GPU, but not towards the host or other GPUs.";
     WITHIN_WORD: Rewritten "atomic-within-word" [..=V18] case "nvptx_atomics",
         "atomic operations on 8 and 16 bits that a GPU's back end cannot compile", "Operations on the word around them.";
     MISALIGNED: Refused "misaligned-atomic" [..=V12] case "misaligned_atomics",
@@ -46,6 +52,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     narrow::widen(cx, &back_end)?;
     library::call(cx, &back_end)?;
     operands::restrict(cx)?;
+    nvptx::keep_scopes(cx)?;
     nvptx::keep_orderings(cx)?;
     compare_exchange::to_values(cx)
 }
