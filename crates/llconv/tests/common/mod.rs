@@ -1,7 +1,5 @@
 //! What the suite and the tests against real LLVM share.
 
-pub mod generator;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -7,7 +7,6 @@
 //! `LLCONV_CASE` picks the cases whose names contain it.
 
 mod program;
-mod values;
 
 use std::path::Path;
 use std::{env, fs};

@@ -7,6 +7,8 @@ mod cases;
 mod common;
 mod descriptors;
 mod edges;
+#[path = "../generator/mod.rs"]
+mod generator;
 mod llvm;
 mod programs;
 #[allow(dead_code, reason = "the suite uses the rest")]

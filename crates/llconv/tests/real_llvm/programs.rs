@@ -4,8 +4,8 @@ use std::{env, fs};
 
 use llconv::{Module, Options, Release};
 
-use crate::common::generator::program;
 use crate::common::{assert_same_code, fixture, frozen, invalid_modules, release, text_of, translate};
+use crate::generator::program;
 use crate::llvm::{assemblers, installed};
 
 /// Several releases' `llvm-as` crash on the ThinLTO summaries that they print themselves.
@@ -59,7 +59,11 @@ fn translated_programs_print_what_they_printed() {
 fn generated_programs_behave_the_same_by_way_of_any_release() {
     let (installed, releases) = (installed(), Release::all().collect::<Vec<_>>());
     for seed in 0..env::var("LLCONV_SEEDS").map_or(33, |count| count.parse().unwrap()) {
-        let (text, detour) = (program(seed), releases[seed as usize % releases.len()]);
+        let (text, detour) = (program(seed..seed + 1, "22"), releases[seed as usize % releases.len()]);
+        // Its runtime library cannot be reached by way of the oldest releases. `random_programs` allows for that.
+        if text.contains("fp128") {
+            continue;
+        }
         let case = format!("seed {seed} by way of {detour}");
         let module = Module::read_as(text.as_bytes(), Some(release("22"))).unwrap();
         let newest = installed.last().unwrap();

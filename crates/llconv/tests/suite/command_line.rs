@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::fixture;
-use crate::common::generator::program;
+use crate::generator::program;
 use crate::scratch::Scratch;
 
 const PLAIN: &str = "define i32 @get(ptr %p) {\n  %v = load i32, ptr %p\n  ret i32 %v\n}\n";
@@ -122,15 +122,7 @@ fn each_failure_has_its_status_and_leaves_the_output_alone() {
 #[test]
 fn the_thread_count_does_not_change_the_output() {
     let scratch = Scratch::new();
-    let functions = |seed: u64| {
-        let text = program(seed);
-        text[text.find("\ndefine").unwrap()..]
-            .replace("@f", &format!("@s{seed}f"))
-            .replace(&format!("@s{seed}format"), "@format")
-            .replace(&format!("@s{seed}first"), "@first")
-            .replace("@main", &format!("@main{seed}"))
-    };
-    scratch.write("big.ll", program(0) + &(1..400).map(functions).collect::<String>());
+    scratch.write("big.ll", program(0..600, "22"));
     scratch.expect(0, "llconv as big.ll --from 22");
     assert!(scratch.read("big.bc").len() > 400_000, "it must be large enough for threads to be used");
     for output in ["old.bc", "old.ll"] {

@@ -4,8 +4,8 @@ use std::fs;
 
 use llconv::{Module, Options, Position, Release};
 
-use crate::common::generator::program;
 use crate::common::{fixture, frozen};
+use crate::generator::program;
 
 fn survives(mut bytes: Vec<u8>, seed: u64) -> bool {
     let mut dice = fastrand::Rng::with_seed(seed);
@@ -27,7 +27,7 @@ fn survives(mut bytes: Vec<u8>, seed: u64) -> bool {
 #[test]
 fn flipped_bits_never_panic() {
     let mut inputs: Vec<Vec<u8>> = frozen("programs").into_iter().map(|(path, _)| fs::read(path).unwrap()).collect();
-    inputs.extend((0..4).map(|seed| program(seed).into_bytes()));
+    inputs.extend((0..4).map(|seed| program(seed..seed + 1, "23").into_bytes()));
     let seeds = 10 * std::env::var("LLCONV_SEEDS").map_or(66, |count| count.parse().unwrap());
     let survivors = (0..seeds).filter(|&seed| survives(inputs[seed as usize % inputs.len()].clone(), seed)).count();
     assert!(survivors > 0 && survivors < seeds as usize, "both outcomes should occur");

@@ -7,6 +7,8 @@ mod common;
 mod containers;
 mod damage;
 mod frozen;
+#[path = "../generator/mod.rs"]
+mod generator;
 mod guest;
 mod hostile;
 mod limits;

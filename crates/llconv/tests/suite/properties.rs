@@ -2,8 +2,8 @@
 
 use llconv::{Module, Release};
 
-use crate::common::generator::program;
 use crate::common::{assert_same_code, release, text_of, translate};
+use crate::generator::program;
 
 /// Each program in one release, with a second release. Consecutive seeds cover all first releases.
 fn for_each_case(check: impl Fn(Module, Release, &str)) {
@@ -11,7 +11,7 @@ fn for_each_case(check: impl Fn(Module, Release, &str)) {
     for seed in 0..std::env::var("LLCONV_SEEDS").map_or(66, |count| count.parse().unwrap()) {
         let first = releases[seed as usize % releases.len()];
         let second = *fastrand::Rng::with_seed(seed).choice(&releases).unwrap();
-        let module = Module::read_as(program(seed).as_bytes(), Some(release("22"))).unwrap();
+        let module = Module::read_as(program(seed..seed + 1, "22").as_bytes(), Some(release("22"))).unwrap();
         check(translate(module, first), second, &format!("seed {seed}, in {first} and {second}"));
     }
 }

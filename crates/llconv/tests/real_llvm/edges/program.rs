@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::values::{COUNT, edges, width};
+use crate::generator::edge_values::{COUNT, edges, width};
 
 /// The first two numbers among a call's arguments come in every pair of edge values.
 const CALLS: usize = COUNT * COUNT;

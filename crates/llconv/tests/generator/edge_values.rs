@@ -7,6 +7,7 @@ pub const COUNT: usize = 32;
 fn float_fields(ty: &str) -> Option<(u32, u32)> {
     Some(match ty {
         "half" => (5, 10),
+        "bfloat" => (8, 7),
         "float" => (8, 23),
         "double" => (11, 52),
         "x86_fp80" => (15, 63),
