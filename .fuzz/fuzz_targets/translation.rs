@@ -29,7 +29,7 @@ fn translate(input: &[u8]) {
     let options = options(choice);
     let module = match Module::read(bytes).and_then(|module| module.translate(&options)) {
         Ok((module, _)) => module,
-        Err(error) if error.message().contains("no valid translation") => {
+        Err(error) if error.code() == "invalid-translation" => {
             note(input, &format!("unverified:\n{error}"));
             return;
         }
