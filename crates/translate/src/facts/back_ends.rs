@@ -65,13 +65,16 @@ const FAULTS: &[Fault] = &[
     ("vector.insert vector.extract", "any", ALL, releases_in!([..=V19])),
     ("vector.interleave3 vector.interleave4 vector.interleave5 vector.interleave6 vector.interleave7 vector.interleave8", "any", ALL, releases_in!([..=V22])),
     ("vector.deinterleave3 vector.deinterleave4 vector.deinterleave5 vector.deinterleave6 vector.deinterleave7 vector.deinterleave8", "any", ALL, releases_in!([..=V22])),
-    ("experimental.vector.extract.last.active", "any", ALL, releases_in!([..=V21])),
+    ("experimental.vector.extract.last.active", "any", ALL, releases_in!([..=V22])),
     ("experimental.cttz.elts memcpy.inline memset.inline", "any", ALL, releases_in!([..=V18])),
     ("experimental.memset.pattern", "any", ALL, releases_in!([..=V20])),
     ("experimental.vector.compress", "odd", ALL, releases_in!([..=V21])),
     ("experimental.vector.compress", "i128", ALL, releases_in!([..=V21])),
     // Unless the optimiser has run, it is false even for a literal.
     ("is.constant", "any", ALL, releases_in!([..=V9])),
+    // Only the optimiser takes these away.
+    ("expect.with.probability", "any", ALL, releases_in!([..=V19])),
+    ("launder.invariant.group invariant.group.barrier", "any", ALL, releases_in!([..=V3_9])),
     ("ptrmask", "any", ALL, releases_in!([..=V11])),
     ("vp.*", "any", ALL, releases_in!([..=V22])),
     ("atomic.narrow", "any", |triple| triple.is_nvptx() || triple.is_amdgpu(), releases_in!([..=V18])),
@@ -102,7 +105,7 @@ features! {
         AmdgpuPreciseFunctions [V17..],
         /// So is the root of a `float`.
         AmdgpuPreciseRoot [V18..],
-        /// Vectors such as `<16 x i1>` lie in memory as the IR says.
+        /// Vectors such as `<16 x i1>` and `<8 x i24>` lie in memory as the IR says.
         PackedVectors [V11..],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use llconv_ir::{Body, Builder, CastOp, ConstantKind, InlineAsm, InstId, Module, Op, Release, TypeId, Value, limits};
 
 use super::HINT;
-use super::history::Arguments;
+use super::history::{self, Arguments};
 use super::lowering::Lowering;
 use crate::facts::intrinsics::IntrinsicFeature;
 use crate::{Context, Ops};
@@ -97,6 +97,10 @@ impl Lowering<'_, '_> {
             | "objc.clang.arc.noop.use" => Value::ABSENT,
             // This one hides less, but still keeps `!invariant.group` from reaching across.
             "strip.invariant.group" => return self.intrinsic("launder.invariant.group", ty, arguments),
+            // The target heeds `!invariant.group`, so the pointer must stay hidden from its optimiser.
+            "launder.invariant.group" if history::in_release(name, self.support.target()).next().is_some() => {
+                return first.map(|pointer| self.through_memory(pointer));
+            }
             "expect"
             | "expect.with.probability"
             | "annotation"

@@ -8,7 +8,7 @@ rules! {
     PERSONALITY: Rewritten "pad-personality" [..=V3_6] case "landing_pads",
         "a function's personality", "That of each `landingpad`.";
     INTRINSICS: Rewritten "exception-intrinsics" [..=V2_9] case "landing_pads",
-        "`landingpad` and `resume`", "`llvm.eh.*` and a call to `_Unwind_Resume`.";
+        "`landingpad` and `resume`", "`llvm.eh.*` and a call to `_Unwind_Resume_or_Rethrow`.";
     TYPE: Refused "exception-type" [..=V2_9] case "exception_types",
         "an exception that is not a pointer and a selector", "";
 }
@@ -45,7 +45,8 @@ fn restore(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     let is_setjmp_based = cx.triple().is_darwin() && cx.triple().is_arm();
-    let resume: &[u8] = if is_setjmp_based { b"_Unwind_SjLj_Resume" } else { b"_Unwind_Resume" };
+    // Once it is inlined into the function that catches, a plain `_Unwind_Resume` comes back to its own pad for ever.
+    let resume: &[u8] = if is_setjmp_based { b"_Unwind_SjLj_Resume_or_Rethrow" } else { b"_Unwind_Resume_or_Rethrow" };
     cx.rewrite(Ops::LANDING_PAD | Ops::RESUME, |b, log, id| {
         log.applied(&INTRINSICS);
         let rewritten = match b.body[id].op {

@@ -1,4 +1,4 @@
-//! Vectors whose elements are no whole bytes, such as masks. Old back ends do not pack them as the IR says.
+//! Vectors whose elements are no machine words, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, Shl};
 use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Types, Value, limits};
@@ -9,7 +9,7 @@ use crate::{Context, Ops, Pass, Refusal, rules};
 
 rules! {
     PACKED: Rewritten "bit-vector" [..=V10] case "bit_vectors",
-        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>`", "Packed lane by lane.";
+        "`bitcast`, `load` and `store` of vectors such as `<16 x i1>` and `<8 x i24>`", "Packed lane by lane.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
@@ -17,7 +17,7 @@ pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULE
 /// The lanes of such a vector, and the bits of each.
 fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
     let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
-    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|&bits| bits % 8 != 0 && bits < 128)?))
+    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 128..))?))
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {

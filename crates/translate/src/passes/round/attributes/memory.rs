@@ -3,9 +3,10 @@
 use llconv_ir::AttributeKind::{self, *};
 use llconv_ir::{MemoryEffects, MemoryLocation};
 
-use super::{DETAIL, MEMORY, STRONGER, Set};
+use super::{DETAIL, HINT, Holder, MEMORY, STRONGER, Set};
 use crate::facts::attributes::FIRST_WITH_MEMORY;
 use crate::facts::meanings::Meaning;
+use crate::facts::verifiers::Fault;
 
 const ANY_ACCESS: u64 = MemoryEffects::READ | MemoryEffects::WRITE;
 
@@ -42,6 +43,10 @@ pub(super) fn convert(set: &mut Set<'_>) {
         }
     } else if let Some(effects) = set.take_int(Memory) {
         split(set, MemoryEffects(effects));
+    }
+    if set.holder == Holder::Global && set.route.gains(Fault::ReadNoneBesideInaccessible) {
+        set.discard(&HINT, InaccessibleMemOnly);
+        set.discard(&HINT, InaccessibleMemOrArgMemOnly);
     }
     // Earlier releases delete an unused call that writes nothing, though it may never return.
     if set.route.loses(Meaning::EndlessLoops) && !set.has(WillReturn) && !set.has(MustProgress) {

@@ -144,10 +144,11 @@ impl Upgrade {
             }
             (Op::Call(_) | Op::Invoke(_), Some(Role::Resume)) => {
                 // The runtime's function stands where an instruction could not: in mid-block, or in an `invoke`.
+                // Unlike `_Unwind_Resume`, it finds a handler in the frame that calls it.
                 let exception = b.operand(id, 1);
                 let exception_type = b.type_of(exception);
                 let function_type = b.module.types_mut().function(TypeId::VOID, &[exception_type], false);
-                let callee = b.module.declare_function(b"_Unwind_Resume", function_type);
+                let callee = b.module.declare_function(b"_Unwind_Resume_or_Rethrow", function_type);
                 let mut operands = vec![b.pointing_to(callee.into(), function_type), exception];
                 operands.extend(b.body.operands(id).iter().filter(|operand| operand.as_block().is_some()));
                 b.body.set_operands(id, &operands);
