@@ -188,17 +188,22 @@ impl Attributes {
 
     #[inline]
     pub fn find(&self, set: AttributeSetId, kind: AttributeKind) -> Option<&Payload> {
-        self[set].iter().find_map(|attribute| match attribute {
-            Attribute::Known(other, payload) if *other == kind => Some(payload),
-            _ => None,
-        })
+        let mut known = self[set].iter().map_while(|attribute| match attribute {
+            Attribute::Known(kind, payload) => Some((*kind, payload)),
+            Attribute::String { .. } => None,
+        });
+        known.find(|found| found.0 == kind).map(|found| found.1)
     }
 
     pub fn find_string(&self, set: AttributeSetId, wanted: &[u8]) -> Option<&[u8]> {
-        self[set].iter().find_map(|attribute| match attribute {
-            Attribute::String { key, value } if **key == *wanted => Some(&**value),
+        let comes_before = |attribute: &Attribute| match attribute {
+            Attribute::Known(..) => true,
+            Attribute::String { key, .. } => **key < *wanted,
+        };
+        match self[set].get(self[set].partition_point(comes_before))? {
+            Attribute::String { key, value } if **key == *wanted => Some(value),
             _ => None,
-        })
+        }
     }
 
     #[inline]
@@ -213,11 +218,23 @@ impl Attributes {
         place: Place,
         edit: impl FnOnce(&mut Vec<Attribute>),
     ) -> AttributeListId {
-        let mut list = self[list].clone();
-        let mut attributes = self[list.get(place)].to_vec();
-        edit(&mut attributes);
-        list.set(place, self.set(attributes));
-        self.list(list)
+        self.edit_each(list, [(place, edit)])
+    }
+
+    /// As [`Attributes::edit`] at each of some places, with one copy of the list.
+    pub fn edit_each(
+        &mut self,
+        list: AttributeListId,
+        edits: impl IntoIterator<Item = (Place, impl FnOnce(&mut Vec<Attribute>))>,
+    ) -> AttributeListId {
+        let mut edited = None;
+        for (place, edit) in edits {
+            let edited = edited.get_or_insert_with(|| self[list].clone());
+            let mut attributes = self[edited.get(place)].to_vec();
+            edit(&mut attributes);
+            edited.set(place, self.set(attributes));
+        }
+        edited.map_or(list, |edited| self.list(edited))
     }
 
     pub(crate) fn parts(&mut self) -> impl Iterator<Item = &mut dyn Share> {

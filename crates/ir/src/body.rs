@@ -197,6 +197,10 @@ impl Body {
         self.blocks[block].insts.last().copied().filter(|&id| self[id].op.is_terminator())
     }
 
+    pub fn phis(&self, block: BlockId) -> Vec<InstId> {
+        self.blocks[block].insts.iter().copied().take_while(|&id| self[id].op == Op::Phi).collect()
+    }
+
     /// The target of each edge out of a block, so possibly the same one twice.
     #[inline]
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> + '_ {

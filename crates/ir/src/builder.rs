@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::{AppendOnly, Arena, Block, BlockId, Body, GlobalId, Id, InstId, MdId, Op, TypeId, Value};
+use crate::{AppendOnly, Arena, Block, BlockId, Body, Detours, GlobalId, Id, InstId, MdId, Op, TypeId, Value};
 
 /// What becomes of the instruction that a rewrite was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Builder<'a> {
     /// Given to each new instruction. It starts as that of the instruction being rewritten.
     pub location: Option<MdId>,
     block: BlockId,
+    detours: Detours,
+    /// What is to open the entry block, last first.
+    prologue: Vec<InstId>,
 }
 
 impl Builder<'_> {
@@ -58,6 +61,34 @@ impl Builder<'_> {
         self.body.layout.push(block);
         self.block = block;
     }
+
+    /// Emits instructions for the start of the entry block, where an `alloca` is part of the frame.
+    pub fn in_entry_block<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.body.blocks[self.block].insts.len();
+        let emitted = emit(self);
+        self.prologue.extend(self.body.blocks[self.block].insts.drain(start..).rev());
+        emitted
+    }
+
+    /// What [`Builder::in_entry_block`] has emitted in this function.
+    pub fn prologue(&self) -> &[InstId] {
+        &self.prologue
+    }
+
+    /// Places a call, and what `emit` makes of its result. After an `invoke` that takes a block on the normal edge.
+    pub fn after_call<T>(&mut self, call: InstId, emit: impl FnOnce(&mut Self) -> T) -> T {
+        self.place(call);
+        let (block, end) = (self.block, self.body.blocks[self.block].insts.len());
+        let normal = self.body.successors(block).next();
+        let emitted = emit(self);
+        if let Some(normal) = normal {
+            let middle = self.new_block();
+            self.body.blocks[middle].insts = self.body.blocks[block].insts.drain(end..).collect();
+            self.body.layout.push(middle);
+            self.detours.add(self.body, block, middle, normal);
+        }
+        emitted
+    }
 }
 
 impl AppendOnly {
@@ -73,7 +104,15 @@ impl AppendOnly {
         let old_layout = mem::take(&mut body.layout);
         body.layout.reserve_exact(old_layout.len());
         let (mut changes, mut insts) = (Changes::new(body), Vec::new());
-        let mut builder = Builder { module: self, body, function, location: None, block: BlockId::default() };
+        let mut builder = Builder {
+            module: self,
+            body,
+            function,
+            location: None,
+            block: BlockId::default(),
+            detours: Detours::default(),
+            prologue: Vec::new(),
+        };
         for block in old_layout {
             builder.enter(block);
             let own = &mut builder.body.blocks[block].insts;
@@ -99,7 +138,13 @@ impl AppendOnly {
                 changes.moved_terminators.push((block, builder.block));
             }
         }
+        let Builder { detours, prologue, .. } = builder;
+        if !prologue.is_empty() {
+            let entry = body.layout[0];
+            body.blocks[entry].insts.insert_many(0, prologue.into_iter().rev());
+        }
         changes.finish(body);
+        detours.finish(body);
         Ok(())
     }
 }
@@ -140,15 +185,29 @@ impl Changes {
         self.checked_count = body.insts.len();
     }
 
-    fn resolve(&self, mut value: Value) -> Value {
+    #[inline]
+    fn replacement(&self, value: Value) -> Option<Value> {
+        self.replacements.get(value.as_inst()?).copied().filter(|&next| next != Value::ABSENT && next != value)
+    }
+
+    #[inline]
+    fn resolve(&mut self, value: Value) -> Value {
+        if self.replacement(value).is_some() { self.follow_chain(value) } else { value }
+    }
+
+    /// Leads each link straight to the end, so that no chain is followed twice.
+    fn follow_chain(&mut self, first: Value) -> Value {
         // Unreachable code may replace values in a circle.
-        for _ in 0..self.replacements.len() {
-            match value.as_inst().and_then(|id| self.replacements.get(id)) {
-                Some(&next) if next != Value::ABSENT => value = next,
-                _ => break,
-            }
+        let links = std::iter::successors(Some(first), |&value| self.replacement(value));
+        let (end, mut link) = (links.take(self.replacements.len() + 1).last().unwrap_or(first), first);
+        while let Some((id, next)) = link.as_inst().zip(self.replacement(link)).filter(|&(_, next)| next != end) {
+            (self.replacements[id], link) = (end, next);
         }
-        value
+        end.as_inst()
+            .filter(|_| self.replacement(end).is_some())
+            .into_iter()
+            .for_each(|id| self.replacements[id] = end);
+        end
     }
 
     #[inline]
@@ -159,7 +218,7 @@ impl Changes {
         }
     }
 
-    fn finish(self, body: &mut Body) {
+    fn finish(mut self, body: &mut Body) {
         if !self.replacements.is_empty() {
             body.all_operands_mut().iter_mut().for_each(|operand| *operand = self.resolve(*operand));
             for &(wrapper, position, wrapped) in &self.wrappers {

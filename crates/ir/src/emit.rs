@@ -189,16 +189,6 @@ impl Builder<'_> {
         Edit::Replace(new)
     }
 
-    /// Emits instructions at the start of the entry block, where an `alloca` is part of the frame.
-    pub fn in_entry_block<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
-        let (block, entry) = (self.block(), self.body.layout[0]);
-        let start = self.body.blocks[block].insts.len();
-        let result = emit(self);
-        let emitted = self.body.blocks[block].insts.drain(start..).collect::<Vec<InstId>>();
-        self.body.blocks[entry].insts.insert_from_slice(0, &emitted);
-        result
-    }
-
     /// Moves the name of an instruction to the new one that stands for it.
     pub fn take_name(&mut self, old: InstId, new: Value) {
         if let Some(new) = new.as_inst().filter(|&new| new > old && self.body.inst_name(new).is_none()) {

@@ -1,4 +1,4 @@
-//! Remembers answers. Many passes ask about the same few intrinsics and the same data layout, which would take a
+//! Remembers answers. Many passes ask about the same few intrinsics, data layout and triple, which would take a
 //! fifth of the time for a small module.
 
 use std::cell::RefCell;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::layered::Share;
 use crate::metadata_kinds::Kinds;
-use crate::{Arena, Field, Id, IdMap, KindId, NodeKind, NumberSlot, Slot, Span, Value};
+use crate::{Arena, Field, Id, IdMap, KindId, NodeKind, NumberSlot, Slot, Span, Value, parallel};
 
 /// A metadata node, string or wrapped constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -160,12 +160,33 @@ enum Entry {
 
 const _: () = assert!(size_of::<Entry>() <= 32);
 
+/// What an entry is, in one byte, so that a search for one kind reads little memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Class {
+    String,
+    Value,
+    Node(NodeKind),
+}
+
+impl Entry {
+    #[inline(always)]
+    fn class(&self) -> Class {
+        match *self {
+            Entry::String(_) => Class::String,
+            Entry::Value(_) => Class::Value,
+            Entry::Node { kind, .. } => Class::Node(kind),
+            Entry::Location { .. } => Class::Node(NodeKind::Location),
+        }
+    }
+}
+
 /// All metadata of a module. Translation leaves unused nodes behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
     pub named: Vec<NamedMetadata>,
     pub(crate) kinds: Kinds,
     entries: Arena<MdId, Entry>,
+    classes: Arena<MdId, Class>,
     references: Vec<Option<MdId>>,
     numbers: Vec<u64>,
     bytes: Vec<u8>,
@@ -218,11 +239,7 @@ impl Metadata {
     /// None for a string or value.
     #[inline]
     pub fn node_kind(&self, id: MdId) -> Option<NodeKind> {
-        match self.contents().entries[id] {
-            Entry::Node { kind, .. } => Some(kind),
-            Entry::Location { .. } => Some(NodeKind::Location),
-            Entry::String(_) | Entry::Value(_) => None,
-        }
+        if let Class::Node(kind) = self.contents().classes[id] { Some(kind) } else { None }
     }
 
     #[inline]
@@ -266,6 +283,18 @@ impl Metadata {
     /// Makes room for this many more ids.
     pub fn make_room(&mut self, additional: usize) {
         self.entries.make_room(additional);
+        self.classes.make_room(additional);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, entry: Entry) -> MdId {
+        self.classes.push(entry.class());
+        self.entries.push(entry)
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, id: MdId, entry: Entry) {
+        (self.classes[id], self.entries[id]) = (entry.class(), entry);
     }
 
     #[inline(always)]
@@ -289,7 +318,7 @@ impl Metadata {
     #[inline(always)]
     pub fn add(&mut self, metadata: Md<'_>) -> MdId {
         let entry = self.store(metadata);
-        self.entries.push(entry)
+        self.push(entry)
     }
 
     #[inline]
@@ -311,12 +340,14 @@ impl Metadata {
 
     /// A constant or global as metadata. Asking again gives the same id.
     pub fn wrap(&mut self, value: Value) -> MdId {
-        *self.wrapped.entry(value).or_insert_with(|| self.entries.push(Entry::Value(value.bits())))
+        let next = MdId::new(self.entries.len());
+        let id = *self.wrapped.entry(value).or_insert(next);
+        if id == next { self.push(Entry::Value(value.bits())) } else { id }
     }
 
     /// As [`Metadata::wrap`], with an id that was reserved.
     pub fn wrap_as(&mut self, id: MdId, value: Value) {
-        self.entries[id] = Entry::Value(value.bits());
+        self.replace(id, Entry::Value(value.bits()));
         self.wrapped.entry(value).or_insert(id);
     }
 
@@ -324,13 +355,44 @@ impl Metadata {
     #[inline]
     pub fn reserve(&mut self) -> MdId {
         let empty = Span::default();
-        self.entries.push(Entry::Node { kind: NodeKind::Tuple, distinct: false, references: empty, numbers: empty })
+        self.push(Entry::Node { kind: NodeKind::Tuple, distinct: false, references: empty, numbers: empty })
     }
 
     /// Replaces what an id stands for, and so changes it for all that refer to it.
     #[inline]
     pub fn define(&mut self, id: MdId, metadata: Md<'_>) {
-        self.entries[id] = self.store(metadata);
+        let entry = self.store(metadata);
+        self.replace(id, entry);
+    }
+
+    /// Defines ids as what some nodes and strings of `other` are. `ids` has the id here for each of those, and for all
+    /// that they refer to. The contents of `other` stay where they are, so it should be the larger.
+    pub fn absorb(&mut self, mut other: Metadata, ids: &Arena<MdId, Option<MdId>>, moved: &[MdId]) {
+        let shift = |span: &mut Span, by: usize| span.start += by as u32;
+        for entry in self.entries.values_mut() {
+            match entry {
+                Entry::String(span) => shift(span, other.bytes.len()),
+                Entry::Node { references, numbers, .. } => {
+                    shift(references, other.references.len());
+                    shift(numbers, other.numbers.len());
+                }
+                Entry::Value(_) | Entry::Location { .. } => {}
+            }
+        }
+        let renumber = |references: &mut [Option<MdId>]| {
+            references.iter_mut().for_each(|reference| *reference = reference.and_then(|id| ids[id]));
+        };
+        renumber(&mut other.references);
+        for (mut entry, id) in moved.iter().filter_map(|&id| Some((other.entries[id], ids[id]?))) {
+            if let Entry::Location { references, .. } = &mut entry {
+                renumber(references);
+            }
+            self.replace(id, entry);
+        }
+        other.references.append(&mut self.references);
+        other.numbers.append(&mut self.numbers);
+        other.bytes.append(&mut self.bytes);
+        (self.references, self.numbers, self.bytes) = (other.references, other.numbers, other.bytes);
     }
 
     /// A node's references, to edit in place; none for a string or value.
@@ -375,6 +437,24 @@ impl Metadata {
         }
     }
 
+    /// Makes these fields zero in all locations, and counts for each how many that changed.
+    pub fn clear_in_locations(&mut self, slots: &[NumberSlot]) -> Vec<u64> {
+        let clear = |run: &mut [&mut [Entry]]| {
+            let mut counts = vec![0; slots.len()];
+            for entry in run.iter_mut().flat_map(|entries| entries.iter_mut()) {
+                let Entry::Location { numbers, .. } = entry else { continue };
+                for (slot, count) in slots.iter().zip(&mut counts) {
+                    *count += u64::from(slot.read(numbers) != 0);
+                    numbers[slot.index()] = slot.within(numbers[slot.index()], 0);
+                }
+            }
+            counts
+        };
+        let mut chunks: Vec<_> = self.entries.values_mut().chunks_mut(1 << 10).filter(|_| !slots.is_empty()).collect();
+        let runs = parallel::map_runs(&mut chunks, |entries| entries.len(), clear);
+        (0..slots.len()).map(|position| runs.iter().map(|counts| counts[position]).sum()).collect()
+    }
+
     #[inline(always)]
     fn replace_number(&mut self, id: MdId, slot: NumberSlot, number: u64) -> u64 {
         let replace = |words: &mut [u64]| {
@@ -404,18 +484,14 @@ impl Metadata {
 
     /// Each wrapped constant or global.
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        self.contents()
-            .entries
-            .values()
-            .iter()
-            .filter_map(|entry| if let Entry::Value(bits) = entry { Some(Value::from_bits(*bits)) } else { None })
+        self.contents().classes.iter().filter(|(_, class)| **class == Class::Value).filter_map(|(id, _)| self.value(id))
     }
 
     /// Replaces each wrapped constant or global.
     pub fn map_values(&mut self, map: impl Fn(Value) -> Value) {
         self.wrapped.clear();
-        for entry in self.entries.values_mut() {
-            if let Entry::Value(bits) = entry {
+        for (id, _) in self.classes.iter().filter(|(_, class)| **class == Class::Value) {
+            if let Entry::Value(bits) = &mut self.entries[id] {
                 *bits = map(Value::from_bits(*bits)).bits();
             }
         }

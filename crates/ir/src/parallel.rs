@@ -126,57 +126,66 @@ pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
     prepared.map(|()| results.into_iter().flatten().collect())
 }
 
-/// Shows `consume` the bytes that `produce` makes of each item, in order and on this thread, while others work ahead.
-pub fn stream<I: Sync, E>(
+/// Shows `consume` what `produce` makes of each item, in order and on this thread, while others work ahead.
+/// This thread also takes the items from their iterator. `produce` gets a buffer that is new or has been consumed.
+pub fn stream<I: Send, B: Default + Send, E>(
     size: usize,
-    items: &[I],
-    produce: impl Fn(&I, &mut Vec<u8>) + Sync,
-    mut consume: impl FnMut(&[u8]) -> Result<(), E>,
+    mut items: impl Iterator<Item = I>,
+    produce: impl Fn(I, &mut B) + Sync,
+    mut consume: impl FnMut(&B) -> Result<(), E>,
 ) -> Result<(), E> {
-    let fill = |item: &I, mut bytes: Vec<u8>| {
+    let fill = |item: I, mut buffer: B| {
         check_deadline();
-        bytes.clear();
-        produce(item, &mut bytes);
-        bytes
+        produce(item, &mut buffer);
+        buffer
     };
     let helpers = helpers_for(size);
     if helpers == 0 {
         let hand_over = |buffer, item| {
-            let bytes = fill(item, buffer);
-            consume(&bytes).map(|()| bytes)
+            let made = fill(item, buffer);
+            consume(&made).map(|()| made)
         };
-        return items.iter().try_fold(Vec::new(), hand_over).map(drop);
+        return items.try_fold(B::default(), hand_over).map(drop);
     }
-    type Order<'i, I> = (&'i I, Vec<u8>, SyncSender<Vec<u8>>);
-    let (sender, queue) = mpsc::channel::<Order<'_, I>>();
+    type Order<I, B> = (I, B, SyncSender<B>);
+    let (sender, queue) = mpsc::channel::<Order<I, B>>();
     let (mut sender, queue, mut consumed) = (Some(sender), Mutex::new(queue), Ok(()));
-    let serve = |(item, buffer, reply): Order<'_, I>| _ = reply.send(fill(item, buffer));
+    let serve = |(item, buffer, reply): Order<I, B>| _ = reply.send(fill(item, buffer));
     threads::with_helpers(helpers, &|| drain(&queue, |queue| queue.recv().ok(), serve), &mut || {
         // Helpers wait until the sender is dropped, as it is by an unwinding too.
-        let (Some(sender), mut rest) = (sender.take(), items.iter()) else { return };
+        let Some(sender) = sender.take() else { return };
         let mut order = |buffer| {
             let (reply, filled) = mpsc::sync_channel(1);
-            rest.next().map(|item| _ = sender.send((item, buffer, reply))).map(|()| filled)
+            items.next().map(|item| _ = sender.send((item, buffer, reply))).map(|()| filled)
         };
         let ahead = 0..BUFFERS_PER_THREAD * (helpers + 1);
-        let mut awaited: VecDeque<Receiver<Vec<u8>>> = ahead.map_while(|_| order(Vec::new())).collect();
+        let mut awaited: VecDeque<Receiver<B>> = ahead.map_while(|_| order(B::default())).collect();
         let other_work = || queue.try_lock().ok()?.try_recv().ok();
         while let Some(filled) = awaited.pop_front() {
-            let mut bytes = filled.try_recv().ok();
-            while let Some(order) = bytes.is_none().then(other_work).flatten() {
+            let mut made = filled.try_recv().ok();
+            while let Some(order) = made.is_none().then(other_work).flatten() {
                 serve(order);
-                bytes = filled.try_recv().ok();
+                made = filled.try_recv().ok();
             }
             // Without a reply a helper is unwinding, and this thread will go on with that.
-            let Some(bytes) = bytes.or_else(|| filled.recv().ok()) else { return };
-            consumed = consume(&bytes);
+            let Some(made) = made.or_else(|| filled.recv().ok()) else { return };
+            consumed = consume(&made);
             if consumed.is_err() {
                 return;
             }
-            awaited.extend(order(bytes));
+            awaited.extend(order(made));
         }
     });
     consumed
+}
+
+/// Runs of neighbouring items, each of which but the last has at least the size `least`.
+pub fn runs_of<I>(items: &[I], least: usize, size: impl Fn(&I) -> usize) -> impl Iterator<Item = &[I]> {
+    let mut filled = 0;
+    items.split_inclusive(move |item| {
+        filled = if filled >= least { 0 } else { filled } + size(item);
+        filled >= least
+    })
 }
 
 /// Runs of about equal size, and how many helpers they are worth. There is at least one run.

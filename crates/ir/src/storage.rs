@@ -29,6 +29,12 @@ impl<I, T> Default for Arena<I, T> {
     }
 }
 
+impl<I, T> FromIterator<T> for Arena<I, T> {
+    fn from_iter<S: IntoIterator<Item = T>>(items: S) -> Self {
+        Arena { items: items.into_iter().collect(), id: PhantomData }
+    }
+}
+
 impl<I: Id, T> Arena<I, T> {
     /// A side table with `len` copies of `value`.
     pub fn filled(len: usize, value: T) -> Self

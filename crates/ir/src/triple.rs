@@ -2,6 +2,7 @@
 
 mod names;
 
+use crate::memo::Memo;
 pub use names::{Architecture, Environment, ObjectFormat, System, Vendor};
 
 /// What a triple says. A part that is missing, or that LLVM does not know, is `Unknown`.
@@ -20,6 +21,11 @@ pub struct Triple {
 impl Triple {
     /// Any part after the architecture may be left out, as in `x86_64-linux-gnu` and `arm-none-eabi`.
     pub fn parse(text: &[u8]) -> Triple {
+        thread_local!(static PARSED: Memo<Triple> = Memo::new());
+        PARSED.with(|parsed| parsed.answer(text, || Triple::parse_anew(text)))
+    }
+
+    fn parse_anew(text: &[u8]) -> Triple {
         let mut parts = str::from_utf8(text).unwrap_or_default().split('-');
         let architecture = Architecture::parse(parts.next().unwrap_or_default());
         let (mut vendor, mut system, mut environment) = (Vendor::Unknown, System::Unknown, Environment::Unknown);

@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use llconv_ir::{Access, Body, CastOp, DebugRecord, GlobalId, Id, Module, Op, Ordering};
+use llconv_ir::{Access, Body, CallInfo, CastOp, DebugRecord, GlobalId, Id, Module, Op, Ordering, TailKind};
 
 /// A set of kinds of operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,9 +85,15 @@ impl Ops {
     /// Beside its kind, any access or `alloca` whose alignment is missing, or too high for some releases.
     pub const ODDLY_ALIGNED: Ops = Ops(1 << 63);
 
+    /// Beside its kind, a call that is marked `musttail` or `notail`.
+    pub const BINDING_TAIL: Ops = Ops(1 << 62);
+
     #[inline]
     pub fn of(op: &Op) -> Ops {
         let is_odd = match *op {
+            Op::Call(CallInfo { tail: Some(TailKind::MustTail | TailKind::NoTail), .. }) => {
+                return Ops::CALL | Ops::BINDING_TAIL;
+            }
             Op::Alloca { align, .. } => align.is_none(),
             Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
                 access.align.is_none_or(|align| align.is_huge())

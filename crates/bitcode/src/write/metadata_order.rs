@@ -1,8 +1,7 @@
 //! Decides which metadata goes in which block, and in what order.
 
-use llconv_ir::{Arena, Body, GlobalId, Md, MdId, Module, Node, NodeKind, Op, Value};
+use llconv_ir::{Arena, GlobalId, Md, MdId, Module, Node, NodeKind, Value};
 
-use super::old_forms::location_parts;
 use crate::format::Format;
 use crate::node_layouts::{Cell, LAYOUTS};
 
@@ -41,22 +40,6 @@ pub(super) struct MetadataOrder {
 }
 
 impl MetadataOrder {
-    /// Also returns the constants that the metadata wraps. `globals` are in the order in which they are written.
-    pub(super) fn new(module: &Module, globals: &[GlobalId]) -> (MetadataOrder, Vec<Value>) {
-        let mut walk = MetadataWalk::new(module);
-        let bodiless = globals.iter().map(|&id| &module.globals[id]).filter(|global| global.body().is_none());
-        let attached = bodiless.flat_map(|global| &global.attachments).map(|attachment| attachment.node);
-        let named = module.metadata.named.iter().flat_map(|named| &named.operands).flatten().copied();
-        attached.chain(named).for_each(|node| walk.visit(node, Owner::MODULE));
-        for (index, (id, body)) in module.globals.bodies().enumerate() {
-            let owner =
-                if module.release.has(Format::FunctionMetadata) { Owner::function(index) } else { Owner::MODULE };
-            module.globals[id].attachments.iter().for_each(|attachment| walk.visit(attachment.node, owner));
-            walk.body(body, owner);
-        }
-        (walk.sorted(), walk.values)
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.ordered.is_empty()
     }
@@ -84,14 +67,16 @@ impl MetadataOrder {
     }
 }
 
-struct MetadataWalk<'m> {
+pub(super) struct MetadataWalk<'m> {
     module: &'m Module,
     /// For each kind of node, a bit for each of its references that the release's record leaves out.
     unwritten: [u32; NodeKind::ALL.len()],
     owners: Arena<MdId, Owner>,
     /// Each after what it refers to, as far as cycles allow, with its class.
     found: Vec<(MdId, u8)>,
-    values: Vec<Value>,
+    /// The constants that it wraps.
+    pub(super) values: Vec<Value>,
+    function_count: usize,
     /// Nodes being visited, each with the references that it has left.
     stack: Vec<(MdId, Node<'m>, usize)>,
     /// Distinct nodes wait, so that the uniqued nodes around them stay together.
@@ -100,7 +85,8 @@ struct MetadataWalk<'m> {
 }
 
 impl<'m> MetadataWalk<'m> {
-    fn new(module: &'m Module) -> MetadataWalk<'m> {
+    /// Visits what no function's block holds. `globals` are in the order in which they are written.
+    pub(super) fn start(module: &'m Module, globals: &[GlobalId]) -> MetadataWalk<'m> {
         let mut unwritten = [0; NodeKind::ALL.len()];
         for layout in LAYOUTS {
             let written = layout.cells(module.release).filter_map(|cell| match cell {
@@ -111,45 +97,30 @@ impl<'m> MetadataWalk<'m> {
             unwritten[layout.kind as usize] = written.fold(all, |mask, slot| mask & !(1 << slot));
         }
         let owners = Arena::filled(module.metadata.count(), Owner::UNUSED);
-        MetadataWalk {
+        let mut walk = MetadataWalk {
             module,
             unwritten,
             owners,
             found: Vec::new(),
             values: Vec::new(),
+            function_count: 0,
             stack: Vec::new(),
             deferred: Vec::new(),
             moving: Vec::new(),
-        }
+        };
+        let bodiless = globals.iter().map(|&id| &module.globals[id]).filter(|global| global.body().is_none());
+        let attached = bodiless.flat_map(|global| &global.attachments).map(|attachment| attachment.node);
+        let named = module.metadata.named.iter().flat_map(|named| &named.operands).flatten().copied();
+        attached.chain(named).for_each(|node| walk.visit(node, Owner::MODULE));
+        walk
     }
 
-    fn body(&mut self, body: &Body, owner: Owner) {
-        let has_location_records = !self.module.release.has(Format::FirstCodes);
-        let mut last_parts = [None; 2];
-        for id in body.instructions() {
-            let inst = &body[id];
-            if inst.op.may_use_metadata() {
-                body.for_each_use(id, |operand| {
-                    operand.as_metadata().into_iter().for_each(|node| self.visit(node, owner))
-                });
-            }
-            body.attachments(id).iter().for_each(|attachment| self.visit(attachment.node, owner));
-            match inst.location {
-                Some(node) if !has_location_records || matches!(inst.op, Op::Debug(_)) => self.visit(node, owner),
-                Some(node) => {
-                    let [scope, inlined_at] = match self.module.metadata.references_of(node, NodeKind::Location) {
-                        Some(&[scope, inlined_at]) => [scope, inlined_at],
-                        _ => location_parts(self.module, node).map_or([None; 2], |parts| parts.references),
-                    };
-                    if last_parts != [scope, inlined_at] {
-                        last_parts = [scope, inlined_at];
-                        scope.into_iter().for_each(|node| self.visit(node, owner));
-                        inlined_at.into_iter().for_each(|node| self.visit(node, owner));
-                    }
-                }
-                None => {}
-            }
-        }
+    /// Visits what the next function with a body mentions.
+    pub(super) fn function(&mut self, mentioned: &[MdId]) {
+        let has_own = self.module.release.has(Format::FunctionMetadata);
+        let owner = if has_own { Owner::function(self.function_count) } else { Owner::MODULE };
+        mentioned.iter().for_each(|&id| self.visit(id, owner));
+        self.function_count += 1;
     }
 
     #[inline(always)]
@@ -219,7 +190,7 @@ impl<'m> MetadataWalk<'m> {
     }
 
     /// Sorts by owner and class, by counting.
-    fn sorted(&self) -> MetadataOrder {
+    pub(super) fn sorted(&self) -> MetadataOrder {
         let bucket = |&(id, class): &(MdId, u8)| self.owners[id].0 as usize * CLASSES + usize::from(class);
         let owner_count = self.found.iter().map(bucket).max().unwrap_or(0) / CLASSES + 1;
         let mut next = vec![0u32; owner_count * CLASSES + 1];

@@ -12,6 +12,7 @@ mod numbering;
 mod old_forms;
 mod summary;
 mod types;
+mod uses;
 
 use llconv_bitstream::{Abbreviation, Encoding, Writer};
 use llconv_ir::limits::Tally;

@@ -1,20 +1,26 @@
 //! Gives a number to everything that the module uses, and to nothing else.
 
+use std::convert::Infallible;
+
 use hashbrown::HashMap;
 use llconv_bitstream::Encoding;
 use llconv_ir::{
     Arena, Attribute, AttributeListId, AttributeSetId, BlockId, Body, ComdatId, ConstId, ConstantKind, Definition,
-    Feature, GlobalId, GlobalKind, KindId, Module, Op, Payload, Place, Type, TypeId, Value, ValueKind, parallel,
+    Feature, GlobalId, GlobalKind, KindId, Module, Payload, Place, Type, TypeId, Value, ValueKind, parallel,
 };
 use smallvec::{SmallVec, smallvec};
 
-use super::metadata_order::MetadataOrder;
+use super::metadata_order::{MetadataOrder, MetadataWalk};
+use super::uses::{Use, Uses};
 use crate::error::{Result, ensure};
 use crate::format::Format;
 
 /// In a table of numbers, an entity that has none.
 pub(super) const UNNUMBERED: u32 = u32::MAX;
 const IN_PROGRESS: u32 = u32::MAX - 1;
+
+/// About how many instructions one task searches for uses.
+const RUN_SIZE: usize = 8_000;
 
 /// The attributes of a function or call, or those of a variable, which are stored as if they were a function's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,12 +85,22 @@ impl Numbering {
         let mut walk = Walk { module, numbering, visited, dangles: false };
         walk.number_globals();
         let globals = walk.numbering.globals.clone();
-        let (walked, (metadata, wrapped)) =
-            parallel::join(module.size(), || walk.module_level(&globals), || MetadataOrder::new(module, &globals));
+        let size = module.size();
+        let (walked, mut metadata) =
+            parallel::join(size, || walk.module_level(&globals), || MetadataWalk::start(module, &globals));
         walked?;
-        wrapped.into_iter().for_each(|value| walk.module_constant(value));
+        let bodies: Vec<_> = module.globals.bodies().collect();
+        let runs = parallel::runs_of(&bodies, RUN_SIZE, |(_, body)| body.size());
+        let number = |uses: &Uses| {
+            uses.first.iter().for_each(|&used| walk.number(used));
+            uses.metadata().for_each(|mentioned| metadata.function(mentioned));
+            Ok::<(), Infallible>(())
+        };
+        let Ok(()) = parallel::stream(size, runs, |run, uses: &mut Uses| uses.find(module, run), number);
+        walk.block_addresses();
+        metadata.values.iter().for_each(|&value| walk.module_constant(value));
         ensure(!walk.dangles, "a use of a global that is no longer in the module")?;
-        Ok(walk.finish(metadata))
+        Ok(walk.finish(metadata.sorted()))
     }
 
     #[inline]
@@ -170,8 +186,11 @@ impl Walk<'_> {
             .iter()
             .filter(|_| module.release.has(Feature::StructuralTypes))
             .for_each(|(_, ty)| self.ty(*ty));
-        globals.iter().try_for_each(|&id| self.global(id))?;
-        module.globals.bodies().for_each(|(_, body)| self.body(body));
+        globals.iter().try_for_each(|&id| self.global(id))
+    }
+
+    fn block_addresses(&mut self) {
+        let module = self.module;
         if !module.release.has(Format::LateBlockAddresses) {
             for id in module.constants.ids() {
                 if self.visited[id] && matches!(module.constants[id].kind, ConstantKind::BlockAddress(_)) {
@@ -179,7 +198,6 @@ impl Walk<'_> {
                 }
             }
         }
-        Ok(())
     }
 
     fn finish(mut self, metadata: MetadataOrder) -> Numbering {
@@ -238,30 +256,12 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn body(&mut self, body: &Body) {
-        let attaches_locations = self.module.release.has(Format::FirstCodes);
-        for id in body.instructions() {
-            let inst = &body[id];
-            self.ty(inst.ty);
-            inst.op.explicit_type().into_iter().for_each(|ty| self.ty(ty));
-            inst.op.call().into_iter().for_each(|call| self.list(call.attributes));
-            body.for_each_use(
-                id,
-                #[inline(always)]
-                |operand| {
-                    if operand.is_constant() {
-                        self.constant_types(operand);
-                    } else if operand == Value::ABSENT {
-                        self.ty(TypeId::VOID);
-                    } else if self.numbering.type_numbers[TypeId::LABEL] == UNNUMBERED && operand.as_block().is_some() {
-                        self.new_type(TypeId::LABEL);
-                    }
-                },
-            );
-            body.attachments(id).iter().for_each(|attachment| self.kind(attachment.kind));
-            if attaches_locations && inst.location.is_some() && !matches!(inst.op, Op::Debug(_)) {
-                self.kind(KindId::DBG);
-            }
+    fn number(&mut self, used: Use) {
+        match used {
+            Use::Type(id) => self.ty(id),
+            Use::Attributes(list) => self.list(list),
+            Use::Value(value) => self.constant_types(value),
+            Use::Kind(kind) => self.kind(kind),
         }
     }
 

@@ -5,12 +5,13 @@ use crate::{Arena, BlockId, Body, Id};
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(super) struct Graph {
+pub struct Graph {
     /// Each block's predecessors, one for each edge, are a run of `sources`.
     starts: Vec<u32>,
     sources: Vec<BlockId>,
     /// For each reachable block, the range of positions that it dominates in a walk of the tree.
     spans: Arena<BlockId, (u32, u32)>,
+    sole_entries: Arena<BlockId, Option<BlockId>>,
     scratch: Scratch,
 }
 
@@ -38,12 +39,22 @@ struct Reached {
     ancestor: u32,
     /// The least semidominator between it and that ancestor.
     least: u32,
+    /// In the dominator tree: its depth, and an ancestor by which any other is reached in logarithmic time.
+    depth: u32,
+    jump: u32,
     /// How many blocks it dominates.
     size: u32,
     next_child: u32,
 }
 
 impl Graph {
+    pub fn with_sole_entries(body: &Body) -> Graph {
+        let mut graph = Graph::default();
+        graph.rebuild(body);
+        graph.find_sole_entries();
+        graph
+    }
+
     /// Makes it the graph of another body.
     pub(super) fn rebuild(&mut self, body: &Body) {
         self.find_edges(body);
@@ -83,7 +94,7 @@ impl Graph {
     }
 
     #[inline]
-    pub(super) fn is_reachable(&self, block: BlockId) -> bool {
+    pub fn is_reachable(&self, block: BlockId) -> bool {
         self.spans[block].0 != NONE
     }
 
@@ -107,10 +118,33 @@ impl Graph {
         }
         let reached = &mut scratch.reached;
         for number in 1..reached.len() {
-            while reached[number].dominator > reached[number].semidominator {
-                reached[number].dominator = reached[reached[number].dominator as usize].dominator;
+            let Reached { mut dominator, semidominator, .. } = reached[number];
+            while dominator > semidominator {
+                let Reached { dominator: next, jump, .. } = reached[dominator as usize];
+                dominator = if jump > semidominator { jump } else { next };
             }
+            let parent = reached[dominator as usize];
+            let above = reached[parent.jump as usize];
+            let is_even = parent.depth - above.depth == above.depth - reached[above.jump as usize].depth;
+            let own = &mut reached[number];
+            (own.dominator, own.depth, own.jump) =
+                (dominator, parent.depth + 1, if is_even { above.jump } else { dominator });
         }
+    }
+
+    /// Notes the blocks that only one other enters, loops aside.
+    pub(super) fn find_sole_entries(&mut self) {
+        let sole_entry = |block: BlockId| {
+            let enters = |source: &&BlockId| self.is_reachable(**source) && !self.dominates(block, **source);
+            let mut entries = self.predecessors(block).iter().filter(enters);
+            entries.next().copied().filter(|first| entries.all(|other| other == first))
+        };
+        self.sole_entries = self.spans.ids().map(sole_entry).collect();
+    }
+
+    /// Whether every path to `block` takes an edge from `source` to `target`. It needs the sole entries.
+    pub fn edge_dominates(&self, source: BlockId, target: BlockId, block: BlockId) -> bool {
+        self.sole_entries[target] == Some(source) && self.dominates(target, block)
     }
 
     /// A dominator has a lower number than what it dominates, so two loops do.
@@ -144,7 +178,17 @@ impl Scratch {
             self.numbers[block] = number;
             self.pending.extend(self.targets[first as usize..end as usize].iter().map(|&target| (target, number)));
             let (dominator, ancestor, semidominator, least) = (parent, parent, number, number);
-            self.reached.push(Reached { block, dominator, semidominator, ancestor, least, size: 1, next_child: 0 });
+            self.reached.push(Reached {
+                block,
+                dominator,
+                semidominator,
+                ancestor,
+                least,
+                depth: 0,
+                jump: 0,
+                size: 1,
+                next_child: 0,
+            });
         }
     }
 

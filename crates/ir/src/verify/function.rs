@@ -4,7 +4,7 @@ use super::dominators::Graph;
 use super::types::is_data;
 use super::{Broken, Check, Fault, Site, Verifier, require};
 use crate::{
-    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, Module,
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, MdId, Module,
     NodeKind, Op, Release, Type, TypeId, Value, ValueKind,
 };
 
@@ -31,6 +31,7 @@ pub(super) struct FunctionVerifier<'v> {
     pub(super) operand_types: Vec<TypeId>,
     /// The attributes that were found to suit a function type.
     pub(super) checked_calls: IdSet<(TypeId, AttributeListId)>,
+    checked_ranges: IdSet<(TypeId, MdId)>,
     incoming: Vec<(BlockId, Value)>,
     predecessors: Vec<BlockId>,
 }
@@ -45,6 +46,7 @@ pub(super) fn verify(verifier: &Verifier<'_>, bodies: &[(GlobalId, &Body)]) -> R
         positions: Arena::default(),
         operand_types: Vec::new(),
         checked_calls: IdSet::default(),
+        checked_ranges: IdSet::default(),
         incoming: Vec::new(),
         predecessors: Vec::new(),
     };
@@ -65,9 +67,11 @@ impl FunctionVerifier<'_> {
     fn blocks(&mut self) -> Located {
         let body = self.body;
         self.positions.refill(body.insts.len(), Position::NOWHERE);
+        let mut has_invokes = false;
         for &block in &body.layout {
             let insts = &body.blocks[block].insts;
             let &last = insts.last().ok_or((None, "a block cannot be empty"))?;
+            has_invokes |= matches!(body[last].op, Op::Invoke(_));
             for (index, &inst) in (0..).zip(insts) {
                 self.positions[inst] = Position { block, index };
                 if body[inst].op.is_terminator() != (inst == last) {
@@ -77,6 +81,9 @@ impl FunctionVerifier<'_> {
         }
         let &entry = body.layout.first().ok_or((None, "a body must have a block"))?;
         self.graph.rebuild(body);
+        if has_invokes {
+            self.graph.find_sole_entries();
+        }
         require(self.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block")
             .map_err(|rule| (None, rule))
     }
@@ -115,7 +122,7 @@ impl FunctionVerifier<'_> {
             "a result cannot be a label, metadata or a function",
         )?;
         for attachment in self.body.attachments(id) {
-            verifier.instruction_attachment(attachment.kind, attachment.node, &inst.op, inst.ty)?;
+            verifier.instruction_attachment(*attachment, inst, &mut self.checked_ranges)?;
         }
         require(
             follows_only_phis || !(matches!(inst.op, Op::Phi) || inst.op.is_exception_pad()),
@@ -186,12 +193,7 @@ impl FunctionVerifier<'_> {
 
     /// Whether every path to `block` leaves the `invoke` that ends `source` by returning.
     fn normal_edge_dominates(&self, source: BlockId, block: BlockId) -> bool {
-        self.body.successors(source).next().is_some_and(|normal| {
-            let enters_elsewhere = |&other: &BlockId| {
-                other != source && self.graph.is_reachable(other) && !self.graph.dominates(normal, other)
-            };
-            self.graph.dominates(normal, block) && !self.graph.predecessors(normal).iter().any(enters_elsewhere)
-        })
+        self.body.successors(source).next().is_some_and(|normal| self.graph.edge_dominates(source, normal, block))
     }
 
     fn phi(&mut self, ty: TypeId, operands: &[Value], block: BlockId) -> Check {

@@ -1,7 +1,7 @@
 //! Metadata, as far as other tools crash on it. LLVM only warns of bad debug info, so its contents are not checked.
 
 use super::{Check, Fault, Site, Verifier, require};
-use crate::{ConstantKind, Feature, KindId, Md, MdId, Module, NodeKind, Op, Release, TypeId};
+use crate::{Attachment, ConstantKind, Feature, IdSet, Inst, KindId, Md, MdId, Module, NodeKind, Op, Release, TypeId};
 
 impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
@@ -64,15 +64,23 @@ impl Verifier<'_> {
         require(self.module.metadata.node_kind(id).is_some(), "only a node can be attached")
     }
 
-    /// Checks an attachment of an instruction whose result has the type `ty`.
+    /// `checked_ranges` has those that were found to suit a type.
     #[inline]
-    pub(super) fn instruction_attachment(&self, kind: KindId, id: MdId, op: &Op, ty: TypeId) -> Check {
+    pub(super) fn instruction_attachment(
+        &self,
+        Attachment { kind, node: id }: Attachment,
+        &Inst { ref op, ty, .. }: &Inst,
+        checked_ranges: &mut IdSet<(TypeId, MdId)>,
+    ) -> Check {
         self.attached(id)?;
         if kind != KindId::RANGE || self.module.release < Release::V3_1 {
             return Ok(());
         }
         let (module, bounds) = (self.module, self.module.metadata.elements(id));
         require(matches!(op, Op::Load(_)) || op.call().is_some(), "only loads and calls can have a range")?;
+        if !checked_ranges.insert((ty, id)) {
+            return Ok(());
+        }
         let is_bound = |bound: &Option<MdId>| {
             let constant = bound.and_then(|bound| module.constants.get(module.metadata.value(bound)?));
             constant.is_some_and(|c| {

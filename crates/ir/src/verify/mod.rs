@@ -15,6 +15,8 @@ mod types;
 
 use std::fmt;
 
+pub use dominators::Graph;
+
 use crate::{Arena, AttributeSetId, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value, parallel};
 
 /// Something that a module defines.

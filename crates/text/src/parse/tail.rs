@@ -1,11 +1,11 @@
 //! Reads the numbered metadata at the end of a large text on another thread. With debug info, that is half of it.
 //!
-//! A second parser reads those nodes into a module of its own, from which they are then copied. It leaves to the
+//! A second parser reads those nodes into a module of its own, from which they are then moved. It leaves to the
 //! first parser any node that holds more than plain numbers, and everything from the first thing that it cannot read.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use llconv_ir::{Arena, Md, MdId, Node, Releases};
+use llconv_ir::{Arena, MdId, Releases};
 
 use super::Site;
 use super::error::Parse;
@@ -28,7 +28,17 @@ impl<'a> Tail<'a> {
     /// Where the nodes seem to start, if they are worth a thread.
     pub fn start(text: &[u8]) -> Option<usize> {
         let middle = text.get(WORTHWHILE..text.len().saturating_sub(WORTHWHILE))?;
-        Some(WORTHWHILE + memchr::memmem::find(middle, b"\n!0 = ")? + 1)
+        let precedes_node = |position: usize| {
+            let line = memchr::memchr(b'\n', &middle[position..]).map(|end| &middle[position + end..]);
+            matches!(line, None | Some([b'\n', b'!', b'0'..=b'9', ..]))
+        };
+        // Halving spares this thread reading the head an extra time.
+        let (mut low, mut high) = (0, middle.len());
+        while high - low > WORTHWHILE {
+            let half = low.midpoint(high);
+            *if precedes_node(half) { &mut high } else { &mut low } = half;
+        }
+        Some(WORTHWHILE + low + memchr::memmem::find(&middle[low..], b"\n!0 = ")? + 1)
     }
 
     /// Stops early once `is_abandoned` is set.
@@ -62,14 +72,14 @@ impl<'a> Parser<'a> {
         for (number, id, used_at) in source.metadata.nodes.numbers() {
             copies[id] = Some(self.numbered_node(number, used_at.unwrap_or(start)));
         }
-        let mut references = Vec::new();
+        let mut moved = Vec::with_capacity(source.module.metadata.count());
         for &(at, number, id) in &tail.read {
-            let at = at as usize;
-            let Earlier::Used(copy) = self.metadata.nodes.claim(&Label::Number(number)) else {
-                return self.redefinition(at);
+            let Earlier::Used(_) = self.metadata.nodes.claim(&Label::Number(number)) else {
+                return self.redefinition(at as usize);
             };
-            self.copy_node(source, &mut copies, &mut references, (id, copy), at);
+            self.number_parts(source, &mut copies, &mut moved, id, at as usize);
         }
+        self.module.metadata.absorb(tail.parser.module.metadata, &copies, &moved);
         for &at in &tail.left {
             self.position = at;
             self.node_definition()?;
@@ -78,39 +88,26 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Recurses only into nodes that were written in place, whose nesting is limited. `references` is a stack.
-    fn copy_node(
-        &mut self,
-        source: &Parser<'a>,
-        copies: &mut Copies,
-        references: &mut Vec<Option<MdId>>,
-        (id, copy): (MdId, MdId),
-        at: usize,
-    ) {
-        let Some(node) = source.module.metadata.node(id) else { return };
-        let start = references.len();
-        for &reference in node.references {
-            let copied = reference.and_then(|id| {
-                if copies[id].is_none() {
-                    let copy = self.copy_leaf(source, id).unwrap_or_else(|| self.module.metadata.reserve());
-                    copies[id] = Some(copy);
-                    self.copy_node(source, copies, references, (id, copy), at);
-                }
-                copies[id]
-            });
-            references.push(copied);
+    /// Gives ids to what a node holds, and lists it as `moved` with the nodes and strings among that.
+    /// Recurses only into nodes that were written in place, whose nesting is limited.
+    fn number_parts(&mut self, source: &Parser<'a>, copies: &mut Copies, moved: &mut Vec<MdId>, id: MdId, at: usize) {
+        moved.push(id);
+        let (Some(node), Some(copy)) = (source.module.metadata.node(id), copies[id]) else { return };
+        for &part in node.references.iter().flatten() {
+            if copies[part].is_none() {
+                copies[part] = self.copy_number(source, part);
+            }
+            if copies[part].is_none() {
+                copies[part] = Some(self.module.metadata.reserve());
+                self.number_parts(source, copies, moved, part, at);
+            }
         }
-        self.module.metadata.define(copy, Md::Node(Node { references: &references[start..], ..node }));
-        references.truncate(start);
         self.note_definition(Site::Metadata(copy), at);
     }
 
-    /// None for a node.
-    fn copy_leaf(&mut self, source: &Parser<'a>, id: MdId) -> Option<MdId> {
+    /// None for a node or string.
+    fn copy_number(&mut self, source: &Parser<'a>, id: MdId) -> Option<MdId> {
         let (from, to) = (&source.module, &mut self.module);
-        if let Some(string) = from.metadata.string(id) {
-            return Some(to.metadata.add_string(string));
-        }
         let constant = from.constants.get(from.metadata.value(id)?)?;
         let ty = to.types.intern(from.types[constant.ty].clone());
         Some(to.metadata.wrap(to.constants.leaf(ty, constant.kind.clone())))

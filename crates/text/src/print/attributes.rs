@@ -74,12 +74,12 @@ impl Writer<'_> {
         if !self.has(Feature::AttributeGroups) {
             put!(self, set);
         } else if set != AttributeSetId::EMPTY {
-            put!(self, " #", self.context.numbers.of_groups[set]);
+            put!(self, " #", self.context.numbers.of_groups[set].get());
         }
     }
 
-    pub fn attribute_groups(&mut self) {
-        for (number, &set) in self.context.numbers.groups.iter().enumerate() {
+    pub fn attribute_groups(&mut self, groups: &[AttributeSetId]) {
+        for (number, &set) in groups.iter().enumerate() {
             put!(self, (number == 0).then_some("\n"), "attributes #", number, " = {");
             attributes_in_order(self.module, set).into_iter().for_each(|attribute| self.attribute(attribute, true));
             put!(self, " }\n");

@@ -6,7 +6,7 @@ use llconv_ir::{Arena, Attribute, GlobalId, InstId, MdId, Module, TypeId, Value}
 
 use super::constants::Typed;
 use super::function::{LocalNumbers, Locals};
-use super::numbering::UNNUMBERED;
+use super::numbering::{UNNUMBERED, Walk};
 use super::writer::{Context, Tables, Writer};
 
 /// A part of a module.
@@ -33,7 +33,10 @@ pub struct Excerpts {
 
 impl Excerpts {
     pub fn new(module: &Module) -> Excerpts {
-        Excerpts { tables: Tables::new(module, 0), locals: Arena::filled(module.globals.count(), OnceLock::new()) }
+        let tables = Tables::new(module);
+        let mut walk = Walk::start(module, &tables.globals, &tables.numbers);
+        tables.globals.iter().for_each(|&id| walk.global(id));
+        Excerpts { tables, locals: Arena::filled(module.globals.count(), OnceLock::new()) }
     }
 
     /// `function` is the one that has the excerpt's local values. What is beyond a limit on text is left out.
@@ -55,7 +58,7 @@ impl Excerpts {
                 .and_then(|id| module.globals[id].body())
                 .into_iter()
                 .for_each(|body| writer.instruction(body, id)),
-            Excerpt::Node(id) => match self.tables.numbers.of_nodes[id] {
+            Excerpt::Node(id) => match self.tables.numbers.of_nodes[id].get() {
                 UNNUMBERED => put!(writer, id),
                 _ => module.metadata.node(id).into_iter().for_each(|node| writer.node_contents(node)),
             },

@@ -92,7 +92,7 @@ impl FieldPlans {
 impl Piece for MdId {
     #[inline]
     fn put(self, writer: &mut Writer<'_>) {
-        match writer.context.numbers.of_nodes[self] {
+        match writer.context.numbers.of_nodes[self].get() {
             UNNUMBERED => writer.inline_metadata(self),
             number => put!(writer, "!", number),
         }
@@ -182,8 +182,8 @@ impl Writer<'_> {
         put!(self, "}");
     }
 
-    pub fn node_definition(&mut self, number: usize) {
-        let Some(node) = self.module.metadata.node(self.context.numbers.nodes[number]) else { return };
+    pub fn node_definition(&mut self, number: usize, id: MdId) {
+        let Some(node) = self.module.metadata.node(id) else { return };
         put!(self, "!", number, " = ");
         self.node_contents(node);
         if !self.has(Feature::DebugNodes) {

@@ -1,6 +1,7 @@
 //! Prints a module as its own release's `llvm-dis` does.
 //!
-//! Everything is numbered first. Globals and runs of metadata are then formatted independently of each other.
+//! Globals and runs of metadata are formatted independently of each other. One thread numbers what each mentions, just
+//! ahead of that.
 
 #[macro_use]
 mod writer;
@@ -21,13 +22,13 @@ mod type_search;
 
 use std::io::{self, Write};
 use std::mem;
-use std::ops::Range;
 
 use llconv_ir::summary::SummaryFeature;
-use llconv_ir::{Global, GlobalId, GlobalKind, Module, parallel};
+use llconv_ir::{AttributeSetId, Global, GlobalId, GlobalKind, MdId, Module, parallel};
 
 pub use attributes::attributes_in_order;
 pub use excerpt::{Excerpt, Excerpts};
+use numbering::Walk;
 use writer::{Context, Tables, Writer};
 
 /// About how many lines one task formats.
@@ -39,34 +40,56 @@ const TASK_LINES: usize = 500;
 /// unfold beyond [`llconv_ir::limits::UNFOLDED`], the text would outgrow the module's allowance,
 /// or a debug field holds the wrong kind of metadata.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
-    let lines = module.metadata.count() + module.globals.iter().map(|(_, global)| line_count(global)).sum::<usize>();
-    let tables = Tables::new(module, lines);
+    let tables = Tables::new(module);
     let context = Context::new(module, module_id, &tables);
-    let parts = outline(&context);
-    let tasks = split_into_tasks(module, &parts);
-    let format = |task: &&[Part], buffer: &mut Vec<u8>| {
-        let mut writer = Writer::new(&context, mem::take(buffer));
+    let mut walk = Walk::start(module, &tables.globals, &tables.numbers);
+    print_parts(&context, &global_parts(&context), out, &mut |id| walk.global(id))?;
+    print_parts(&context, &closing_parts(&walk), out, &mut |_| {})
+}
+
+/// `prepare` sees each global, in order, before it is formatted.
+fn print_parts(
+    context: &Context<'_>,
+    parts: &[Part<'_>],
+    out: &mut dyn Write,
+    prepare: &mut dyn FnMut(GlobalId),
+) -> io::Result<()> {
+    let line_count = |part: &Part<'_>| part.line_count(context.module);
+    let tasks = parallel::runs_of(parts, TASK_LINES, line_count).inspect(|task| {
+        let globals = task.iter().filter_map(|part| if let Part::Global(id) = *part { Some(id) } else { None });
+        globals.for_each(&mut *prepare);
+    });
+    let format = |task: &[Part<'_>], buffer: &mut Vec<u8>| {
+        buffer.clear();
+        let mut writer = Writer::new(context, mem::take(buffer));
         task.iter().for_each(|part| writer.part(part));
         context.count_printed(&writer.out);
         *buffer = writer.out;
     };
-    parallel::stream(lines, &tasks, format, |text| context.check().and_then(|()| out.write_all(text)))
+    let lines = parts.iter().map(line_count).sum();
+    parallel::stream(lines, tasks, format, |text| context.check().and_then(|()| out.write_all(text)))
 }
 
 /// A stretch of the output.
-enum Part {
+enum Part<'a> {
     Header,
     BlankLine,
     Global(GlobalId),
     /// Attribute groups and named metadata.
-    Tables,
-    /// The metadata nodes with these numbers.
-    Nodes(Range<usize>),
+    Tables(&'a [AttributeSetId]),
+    /// Metadata nodes, and the number of the first.
+    Nodes(usize, &'a [MdId]),
     Summary,
 }
 
-fn line_count(global: &Global) -> usize {
-    1 + global.body().map_or(0, |body| body.insts.len())
+impl Part<'_> {
+    fn line_count(&self, module: &Module) -> usize {
+        match *self {
+            Part::Global(id) => 1 + module.globals[id].body().map_or(0, |body| body.insts.len()),
+            Part::Nodes(_, nodes) => nodes.len(),
+            _ => 0,
+        }
+    }
 }
 
 /// Variables, aliases, ifuncs and functions are printed, searched and numbered in that order.
@@ -79,7 +102,7 @@ fn section(global: &Global) -> u8 {
     }
 }
 
-fn outline(context: &Context<'_>) -> Vec<Part> {
+fn global_parts(context: &Context<'_>) -> Vec<Part<'static>> {
     let mut parts = vec![Part::Header];
     let mut previous = None;
     for &id in &context.globals {
@@ -89,42 +112,32 @@ fn outline(context: &Context<'_>) -> Vec<Part> {
         }
         parts.push(Part::Global(id));
     }
-    parts.push(Part::Tables);
-    let count = context.numbers.nodes.len();
-    parts.extend((count > 0).then_some(Part::BlankLine));
-    parts.extend((0..count).step_by(TASK_LINES).map(|start| Part::Nodes(start..count.min(start + TASK_LINES))));
+    parts
+}
+
+fn closing_parts<'w>(walk: &'w Walk<'_>) -> Vec<Part<'w>> {
+    let mut parts = vec![Part::Tables(&walk.groups)];
+    parts.extend((!walk.nodes.is_empty()).then_some(Part::BlankLine));
+    parts.extend(
+        (0..).step_by(TASK_LINES).zip(walk.nodes.chunks(TASK_LINES)).map(|(first, run)| Part::Nodes(first, run)),
+    );
     parts.push(Part::Summary);
     parts
 }
 
-fn split_into_tasks<'a>(module: &Module, parts: &'a [Part]) -> Vec<&'a [Part]> {
-    let mut lines = 0;
-    let ends_task = |part: &Part| {
-        lines += match part {
-            Part::Global(id) => line_count(&module.globals[*id]),
-            Part::Nodes(range) => range.len(),
-            _ => 0,
-        };
-        let is_full = lines >= TASK_LINES;
-        if is_full {
-            lines = 0;
-        }
-        is_full
-    };
-    parts.split_inclusive(ends_task).collect()
-}
-
 impl Writer<'_> {
-    fn part(&mut self, part: &Part) {
-        match part {
+    fn part(&mut self, part: &Part<'_>) {
+        match *part {
             Part::Header => self.header(),
             Part::BlankLine => put!(self, "\n"),
-            Part::Global(id) => self.global(*id),
-            Part::Tables => {
-                self.attribute_groups();
+            Part::Global(id) => self.global(id),
+            Part::Tables(groups) => {
+                self.attribute_groups(groups);
                 self.named_metadata();
             }
-            Part::Nodes(range) => range.clone().for_each(|number| self.node_definition(number)),
+            Part::Nodes(first, nodes) => {
+                (first..).zip(nodes).for_each(|(number, &id)| self.node_definition(number, id))
+            }
             Part::Summary => {
                 let (index, is_printed) = (self.module.summary.as_deref(), self.has(SummaryFeature::Text));
                 index

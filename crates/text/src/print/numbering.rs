@@ -1,45 +1,58 @@
 //! Numbers unnamed globals, attribute groups and metadata nodes in the order in which LLVM meets them.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use llconv_ir::{
-    Arena, AttributeSetId, Body, Feature, Field, Global, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, Position,
-    TypeId,
+    Arena, AttributeSetId, Body, Feature, Field, GlobalId, Id, IdTable, MdId, Module, Node, NodeKind, Position, TypeId,
 };
 
 use crate::dialect::Syntax;
 
 pub(super) const UNNUMBERED: u32 = u32::MAX;
 
-pub(super) struct Numbers {
-    pub of_globals: Arena<GlobalId, u32>,
-    pub of_groups: Arena<AttributeSetId, u32>,
-    pub groups: Vec<AttributeSetId>,
-    pub of_nodes: Arena<MdId, u32>,
-    pub nodes: Vec<MdId>,
-}
+/// A number that one thread sets while others print with those that it has set before.
+pub(super) struct Number(AtomicU32);
 
-impl Numbers {
-    /// `globals` are in the order in which they are printed.
-    pub fn new(module: &Module, globals: &[GlobalId]) -> Numbers {
-        let mut numbers = Numbers {
-            of_globals: Arena::filled(module.globals.count(), UNNUMBERED),
-            of_groups: Arena::filled(module.attributes.set_ids().len(), UNNUMBERED),
-            groups: Vec::new(),
-            of_nodes: Arena::filled(module.metadata.count(), UNNUMBERED),
-            nodes: Vec::new(),
-        };
-        for (number, &id) in globals.iter().filter(|&&id| module.globals[id].name().is_empty()).enumerate() {
-            numbers.of_globals[id] = number as u32;
-        }
-        let (locations, table_numbers) = (vec![IdTable::default()], Arena::filled(module.metadata.count(), 0));
-        let mut walk = Walk { module, numbers, pending: Vec::new(), locations, table_numbers };
-        walk.module(globals.iter().map(|&id| &module.globals[id]));
-        walk.numbers
+impl Number {
+    fn table<I>(len: usize) -> Arena<I, Number> {
+        (0..len).map(|_| Number(UNNUMBERED.into())).collect()
+    }
+
+    #[inline]
+    pub fn get(&self) -> u32 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline]
+    fn set(&self, number: usize) {
+        self.0.store(number as u32, Relaxed);
     }
 }
 
-struct Walk<'a> {
+pub(super) struct Numbers {
+    pub of_globals: Arena<GlobalId, u32>,
+    pub of_groups: Arena<AttributeSetId, Number>,
+    pub of_nodes: Arena<MdId, Number>,
+}
+
+impl Numbers {
+    /// `globals` are in the order in which they are printed. Groups and nodes get their numbers from a [`Walk`].
+    pub fn new(module: &Module, globals: &[GlobalId]) -> Numbers {
+        let mut of_globals = Arena::filled(module.globals.count(), UNNUMBERED);
+        for (number, &id) in globals.iter().filter(|&&id| module.globals[id].name().is_empty()).enumerate() {
+            of_globals[id] = number as u32;
+        }
+        let of_groups = Number::table(module.attributes.set_ids().len());
+        Numbers { of_globals, of_groups, of_nodes: Number::table(module.metadata.count()) }
+    }
+}
+
+pub(super) struct Walk<'a> {
     module: &'a Module,
-    numbers: Numbers,
+    numbers: &'a Numbers,
+    /// By their numbers.
+    pub groups: Vec<AttributeSetId>,
+    pub nodes: Vec<MdId>,
     pending: Vec<MdId>,
     /// The number of each location that is not distinct. Each body starts a table, to keep them small.
     locations: Vec<IdTable<u32>>,
@@ -51,23 +64,28 @@ struct Walk<'a> {
 type LocationKey = ([Option<MdId>; 2], [u64; 2]);
 
 impl<'a> Walk<'a> {
-    fn module(&mut self, globals: impl Iterator<Item = &'a Global> + Clone) {
-        let module = self.module;
-        for global in globals.clone() {
+    /// Numbers all but what only functions' attachments and bodies use.
+    pub fn start(module: &'a Module, globals: &[GlobalId], numbers: &'a Numbers) -> Walk<'a> {
+        let (locations, table_numbers) = (vec![IdTable::default()], Arena::filled(module.metadata.count(), 0));
+        let (groups, nodes, pending) = Default::default();
+        let mut walk = Walk { module, numbers, groups, nodes, pending, locations, table_numbers };
+        for global in globals.iter().map(|&id| &module.globals[id]) {
             if let Some(function) = global.function() {
-                self.group(module.attributes[function.attributes].function);
+                walk.group(module.attributes[function.attributes].function);
             } else {
-                global.attachments.iter().for_each(|attachment| self.node(attachment.node));
-                self.group(global.variable().map_or(AttributeSetId::EMPTY, |variable| variable.attributes));
+                global.attachments.iter().for_each(|attachment| walk.node(attachment.node));
+                walk.group(global.variable().map_or(AttributeSetId::EMPTY, |variable| variable.attributes));
             }
         }
-        module.metadata.named.iter().flat_map(|named| &named.operands).flatten().for_each(|&id| self.node(id));
-        for global in globals.filter(|global| global.function().is_some()) {
-            global.attachments.iter().for_each(|attachment| self.node(attachment.node));
-            if let Some(body) = global.body() {
-                self.body(body);
-            }
-        }
+        module.metadata.named.iter().flat_map(|named| &named.operands).flatten().for_each(|&id| walk.node(id));
+        walk
+    }
+
+    /// Numbers the rest of what the text of a global mentions. They must come in order.
+    pub fn global(&mut self, id: GlobalId) {
+        let global = &self.module.globals[id];
+        global.attachments.iter().for_each(|attachment| self.node(attachment.node));
+        global.body().into_iter().for_each(|body| self.body(body));
     }
 
     fn body(&mut self, body: &Body) {
@@ -79,9 +97,7 @@ impl<'a> Walk<'a> {
         for id in body.instructions() {
             let inst = &body[id];
             let call = inst.op.call();
-            if inst.op.may_use_metadata() {
-                body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.node(node)));
-            }
+            body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.node(node)));
             if let Some(call) = call {
                 self.group(self.module.attributes[call.attributes].function);
             }
@@ -93,22 +109,22 @@ impl<'a> Walk<'a> {
     }
 
     fn group(&mut self, set: AttributeSetId) {
-        let Numbers { of_groups, groups, .. } = &mut self.numbers;
+        let (number, groups) = (&self.numbers.of_groups[set], &mut self.groups);
         if set != AttributeSetId::EMPTY
-            && of_groups[set] == UNNUMBERED
+            && number.get() == UNNUMBERED
             && self.module.release.has(Feature::AttributeGroups)
         {
-            of_groups[set] = groups.len() as u32;
+            number.set(groups.len());
             groups.push(set);
         }
     }
 
     #[inline]
     fn node(&mut self, root: MdId) {
-        if self.numbers.of_nodes[root] == UNNUMBERED {
+        if self.numbers.of_nodes[root].get() == UNNUMBERED {
             self.enter(root);
             while let Some(id) = self.pending.pop() {
-                if self.numbers.of_nodes[id] == UNNUMBERED {
+                if self.numbers.of_nodes[id].get() == UNNUMBERED {
                     self.enter(id);
                 }
             }
@@ -122,18 +138,18 @@ impl<'a> Walk<'a> {
             return;
         }
         if let Some(number) = self.equal_location(node) {
-            self.numbers.of_nodes[id] = number;
+            self.numbers.of_nodes[id].set(number as usize);
             return;
         }
-        self.numbers.of_nodes[id] = self.numbers.nodes.len() as u32;
-        self.numbers.nodes.push(id);
+        self.numbers.of_nodes[id].set(self.nodes.len());
+        self.nodes.push(id);
         if node.kind == NodeKind::Subprogram && release.has(Syntax::ContainingTypeFirst) {
             use Field::*;
             let order = [File, Scope, Type, ContainingType, Unit, TemplateParams, Declaration, RetainedNodes];
             self.pending.extend(order.iter().rev().filter_map(|&field| node.reference(field)));
         } else {
             for &reference in node.references.iter().rev() {
-                if let Some(id) = reference.filter(|&id| self.numbers.of_nodes[id] == UNNUMBERED) {
+                if let Some(id) = reference.filter(|&id| self.numbers.of_nodes[id].get() == UNNUMBERED) {
                     self.pending.push(id);
                 }
             }
@@ -142,7 +158,7 @@ impl<'a> Walk<'a> {
 
     /// The number of an earlier location that equals this node. Otherwise a location is noted under the next number.
     fn equal_location(&mut self, node: Node<'a>) -> Option<u32> {
-        let (module, nodes) = (self.module, &self.numbers.nodes);
+        let (module, nodes) = (self.module, &self.nodes);
         let key = location_key(module, node)?;
         let table = key.0[1].or(key.0[0]).map_or(1, |id| {
             let number = &mut self.table_numbers[id];

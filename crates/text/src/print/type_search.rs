@@ -2,7 +2,7 @@
 
 use llconv_ir::{
     Arena, Attribute, AttributeListId, Body, ConstId, ConstantKind, Feature, Global, GlobalId, InstId, Md, MdId,
-    Module, Op, Payload, Type, TypeId, Value, ValueKind,
+    Module, Op, Payload, Type, TypeId, Value, ValueKind, parallel,
 };
 
 use crate::dialect::Syntax;
@@ -13,11 +13,18 @@ pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, g
     let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(module);
     let mut search = Search::new(module, searches_metadata);
     roots.for_each(|ty| search.ty(ty));
-    let globals = globals.iter().map(|&id| &module.globals[id]);
-    globals.clone().for_each(|global| search.global(global));
+    let mut globals: Vec<&Global> = globals.iter().map(|&id| &module.globals[id]).collect();
+    // What a run has seen twice, a search of the whole module would have too.
+    let first_met = |run: &mut [&Global]| {
+        let mut search = Search::new(module, searches_metadata);
+        run.iter().for_each(|global| search.global(global));
+        search.roots
+    };
+    let runs = parallel::map_runs(&mut globals, |global| global.body().map_or(1, Body::size), first_met);
+    runs.into_iter().flatten().for_each(|ty| search.ty(ty));
     module.metadata.named.iter().flat_map(|named| &named.operands).flatten().for_each(|&id| search.node(id));
     // LLVM overlooks these, and then prints text that it cannot read.
-    globals.flat_map(|global| &global.attachments).for_each(|attachment| search.node(attachment.node));
+    globals.iter().flat_map(|global| &global.attachments).for_each(|attachment| search.node(attachment.node));
     search.found
 }
 
@@ -30,6 +37,8 @@ fn metadata_holds_named_structs(module: &Module) -> bool {
 struct Search<'a> {
     module: &'a Module,
     found: Vec<TypeId>,
+    /// Those of them that were not found within another.
+    roots: Vec<TypeId>,
     seen_types: Arena<TypeId, bool>,
     seen_constants: Arena<ConstId, bool>,
     seen_lists: Arena<AttributeListId, bool>,
@@ -46,6 +55,7 @@ impl Search<'_> {
         Search {
             module,
             found: Vec::new(),
+            roots: Vec::new(),
             seen_types: Arena::filled(module.types.count(), false),
             seen_constants: Arena::filled(module.constants.count(), false),
             seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
@@ -141,6 +151,7 @@ impl Search<'_> {
 
     fn new_type(&mut self, root: TypeId) {
         let claims_early = self.module.release.has(Syntax::TypesClaimedEarly);
+        self.roots.push(root);
         let mut pending = vec![(root, true)];
         while let Some((ty, is_claimed)) = pending.pop() {
             if !is_claimed && !first_sight(&mut self.seen_types[ty]) {

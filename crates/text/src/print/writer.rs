@@ -58,11 +58,11 @@ pub(super) struct Context<'a> {
 }
 
 impl Tables {
-    pub fn new(module: &Module, lines: usize) -> Tables {
+    pub fn new(module: &Module) -> Tables {
         let mut globals = module.globals.order().to_vec();
         globals.sort_by_key(|&id| super::section(&module.globals[id]));
         let (numbers, types) =
-            parallel::join(lines, || Numbers::new(module, &globals), || TypeNames::new(module, &globals));
+            parallel::join(module.size(), || Numbers::new(module, &globals), || TypeNames::new(module, &globals));
         Tables {
             globals,
             numbers,

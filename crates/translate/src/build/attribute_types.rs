@@ -28,28 +28,35 @@ fn element_typed(module: &Module, callee: Value, release: Release) -> Vec<usize>
     ELEMENT_TYPED.iter().filter(|row| Some(row.0) == base && row.2 <= release).map(|row| row.1).collect()
 }
 
-fn with_attribute(attributes: &mut Attributes, list: AttributeListId, index: usize, new: Attribute) -> AttributeListId {
-    attributes.edit(list, Place::Param(index), |set| set.push(new))
+/// `list` with an attribute on each of these parameters.
+fn with_attributes(
+    attributes: &mut Attributes,
+    list: AttributeListId,
+    new: impl IntoIterator<Item = (usize, Attribute)>,
+) -> AttributeListId {
+    let edit = |(index, new)| (Place::Param(index), |set: &mut Vec<Attribute>| set.push(new));
+    attributes.edit_each(list, new.into_iter().map(edit))
 }
 
 /// `list` with the types that `release` wants on parameters whose pointees `pointee` gives.
 fn completed(
     attributes: &mut Attributes,
-    mut list: AttributeListId,
+    list: AttributeListId,
     release: Release,
     pointee: impl Fn(usize) -> Option<TypeId>,
 ) -> AttributeListId {
+    let mut typed = Vec::new();
     for index in 0..attributes[list].params.len() {
         for kind in TYPED_LATER {
             if attributes.find(attributes[list].params[index], kind) == Some(&Payload::None)
                 && kind.argument(release) == Argument::Type
                 && let Some(ty) = pointee(index)
             {
-                list = with_attribute(attributes, list, index, Attribute::Known(kind, Payload::Type(ty)));
+                typed.push((index, Attribute::Known(kind, Payload::Type(ty))));
             }
         }
     }
-    list
+    with_attributes(attributes, list, typed)
 }
 
 /// Copies pointees into the attributes that `release` wants them in, and says whether there were any.
@@ -66,7 +73,7 @@ pub(crate) fn add(cx: &mut Context<'_>, release: Release) -> bool {
             && release.has(Accepts::InterruptFrameByVal)
             && !params.is_empty()
         {
-            function.attributes = with_attribute(attributes, function.attributes, 0, AttributeKind::ByVal.into());
+            function.attributes = with_attributes(attributes, function.attributes, [(0, AttributeKind::ByVal.into())]);
         }
         function.attributes =
             completed(attributes, function.attributes, release, |index| types.pointee(*params.get(index)?));
@@ -76,7 +83,7 @@ pub(crate) fn add(cx: &mut Context<'_>, release: Release) -> bool {
     edit_calls(
         cx,
         |_, _| true,
-        |module, body, id, mut list| {
+        |module, body, id, list| {
             let operands = body.operands(id);
             let wanted = element_typed(module, operands[0], release);
             if wanted.is_empty() && !has_untyped {
@@ -85,10 +92,9 @@ pub(crate) fn add(cx: &mut Context<'_>, release: Release) -> bool {
             let pointees: Vec<_> =
                 operands[1..].iter().map(|&a| module.types.pointee(module.type_in(body, a))).collect();
             let pointee = |index: usize| pointees.get(index).copied().flatten();
-            for (index, ty) in wanted.into_iter().filter_map(|index| Some((index, pointee(index)?))) {
-                let attribute = Attribute::Known(AttributeKind::ElementType, Payload::Type(ty));
-                list = with_attribute(&mut module.attributes, list, index, attribute);
-            }
+            let typed =
+                |index| Some((index, Attribute::Known(AttributeKind::ElementType, Payload::Type(pointee(index)?))));
+            let list = with_attributes(&mut module.attributes, list, wanted.into_iter().filter_map(typed));
             completed(&mut module.attributes, list, release, pointee)
         },
     );

@@ -6,14 +6,12 @@ use std::mem;
 
 use hashbrown::{HashMap, HashSet};
 use llconv_ir::{
-    Arena, Block, BlockId, Body, ConstId, Constant, ConstantKind, GlobalId, InstId, Module, Op, Releases, TypeId,
-    Value, ValueKind,
+    Arena, Block, BlockId, Body, ConstId, Constant, ConstantKind, Detours, Folder, GlobalId, InstId, Module, Op,
+    Releases, TypeId, Value, ValueKind,
 };
 
-use crate::build::edges::route_through;
 use crate::context::{INSTRUCTION_BYTES, check_growth};
 use crate::{Context, Refusal};
-use llconv_ir::Folder;
 
 use crate::rules;
 
@@ -217,6 +215,7 @@ impl Expander<'_> {
     fn lay_out_edges(&mut self) {
         let body = &mut *self.body;
         let mut ahead: HashMap<BlockId, Vec<BlockId>> = HashMap::new();
+        let mut detours = Detours::default();
         for &(from, to) in &self.edges {
             let middle = self.edge_blocks[&(from, to)];
             let can_split = body.terminator(from).is_some_and(|id| match body[id].op {
@@ -224,7 +223,7 @@ impl Expander<'_> {
                 op => matches!(op, Op::Br | Op::Switch),
             });
             if can_split {
-                route_through(body, from, middle, to);
+                detours.add(body, from, middle, to);
                 ahead.entry(to).or_default().push(middle);
             } else {
                 let computed = mem::take(&mut body.blocks[middle].insts);
@@ -232,6 +231,7 @@ impl Expander<'_> {
                 body.blocks[from].insts.insert_from_slice(end, &computed);
             }
         }
+        detours.finish(body);
         let with_edges = |block: BlockId| ahead.remove(&block).unwrap_or_default().into_iter().chain([block]);
         body.layout = mem::take(&mut body.layout).into_iter().flat_map(with_edges).collect();
     }

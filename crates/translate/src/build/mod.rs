@@ -6,7 +6,6 @@ pub(crate) mod attribute_sets;
 pub(crate) mod attribute_types;
 pub(crate) mod constant_expressions;
 pub(crate) mod constants;
-pub(crate) mod edges;
 pub(crate) mod float_bits;
 pub(crate) mod globals;
 pub(crate) mod ignored_names;

@@ -1,9 +1,30 @@
 //! Replaces types throughout a module.
 
+use hashbrown::HashMap;
 use llconv_ir::{
     Arena, Attribute, AttributeListId, AttributeSetId, ConstId, Constant, ConstantKind, Module, Op, Payload, Type,
     TypeId, Types, Value,
 };
+
+/// The structs without a body, so that none is made twice.
+pub(crate) struct OpaqueStructs(HashMap<Box<[u8]>, TypeId>);
+
+impl OpaqueStructs {
+    pub(crate) fn new(types: &Types) -> OpaqueStructs {
+        let mut by_name = HashMap::new();
+        for id in types.ids() {
+            if let Type::Named { name, body: None } = &types[id] {
+                by_name.entry(name.clone()).or_insert(id);
+            }
+        }
+        OpaqueStructs(by_name)
+    }
+
+    pub(crate) fn named(&mut self, types: &mut Types, name: &str) -> TypeId {
+        let make = |name: &_| types.intern(Type::Named { name: Box::clone(name), body: None });
+        *self.0.entry(name.as_bytes().into()).or_insert_with_key(make)
+    }
+}
 
 /// What stands for each type. Types newer than the map stand for themselves.
 pub(crate) struct TypeMap(Arena<TypeId, Option<TypeId>>);

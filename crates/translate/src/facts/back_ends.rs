@@ -24,6 +24,7 @@ use crate::Route;
 /// A line of architectures, then rows of `cells | class of types | operations`. Each cell is the last release whose
 /// `llc` fails, or calls a function that is missing or wrong. Written by `tools/generate_back_ends.py`.
 const PROBED: &str = include_str!("back_ends.txt");
+const CELL_WIDTH: usize = 4;
 
 /// Operations, a class of types, the architectures, and the releases with the fault. A final `*` stands for any text.
 type Fault = (&'static str, &'static str, fn(Triple) -> bool, Releases);
@@ -172,8 +173,11 @@ fn probed(triple: Triple) -> impl Iterator<Item = (Release, &'static str, &'stat
     let mut architectures = lines.next().unwrap_or_default().split(' ');
     let column = architectures.position(|name| Triple::parse(name.as_bytes()).architecture == wanted);
     lines.filter_map(move |line| {
-        let mut parts = line.split(" | ");
-        let last = Release::from_version(parts.next()?.split_ascii_whitespace().nth(column.unwrap_or(0))?)?;
+        // Most cells are empty, and finding that out by their width is several times quicker than splitting the line.
+        let cell =
+            line.get(CELL_WIDTH * column.unwrap_or(0)..)?.get(..CELL_WIDTH).filter(|cell| !cell.contains('-'))?;
+        let last = Release::from_version(cell.trim_ascii())?;
+        let mut parts = line.split('|').skip(1).map(str::trim_ascii);
         let (class, operations) = (parts.next()?, parts.next()?);
         let is_portable = !matches!(operations, "atomic" | "move" | "arithmetic" | "rounding");
         (column.is_some() || is_portable).then_some((last, class, operations))

@@ -7,7 +7,7 @@ use llconv_ir::{
 
 use super::{Consumer, Steps};
 use crate::build::module_flags::wrap_integer;
-use crate::build::retype::{TypeMap, normalized};
+use crate::build::retype::{OpaqueStructs, TypeMap, normalized};
 use crate::facts::opencl::{ACCESSES, GENERIC};
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -167,14 +167,14 @@ fn simplify_handles(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     cx.log.applied(&HANDLE);
+    let mut opaque = OpaqueStructs::new(&cx.module.types);
     let map = TypeMap::new(&mut cx.module.types, |types, id| {
         if types.pointee(id).and_then(|pointee| name_of(types, pointee)).is_some_and(|name| name == "sampler_t") {
             return Some(TypeId::I32);
         }
         let name = name_of(types, id).filter(|name| name.starts_with("image"))?;
         let name = format!("opencl.{}_t", without_access(name.strip_suffix("_t")?)?);
-        let plain = Type::Named { name: name.into_bytes().into(), body: None };
-        Some(types.ids().find(|&other| types[other] == plain).unwrap_or_else(|| types.intern(plain)))
+        Some(opaque.named(types, &name))
     });
     map.apply(cx.module, normalized);
     repair::drop_unsuitable_attributes(cx.module);

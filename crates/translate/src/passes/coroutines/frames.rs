@@ -11,7 +11,7 @@ use crate::{Context, Ops, Refusal};
 
 pub(super) fn state_alignments(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut layouts = cx.layouts();
-    for (function, calls) in calls_of(cx, &["align"]) {
+    for (function, _) in calls_of(cx, &["align"]) {
         let Some(body) = cx.module.globals[function].body() else { continue };
         let alignments = body.instructions().filter_map(|id| match body[id].op {
             Op::Alloca { align: Some(align), .. } => Some(align),
@@ -20,7 +20,7 @@ pub(super) fn state_alignments(cx: &mut Context<'_>) -> Result<(), Refusal> {
         });
         let bytes = alignments.max().map_or(1, |align| align.bytes());
         cx.log.applied(&ALIGNMENT);
-        cx.rewrite_function(function, |b, _, id| match calls.contains(&id) {
+        cx.rewrite_function(function, |b, _, id| match called(b.module, b.body, id) == Some("align") {
             true => Ok(Edit::Replace(b.module.int(b.body[id].ty, bytes as i64))),
             false => Ok(Edit::Keep),
         })?;

@@ -40,7 +40,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         mark_unsplit(cx);
     }
     if AWAIT.covers(cx.target) {
-        awaiting::call_wrappers(cx);
+        awaiting::call_wrappers(cx)?;
     }
     if RAMP.covers(cx.target) {
         ramp::ask_ends(cx)?;

@@ -2,7 +2,7 @@
 
 use llconv_ir::dwarf::{self, checksum, emission, flag, language, name_table, subprogram_flag, tag};
 use llconv_ir::{
-    Draft, Feature, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, Release, Releases, TypeId, limits,
+    Draft, Feature, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, Release, Releases, Slot, TypeId, limits,
 };
 
 use super::{DETAIL, Fields};
@@ -37,11 +37,19 @@ pub(super) fn convert(cx: &mut Context<'_>) {
         .map(|table| table.iter().filter(is_crossed).flat_map(|row| row.0).fold(0, |mask, bit| mask | bit));
     let mut converter =
         Converter { route: cx.route(), module: cx.module, log: &mut cx.log, changed_flags, changed_subprogram_flags };
+    let number = |&(_, slot): &(FieldSpec, Slot)| if let Slot::Number(slot) = slot { Some(slot) } else { None };
+    // Most nodes are locations, and a target lacks only numbers of theirs.
+    let of_locations: Option<Vec<_>> = missing[NodeKind::Location as usize].iter().map(number).collect();
+    if let Some(slots) = &of_locations {
+        losses[NodeKind::Location as usize] = converter.module.metadata.clear_in_locations(slots);
+    }
     for id in converter.module.metadata.ids() {
-        let Some(mut kind) = converter.module.metadata.node_kind(id) else { continue };
-        if !matches!(kind, NodeKind::Location | NodeKind::Tuple | NodeKind::Expression) {
-            kind = converter.node(id, kind);
-        }
+        let kind = match converter.module.metadata.node_kind(id) {
+            None => continue,
+            Some(NodeKind::Location) if of_locations.is_some() => continue,
+            Some(kind @ (NodeKind::Location | NodeKind::Tuple | NodeKind::Expression)) => kind,
+            Some(kind) => converter.node(id, kind),
+        };
         for ((_, slot), count) in missing[kind as usize].iter().zip(&mut losses[kind as usize]) {
             *count += u64::from(converter.module.metadata.clear(id, *slot));
         }

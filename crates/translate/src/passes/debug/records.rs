@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use llconv_ir::dwarf::op;
 use llconv_ir::{
-    Arena, Attachment, Body, DebugRecord, Feature, GlobalId, InstId, KindId, Md, MdId, Metadata, Module, Node,
+    Attachment, Body, DebugRecord, Feature, GlobalId, IdSet, InstId, KindId, Md, MdId, Metadata, Module, Node,
     NodeKind, Op, Release, Type, TypeId, Value, ValueKind, intrinsics,
 };
 
@@ -92,14 +92,18 @@ pub(super) fn convert(cx: &mut Context<'_>) {
     }
     let may_lack_operations = target < source || !target.has(DebugInfo::StackExpressions);
     let first_new = metadata.count();
-    let mut rewriter =
-        Rewriter { source, target, inexpressible: Arena::filled(first_new, false), derived: HashMap::new() };
+    let mut rewriter = Rewriter {
+        source,
+        target,
+        inexpressible: IdSet::default(),
+        derived: HashMap::new(),
+        by_elements: HashMap::new(),
+    };
     if may_lack_operations {
-        for &id in &ids {
-            rewriter.inexpressible[id] = expressions::for_target(elements(metadata, id.into()), target).is_none();
-        }
+        let is_inexpressible = |&id: &MdId| expressions::for_target(elements(metadata, id.into()), target).is_none();
+        rewriter.inexpressible.extend(ids.iter().copied().filter(is_inexpressible));
     }
-    for (function, records) in cx.find(Ops::DEBUG, |module, body, id| rewriter.may_change(module, body, id)) {
+    for (function, records) in cx.find(Ops::DEBUG, |_, body, id| rewriter.may_change(body, id)) {
         let mut losses = 0;
         retain_among(cx.module, function, &records, |module, body, id| rewriter.record(module, body, id, &mut losses));
         cx.note_new_ops(function, Ops::DEBUG_VALUE);
@@ -144,28 +148,54 @@ fn is_address(module: &Module, body: &Body, location: Value) -> bool {
 struct Rewriter {
     source: Release,
     target: Release,
-    inexpressible: Arena<MdId, bool>,
-    derived: HashMap<Vec<u64>, Value>,
+    inexpressible: IdSet<MdId>,
+    derived: HashMap<Derivation, Value>,
+    by_elements: HashMap<Vec<u64>, Value>,
+}
+
+/// An expression that is made of others. Many records may share a long one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Derivation {
+    Fragment(Value),
+    /// An offset from an address, a load, and the other's fragment.
+    InMemory {
+        offset: Value,
+        fragment_of: Value,
+    },
+    WithoutFirst(usize, Value),
 }
 
 impl Rewriter {
-    fn expression(&mut self, module: &mut Module, elements: Vec<u64>) -> Value {
-        *self.derived.entry(elements).or_insert_with_key(|elements| module.metadata.add_expression(elements).into())
+    fn expression(&mut self, module: &mut Module, derivation: Derivation) -> Value {
+        *self.derived.entry(derivation).or_insert_with(|| {
+            let of = |expression| elements(&module.metadata, expression);
+            let fragment = |expression| expressions::split_fragment(of(expression)).1;
+            let elements = match derivation {
+                Derivation::Fragment(whole) => fragment(whole).to_vec(),
+                Derivation::InMemory { offset, fragment_of } => {
+                    [of(offset), &[op::deref], fragment(fragment_of)].concat()
+                }
+                Derivation::WithoutFirst(count, whole) => of(whole)[count..].to_vec(),
+            };
+            *self.by_elements.entry(elements).or_insert_with_key(|elements| {
+                let id = module.metadata.add_expression(elements);
+                self.inexpressible.extend(expressions::for_target(elements, self.target).is_none().then_some(id));
+                id.into()
+            })
+        })
     }
 
-    fn can_express(&self, module: &Module, expression: Value) -> bool {
-        match expression.as_metadata().and_then(|id| self.inexpressible.get(id)) {
-            Some(&inexpressible) => !inexpressible,
-            None => expressions::for_target(elements(&module.metadata, expression), self.target).is_some(),
-        }
+    #[inline]
+    fn can_express(&self, expression: Value) -> bool {
+        !expression.as_metadata().is_some_and(|id| self.inexpressible.contains(&id))
     }
 
     /// False for other instructions, and for the plain values that most records are.
     #[inline]
-    fn may_change(&self, module: &Module, body: &Body, id: InstId) -> bool {
+    fn may_change(&self, body: &Body, id: InstId) -> bool {
         match (body[id].op, body.operands(id)) {
             (Op::Debug(DebugRecord::Value), &[location, _, expression]) => {
-                matches!(location.kind(), ValueKind::List(_)) || !self.can_express(module, expression)
+                matches!(location.kind(), ValueKind::List(_)) || !self.can_express(expression)
             }
             (op, _) => matches!(op, Op::Debug(_)),
         }
@@ -197,9 +227,9 @@ impl Rewriter {
         if lacks_lists && is_list(body) {
             self.unwrap_list(module, body, id);
         }
-        if (lacks_lists && is_list(body)) || !self.can_express(module, body.operands(id)[2]) {
+        if (lacks_lists && is_list(body)) || !self.can_express(body.operands(id)[2]) {
             *losses += 1;
-            let fragment = expressions::split_fragment(elements(&module.metadata, body.operands(id)[2])).1.to_vec();
+            let fragment = Derivation::Fragment(body.operands(id)[2]);
             body.operands_mut(id)[0] = module.undef(TypeId::I32);
             body.operands_mut(id)[2] = self.expression(module, fragment);
             return body[id].op != Op::Debug(DebugRecord::Declare);
@@ -210,7 +240,7 @@ impl Rewriter {
     /// An assignment whose value is not known still says where in memory the variable is.
     fn assignment(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         let &[mut location, variable, mut expression, _, address, offset] = body.operands(id) else { return };
-        if self.target.has(DebugInfo::Assignments) && self.can_express(module, offset) {
+        if self.target.has(DebugInfo::Assignments) && self.can_express(offset) {
             return;
         }
         let is_known = |value: Value| match value.kind() {
@@ -220,8 +250,7 @@ impl Rewriter {
             kind => !matches!(kind, ValueKind::Metadata(_)),
         };
         if !is_known(location) && is_known(address) {
-            let fragment = expressions::split_fragment(elements(&module.metadata, expression)).1;
-            let in_memory = [elements(&module.metadata, offset), &[op::deref], fragment].concat();
+            let in_memory = Derivation::InMemory { offset, fragment_of: expression };
             (location, expression) = (address, self.expression(module, in_memory));
         }
         body[id].op = Op::Debug(DebugRecord::Value);
@@ -231,11 +260,10 @@ impl Rewriter {
     /// Up to 4, the declaration of an argument that is passed by address started with a `DW_OP_deref` of no effect.
     fn old_declaration(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         if let &[location, _, expression] = body.operands(id)
-            && let (ValueKind::Param(_), [op::deref, rest @ ..]) =
-                (location.kind(), elements(&module.metadata, expression))
+            && let (ValueKind::Param(_), [op::deref, ..]) = (location.kind(), elements(&module.metadata, expression))
             && self.target.has(DebugInfo::StackExpressions)
         {
-            body.operands_mut(id)[2] = self.expression(module, rest.to_vec());
+            body.operands_mut(id)[2] = self.expression(module, Derivation::WithoutFirst(1, expression));
         }
     }
 
@@ -243,12 +271,11 @@ impl Rewriter {
     fn unwrap_list(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
         if let &[location, _, expression] = body.operands(id)
             && let ValueKind::List(group) = location.kind()
-            && let (&[only], [op::LLVM_arg, 0, rest @ ..]) =
+            && let (&[only], [op::LLVM_arg, 0, ..]) =
                 (body.group_operands(group), elements(&module.metadata, expression))
         {
-            let rest = rest.to_vec();
             body.operands_mut(id)[0] = only;
-            body.operands_mut(id)[2] = self.expression(module, rest);
+            body.operands_mut(id)[2] = self.expression(module, Derivation::WithoutFirst(2, expression));
         }
     }
 }

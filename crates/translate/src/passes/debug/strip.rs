@@ -1,5 +1,7 @@
 //! Removes debug info of any schema.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashSet;
 use llconv_ir::{Attachment, GlobalId, KindId, Md, MdId, Metadata, Module, Node, NodeKind, Op, TypeId, Value};
 
@@ -29,9 +31,11 @@ pub(super) fn strip(cx: &mut Context<'_>) {
     let named_count = module.metadata.named.len();
     module.metadata.named.retain(|named| !is_debug_list(&named.name));
     let mut found = named_count != module.metadata.named.len();
+    let mut loops = BTreeSet::new();
     for function in module.defined_functions() {
-        found |= strip_body(module, function, &globals);
+        found |= strip_body(module, function, &globals, &mut loops);
     }
+    loops.into_iter().for_each(|id| strip_loop(&mut module.metadata, id));
     for global in module.globals.all_mut() {
         found |= global.attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).count() > 0;
     }
@@ -48,19 +52,22 @@ pub(super) fn strip(cx: &mut Context<'_>) {
     }
 }
 
-/// Returns whether there was any.
-fn strip_body(module: &mut Module, function: GlobalId, intrinsics: &HashSet<GlobalId>) -> bool {
+/// Returns whether there was any. `loops` gets the nodes of its loops, which may hold locations too.
+fn strip_body(
+    module: &mut Module,
+    function: GlobalId,
+    intrinsics: &HashSet<GlobalId>,
+    loops: &mut BTreeSet<MdId>,
+) -> bool {
     let (mut found, heap_site) = (false, module.metadata.find_kind(b"heapallocsite"));
     let is_debug = |attachment: &Attachment| attachment.kind == KindId::ASSIGN_ID || Some(attachment.kind) == heap_site;
-    retain_instructions(module, function, |module, body, id| {
+    retain_instructions(module, function, |_, body, id| {
         found |= body[id].location.take().is_some();
         if body.attachments(id).iter().any(is_debug) {
             let kept: Vec<Attachment> = body.attachments(id).iter().copied().filter(|a| !is_debug(a)).collect();
             body.set_attachments(id, &kept);
         }
-        for attachment in body.attachments(id).iter().filter(|attachment| attachment.kind == KindId::LOOP) {
-            strip_loop(&mut module.metadata, attachment.node);
-        }
+        loops.extend(body.attachments(id).iter().filter(|each| each.kind == KindId::LOOP).map(|each| each.node));
         let is_ours = match body[id].op {
             Op::Debug(_) => true,
             Op::Call(_) if body[id].ty == TypeId::VOID => {

@@ -12,6 +12,9 @@ use super::{DEFAULT_ENVIRONMENT, PINNED, history};
 use crate::build::numbers::Numbers;
 use crate::facts::float_environment::{converts_to_unsigned, has_environment};
 
+/// How many of the latest stack slots are searched for one of the right type.
+const SHARED_SLOTS: usize = 64;
+
 impl Lowering<'_, '_> {
     pub(super) fn constrained(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
         let operation = name.strip_prefix("experimental.constrained.")?;
@@ -94,8 +97,7 @@ impl Lowering<'_, '_> {
     /// Stores a value in a slot, and returns that. No expansion holds one for long, so one for each type will do.
     fn pin(&mut self, value: Value, access: Access) -> Value {
         let (ty, body) = (self.type_of(value), &*self.body);
-        let first = body.blocks[body.layout[0]].insts.iter().copied();
-        let mut slots = first.take_while(|&id| self.support.is_added(self.function, id));
+        let mut slots = self.prologue().iter().rev().take(SHARED_SLOTS).copied();
         let known = slots.find(|&id| matches!(body[id].op, Op::Alloca { allocated, .. } if allocated == ty));
         let slot = known.map_or_else(|| self.stack_slot(ty), Value::from);
         self.store(value, slot, access);

@@ -77,7 +77,7 @@ fn rewrite_calls(
 ) -> Result<(), Refusal> {
     let Some(callee) = callee else { return Ok(()) };
     let calls_it = |_: &Module, body: &Body, id: InstId| {
-        Ops::of(&body[id].op) == Ops::CALL && body.operands(id)[0] == callee.into()
+        Ops::of(&body[id].op).intersects(Ops::CALL) && body.operands(id)[0] == callee.into()
     };
     cx.rewrite_where(Ops::CALL, calls_it, |b, log, id| Ok(rewrite(b, log, id)))
 }

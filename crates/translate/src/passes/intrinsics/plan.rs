@@ -1,13 +1,13 @@
 //! Decides, for each declaration of an intrinsic, what becomes of the calls to it.
 
-use llconv_ir::{Body, GlobalId, InstId, Module, Release, Releases, TypeId, intrinsics};
+use llconv_ir::{GlobalId, Release, Releases, TypeId, intrinsics};
 
 use super::declarations::declaration_for;
 use super::history::{self, Arguments};
 use super::support::Support;
 use super::{INEXPRESSIBLE, UNKNOWN, UNUSED, targets};
 use crate::facts::intrinsics::{IntrinsicFeature, UPGRADED};
-use crate::{Context, Ops, Refusal};
+use crate::{Context, Refusal};
 
 /// What becomes of the calls to one declaration.
 pub(super) struct Plan {
@@ -63,7 +63,7 @@ pub(super) fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Res
     let row = Some(history::newest_name(base)).filter(|name| is_unwanted && targets::has_row(name, era, route));
     if native.is_none() && !is_generic && row.is_none() {
         // LLVM checks the signature only where it is called.
-        if intrinsics::lookup(&name, target).is_some() && (target < era || is_called(cx, id)) {
+        if intrinsics::lookup(&name, target).is_some() && (target < era || support.is_called(cx.module, id)) {
             targets::may_pass_on(&name, base, era, route)?;
         }
         warn(cx, support, id, base);
@@ -91,15 +91,10 @@ fn plan_unknown(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Option
         return None;
     }
     // LLVM's own upgrade leaves such declarations behind.
-    (!is_called(cx, id)).then(|| {
+    (!support.is_called(cx.module, id)).then(|| {
         cx.log.applied(&UNUSED);
         Plan { name, base: "", era: support.target(), native: None, expands: true, row: None }
     })
-}
-
-fn is_called(cx: &mut Context<'_>, id: GlobalId) -> bool {
-    let calls_it = |_: &Module, body: &Body, call: InstId| body.operands(call).first() == Some(&id.into());
-    !cx.find(Ops::ANY_CALL, calls_it).is_empty()
 }
 
 fn warn(cx: &mut Context<'_>, support: &Support, id: GlobalId, name: &str) {

@@ -1,10 +1,9 @@
 //! Which intrinsics to expand though the target has them: those that it cannot compile or takes for something else,
 //! and those that the user names.
 
-use llconv_ir::{
-    Architecture, AttributeKind, DataLayout, FloatKind, GlobalId, Id, IdMap, InstId, Place, Release, Triple, TypeId,
-    Types,
-};
+use std::sync::OnceLock;
+
+use llconv_ir::{Architecture, DataLayout, FloatKind, GlobalId, IdSet, Module, Release, Triple, TypeId, Types};
 
 use crate::facts::back_ends::{BackEnd, BackEndFeature, emulates_small_float};
 use crate::facts::float_environment::is_unheeded;
@@ -23,21 +22,26 @@ pub(super) struct Support {
     /// The 16-bit floats that a later pass computes with, which it can only in instructions.
     emulated: Vec<FloatKind>,
     patterns: Vec<String>,
-    /// How many instructions each `strictfp` function had before this pass.
-    lengths: IdMap<GlobalId, usize>,
+    /// The globals that are called. Found when first needed.
+    callees: OnceLock<IdSet<GlobalId>>,
 }
 
 impl Support {
+    /// As it was when this was first asked.
+    pub(super) fn is_called(&self, module: &Module, id: GlobalId) -> bool {
+        let all = || {
+            let calls = module.globals.bodies().flat_map(|(_, body)| body.instructions().map(move |id| (body, id)));
+            calls.filter_map(|(body, id)| body[id].op.call().and_then(|_| body.operands(id)[0].as_global())).collect()
+        };
+        self.callees.get_or_init(all).contains(&id)
+    }
+
     pub(super) fn new(cx: &Context<'_>) -> Support {
         let (triple, layout) = (cx.triple(), cx.layouts().data_layout);
         let is_emulated = |&kind: &FloatKind| {
             cx.module.types.find(&llconv_ir::Type::Float(kind)).is_some()
                 && (emulates_small_float(kind, cx.route(), &triple) || cx.options.consumer().lacks_float(kind))
         };
-        let strict = cx.module.globals.iter().filter(|(_, global)| {
-            let list = global.function().map(|function| function.attributes).unwrap_or_default();
-            cx.module.attributes.has(list, Place::Function, AttributeKind::StrictFp)
-        });
         Support {
             route: Route { target: cx.options.intrinsic_release(), ..cx.route() },
             triple,
@@ -46,7 +50,7 @@ impl Support {
             profile: cx.options.profile,
             emulated: [FloatKind::Half, FloatKind::BFloat].into_iter().filter(is_emulated).collect(),
             patterns: cx.options.expand.clone(),
-            lengths: strict.filter_map(|(id, global)| Some((id, global.body()?.insts.len()))).collect(),
+            callees: OnceLock::new(),
         }
     }
 
@@ -56,11 +60,6 @@ impl Support {
 
     pub(super) fn target(&self) -> Release {
         self.route.target
-    }
-
-    /// Whether this pass is known to have made an instruction.
-    pub(super) fn is_added(&self, function: GlobalId, id: InstId) -> bool {
-        self.lengths.get(&function).is_some_and(|&length| id.index() >= length)
     }
 
     /// Whether the user asked for this name, which lacks its `llvm.`.

@@ -39,25 +39,21 @@ fn remove(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 fn without_types(
     attributes: &mut Attributes,
-    mut list: AttributeListId,
+    list: AttributeListId,
     release: Release,
     keeps_element_type: bool,
 ) -> AttributeListId {
-    for index in 0..attributes[list].params.len() {
-        let set = attributes[list].get(Place::Param(index));
-        if !attributes[set].iter().any(|attribute| matches!(attribute, Attribute::Known(_, Payload::Type(_)))) {
-            continue;
-        }
-        list = attributes.edit(list, Place::Param(index), |set| {
-            set.retain(|attribute| keeps_element_type || attribute.kind() != Some(AttributeKind::ElementType));
-            for attribute in set {
-                if let Attribute::Known(kind, payload @ Payload::Type(_)) = attribute
-                    && kind.argument(release) == Argument::None
-                {
-                    *payload = Payload::None;
-                }
+    let is_typed = |&index: &usize| stated_pointee(attributes, list, index).is_some();
+    let places: Vec<Place> = (0..attributes[list].params.len()).filter(is_typed).map(Place::Param).collect();
+    let edit = |set: &mut Vec<Attribute>| {
+        set.retain(|attribute| keeps_element_type || attribute.kind() != Some(AttributeKind::ElementType));
+        for attribute in set {
+            if let Attribute::Known(kind, payload @ Payload::Type(_)) = attribute
+                && kind.argument(release) == Argument::None
+            {
+                *payload = Payload::None;
             }
-        });
-    }
-    list
+        }
+    };
+    attributes.edit_each(list, places.into_iter().map(|place| (place, edit)))
 }

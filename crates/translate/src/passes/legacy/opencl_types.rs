@@ -1,9 +1,9 @@
 //! OpenCL's images, samplers and events were pointers to opaque structs, by whose names drivers know them.
 
 use hashbrown::HashMap;
-use llconv_ir::{Type, TypeId};
+use llconv_ir::TypeId;
 
-use crate::build::retype::replace_types;
+use crate::build::retype::{OpaqueStructs, replace_types};
 use crate::facts::opencl::{OpenClFeature, struct_for};
 use crate::{Context, Pass, Refusal, rules};
 
@@ -26,12 +26,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         return Ok(());
     }
     cx.log.applied(&STRUCT);
-    let is_typed = cx.module.typed_pointers;
+    let (is_typed, mut opaque) = (cx.module.typed_pointers, OpaqueStructs::new(types));
     replace_types(cx.module, |types, id| {
         let (name, space) = structs.get(&id)?;
-        let opaque = Type::Named { name: name.as_bytes().into(), body: None };
-        let known = types.ids().find(|&other| types[other] == opaque);
-        let pointee = is_typed.then(|| known.unwrap_or_else(|| types.intern(opaque)));
+        let pointee = is_typed.then(|| opaque.named(types, name));
         Some(types.pointer(pointee, *space))
     });
     Ok(())

@@ -2,7 +2,6 @@
 
 use llconv_ir::{Body, Builder, Edit, GroupId, InstId, Module, Op, TailKind, TypeId, Value, ValueKind};
 
-use crate::build::edges::route_through;
 use crate::facts::bundles::{BundleForm, releases_of_assumption, releases_of_tag};
 use crate::facts::strings::UNPROTECTED;
 use crate::{Context, Ops, Pass, Refusal, Route, rules};
@@ -99,21 +98,14 @@ fn write_out(b: &mut Builder<'_>, id: InstId, function: Value) -> Edit {
         None if b.module.is_zero(function) => RETAIN.to_vec(),
         None => UNSAFE_CLAIM.to_vec(),
     };
-    b.place(id);
-    let (block, object) = (b.block(), b.module.pointer_to(TypeId::I8, 0));
-    let (end, normal) = (b.body.blocks[block].insts.len(), b.body.successors(block).next());
-    let result = b.bitcast(id.into(), object);
-    b.call_named(&name, object, &[result]);
-    match (&mut b.body[id].op, normal) {
-        // The runtime looks at the code that the call returns to.
-        (Op::Call(call), _) => call.tail = Some(TailKind::NoTail),
-        (_, Some(normal)) => {
-            let middle = b.new_block();
-            b.body.blocks[middle].insts = b.body.blocks[block].insts.drain(end..).collect();
-            b.body.layout.push(middle);
-            route_through(b.body, block, middle, normal);
-        }
-        _ => {}
+    b.after_call(id, |b| {
+        let object = b.module.pointer_to(TypeId::I8, 0);
+        let result = b.bitcast(id.into(), object);
+        b.call_named(&name, object, &[result]);
+    });
+    // The runtime looks at the code that the call returns to.
+    if let Op::Call(call) = &mut b.body[id].op {
+        call.tail = Some(TailKind::NoTail);
     }
     Edit::Done
 }

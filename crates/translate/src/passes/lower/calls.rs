@@ -4,7 +4,6 @@ use llconv_ir::{
     Attribute, AttributeKind, AttributeListId, Body, CallingConv, Edit, Function, InstId, Module, Place, TailKind,
 };
 
-use crate::build::attribute_sets::edit_attributes;
 use crate::build::walk::edit_each;
 use crate::facts::verifiers::Accepts;
 use crate::{Context, Ops, Pass, Refusal, rules};
@@ -42,7 +41,7 @@ fn relax_must_tail(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.module.globals.iter().any(|(_, global)| global.function().is_some_and(is_tail)) {
         return Ok(());
     }
-    cx.rewrite_where(Ops::CALL, is_marked, |b, log, id| {
+    cx.rewrite_where(Ops::BINDING_TAIL, is_marked, |b, log, id| {
         b.body[id].op.call_mut().into_iter().for_each(|call| call.tail = Some(TailKind::Tail));
         log.applied(&TAIL_CONVENTION);
         Ok(Edit::Keep)
@@ -51,7 +50,7 @@ fn relax_must_tail(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 /// Takes an attribute from each parameter on which a function and its `musttail` calls do not all agree.
 fn drop_unmatched(cx: &mut Context<'_>, kind: AttributeKind) {
-    for (function, calls) in cx.find(Ops::CALL, |_, body, id| body[id].op.is_must_tail()) {
+    for (function, calls) in cx.find(Ops::BINDING_TAIL, |_, body, id| body[id].op.is_must_tail()) {
         let global = &cx.module.globals[function];
         let (Some(own), Some(body)) = (global.function().map(|it| it.attributes), global.body()) else { continue };
         let attributes = &cx.module.attributes;
@@ -61,15 +60,19 @@ fn drop_unmatched(cx: &mut Context<'_>, kind: AttributeKind) {
             !attributes.has(own, place, AttributeKind::ByVal) && lists.any(|list| find(list) != find(own))
         };
         let places: Vec<Place> = (0..body.params.len()).map(Place::Param).filter(differs).collect();
-        for place in places {
-            cx.log.report_in(&UNMATCHED, &format!("`{}` attribute", kind.keyword()), function);
-            edit_attributes(cx.module, function, place, |set| set.take(kind));
-            edit_each(cx.module, function, &calls, |module, body, id| {
-                let Some(call) = body[id].op.call_mut() else { return };
-                let without = |set: &mut Vec<Attribute>| set.retain(|attribute| attribute.kind() != Some(kind));
-                call.attributes = module.attributes.edit(call.attributes, place, without);
-            });
+        if places.is_empty() {
+            continue;
         }
+        cx.log.report_many(&UNMATCHED, &format!("`{}` attribute", kind.keyword()), places.len() as u64, Some(function));
+        let without = |module: &mut Module, list: AttributeListId| {
+            let edit = |set: &mut Vec<Attribute>| set.retain(|attribute| attribute.kind() != Some(kind));
+            module.attributes.edit_each(list, places.iter().map(|&place| (place, edit)))
+        };
+        let own = without(cx.module, own);
+        cx.module.globals[function].function_mut().into_iter().for_each(|function| function.attributes = own);
+        edit_each(cx.module, function, &calls, |module, body, id| {
+            body[id].op.call_mut().into_iter().for_each(|call| call.attributes = without(module, call.attributes));
+        });
     }
 }
 
@@ -77,7 +80,7 @@ fn drop_no_tail(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_marked = |_: &Module, body: &Body, id: InstId| {
         body[id].op.call().is_some_and(|call| call.tail == Some(TailKind::NoTail))
     };
-    cx.rewrite_where(Ops::CALL, is_marked, |b, log, id| {
+    cx.rewrite_where(Ops::BINDING_TAIL, is_marked, |b, log, id| {
         b.body[id].op.call_mut().into_iter().for_each(|call| call.tail = None);
         log.report(&NO_TAIL, "`notail`");
         Ok(Edit::Keep)

@@ -4,23 +4,26 @@ use std::mem;
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Arena, Block, BlockId, BlockInsts, Body, CallInfo, CastOp, ConstantKind, InstId, MdId, Module, Op, TypeId, Value,
+    AppendOnly, Arena, Block, BlockId, BlockInsts, Body, CallInfo, CastOp, ConstantKind, Detours, InstId, MdId, Op,
+    TypeId, Value,
 };
 use smallvec::SmallVec;
 
 use super::globals::{Typer, stated_type};
 use super::members::first_members;
 use super::offsets::first_member_operands;
-use crate::build::edges::route_through;
 
-struct Caster<'a> {
-    typer: &'a mut Typer,
-    module: &'a mut Module,
+struct Caster<'a, 't> {
+    typer: &'a mut Typer<'t>,
+    module: &'a mut AppendOnly,
     body: &'a mut Body,
     result: TypeId,
     can_share: bool,
     /// The casts that serve the whole function. They are placed last.
     shared: HashMap<(Value, TypeId), InstId>,
+    /// For each terminator with a result, its block. Found when first needed.
+    ending: Option<HashMap<InstId, BlockId>>,
+    detours: Detours,
     /// The instructions of the block being filled.
     placed: SmallVec<[InstId; 64]>,
     /// The casts among them that can be used again, newest last.
@@ -31,14 +34,25 @@ struct Caster<'a> {
 const RECENT: usize = 16;
 
 /// Every instruction has its type already. `can_share` says that each block has room for a cast after its phis.
-pub(super) fn add(typer: &mut Typer, module: &mut Module, body: &mut Body, result: TypeId, can_share: bool) {
+pub(super) fn add(typer: &mut Typer<'_>, module: &mut AppendOnly, body: &mut Body, result: TypeId, can_share: bool) {
     let (shared, placed, recent) = (HashMap::new(), SmallVec::new(), SmallVec::new());
-    let mut caster = Caster { typer, module, body, result, can_share, shared, placed, recent };
+    let mut caster = Caster {
+        typer,
+        module,
+        body,
+        result,
+        can_share,
+        shared,
+        ending: None,
+        detours: Detours::default(),
+        placed,
+        recent,
+    };
     caster.cast_all();
     caster.type_constants();
 }
 
-impl Caster<'_> {
+impl Caster<'_, '_> {
     fn cast_all(&mut self) {
         let mut phis = Vec::new();
         for position in 0..self.body.layout.len() {
@@ -66,12 +80,17 @@ impl Caster<'_> {
                 let (wanted, from) = (self.body[phi].ty, from.as_block().unwrap_or_default());
                 self.body.operands_mut(phi)[position] = match self.fitted(value, wanted, true) {
                     Some(fitted) => fitted,
-                    None => *edge_casts
-                        .entry((value, wanted, from))
-                        .or_insert_with(|| self.cast_on_edge(value, wanted, from, block)),
+                    None => {
+                        let is_defined_there = self.body.terminator(from).is_some_and(|id| value == id.into());
+                        let from = if is_defined_there { self.split_edge(from, block) } else { from };
+                        *edge_casts
+                            .entry((value, wanted, from))
+                            .or_insert_with(|| self.cast_at_end(value, wanted, from))
+                    }
                 };
             }
         }
+        self.detours.finish(self.body);
         self.place_shared();
     }
 
@@ -132,12 +151,16 @@ impl Caster<'_> {
         if !has_room || (!may_share && self.first_member_depth(value, wanted).is_some()) {
             return None;
         }
+        Some(self.cast_for_all(value, wanted, definition.and_then(|inst| inst.location)))
+    }
+
+    fn cast_for_all(&mut self, value: Value, wanted: TypeId, location: Option<MdId>) -> Value {
         if let Some(&cast) = self.shared.get(&(value, wanted)) {
-            return Some(cast.into());
+            return cast.into();
         }
-        let cast = self.new_cast(value, wanted, definition.and_then(|inst| inst.location));
+        let cast = self.new_cast(value, wanted, location);
         self.shared.insert((value, wanted), cast);
-        Some(cast.into())
+        cast.into()
     }
 
     fn first_member_depth(&self, value: Value, wanted: TypeId) -> Option<usize> {
@@ -166,38 +189,36 @@ impl Caster<'_> {
         cast
     }
 
-    fn cast_on_edge(&mut self, value: Value, wanted: TypeId, mut from: BlockId, to: BlockId) -> Value {
+    fn cast_at_end(&mut self, value: Value, wanted: TypeId, mut block: BlockId) -> Value {
+        // Nothing fits before a `catchswitch`, so that cast follows the definition.
+        if self.body.terminator(block).is_some_and(|id| matches!(self.body[id].op, Op::CatchSwitch { .. })) {
+            match self.normal_edge_of(value) {
+                Some(middle) => block = middle,
+                None => return self.cast_for_all(value, wanted, None),
+            }
+        }
         let cast = self.new_cast(value, wanted, None);
-        let terminator = self.body.terminator(from);
-        if terminator.is_some_and(|id| matches!(self.body[id].op, Op::CatchSwitch { .. })) {
-            self.place_after_definition(value, cast);
-            return cast.into();
-        }
-        if terminator.is_some() && terminator == value.as_inst() {
-            from = self.split_edge(from, to);
-        }
-        let insts = &mut self.body.blocks[from].insts;
+        let insts = &mut self.body.blocks[block].insts;
         insts.insert(insts.len().saturating_sub(1), cast);
         cast.into()
     }
 
-    fn place_after_definition(&mut self, value: Value, cast: InstId) {
-        let body = &*self.body;
-        let position =
-            |&block: &BlockId| Some((block, body.blocks[block].insts.iter().position(|&id| value == id.into())? + 1));
-        let (mut block, mut index) = body.layout.iter().find_map(position).unwrap_or((body.layout[0], 0));
-        let normal = body.successors(block).next().filter(|_| index == body.blocks[block].insts.len());
-        if let Some(normal) = normal {
-            (block, index) = (self.split_edge(block, normal), 0);
-        }
-        self.body.blocks[block].insts.insert(index, cast);
+    /// A block of its own on the edge where a terminator's result begins to exist. None for other values.
+    fn normal_edge_of(&mut self, value: Value) -> Option<BlockId> {
+        let (body, id) = (&*self.body, value.as_inst().filter(|&id| self.body[id].op.is_terminator())?);
+        let all = || body.layout.iter().filter_map(|&block| Some((body.terminator(block)?, block))).collect();
+        let block = *self.ending.get_or_insert_with(all).get(&id)?;
+        let normal = body.successors(block).next()?;
+        Some(self.split_edge(block, normal))
     }
 
     fn split_edge(&mut self, from: BlockId, to: BlockId) -> BlockId {
-        let middle = self.body.blocks.push(Block::default());
-        self.body.layout.push(middle);
-        route_through(self.body, from, middle, to);
-        middle
+        self.detours.get(from, to).unwrap_or_else(|| {
+            let middle = self.body.blocks.push(Block::default());
+            self.body.layout.push(middle);
+            self.detours.add(self.body, from, middle, to);
+            middle
+        })
     }
 
     /// Makes an operand one of type `wanted`.
@@ -311,7 +332,7 @@ impl Caster<'_> {
                 if let ConstantKind::InlineAsm(asm) = &mut constant.kind {
                     asm.function_type = call.function_type;
                 }
-                self.body.operands_mut(id)[0] = self.module.constants.intern(constant);
+                self.body.operands_mut(id)[0] = self.module.constants_mut().intern(constant);
             }
             None => self.want_pointer_to(id, 0, call.function_type),
         }

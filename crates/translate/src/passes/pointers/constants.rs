@@ -1,13 +1,13 @@
 //! From opaque pointers to typed ones: constants.
 
-use llconv_ir::{ConstId, ConstantKind, Module, Op, TypeId, Value};
+use llconv_ir::{AppendOnly, ConstId, ConstantKind, Op, TypeId, Value};
 
 use super::globals::Typer;
 
-impl Typer {
+impl Typer<'_> {
     /// A constant or global with the type that comes naturally to it. Anything else is returned as it is.
     #[inline(always)]
-    pub(super) fn constant(&mut self, module: &mut Module, value: Value) -> Value {
+    pub(super) fn constant(&mut self, module: &mut AppendOnly, value: Value) -> Value {
         let Some(id) = value.as_const() else { return value };
         match self.constants.get(id) {
             None => value,
@@ -21,7 +21,7 @@ impl Typer {
     }
 
     /// A constant or global with the type `wanted`, which differs from its own only in pointees.
-    pub(super) fn constant_as(&mut self, module: &mut Module, value: Value, wanted: TypeId) -> Value {
+    pub(super) fn constant_as(&mut self, module: &mut AppendOnly, value: Value, wanted: TypeId) -> Value {
         match value.as_const().map(|id| (id, &module.constants[id])) {
             Some((id, constant)) if constant.kind == ConstantKind::Aggregate => self.aggregate(module, id, wanted),
             _ => {
@@ -31,7 +31,7 @@ impl Typer {
         }
     }
 
-    fn aggregate(&mut self, module: &mut Module, id: ConstId, wanted: TypeId) -> Value {
+    fn aggregate(&mut self, module: &mut AppendOnly, id: ConstId, wanted: TypeId) -> Value {
         let first = self.aggregates.get(id).copied().flatten().filter(|&first| module.type_of(first) == wanted);
         if let Some(known) = first.or_else(|| self.other_aggregates.get(&(id, wanted)).copied()) {
             return known;
@@ -42,7 +42,7 @@ impl Typer {
             *member = self.constant_as(module, *member, ty);
         }
         constant.ty = wanted;
-        let typed = module.constants.intern(constant);
+        let typed = module.constants_mut().intern(constant);
         match self.aggregates.get(id) {
             Some(None) => self.aggregates[id] = Some(typed),
             _ => _ = self.other_aggregates.insert((id, wanted), typed),
@@ -51,23 +51,24 @@ impl Typer {
     }
 
     /// An operand with `i8*` for its pointers.
-    fn plain_constant(&mut self, module: &mut Module, value: Value) -> Value {
+    fn plain_constant(&mut self, module: &mut AppendOnly, value: Value) -> Value {
         let typed = self.constant(module, value);
         let ty = self.repointed(module, module.type_of(typed), TypeId::I8);
         module.cast_pointer(typed, ty)
     }
 
     /// A pointer type, or a vector of them, with another pointee. Other types stay.
-    pub(super) fn repointed(&self, module: &mut Module, ty: TypeId, pointee: TypeId) -> TypeId {
+    pub(super) fn repointed(&self, module: &mut AppendOnly, ty: TypeId, pointee: TypeId) -> TypeId {
         if module.types.pointee(ty) == Some(pointee) {
             return ty;
         }
         let Some(space) = module.types.address_space(module.types.scalar(ty)) else { return ty };
         let pointer = module.pointer_to(pointee, space);
-        module.types.with_lanes(pointer, module.types.lanes(ty))
+        let lanes = module.types.lanes(ty);
+        module.types_mut().with_lanes(pointer, lanes)
     }
 
-    fn convert(&mut self, module: &mut Module, id: ConstId) -> Value {
+    fn convert(&mut self, module: &mut AppendOnly, id: ConstId) -> Value {
         let old = &module.constants[id];
         let plain = self.pointees.plain.get(old.ty);
         if old.operands.is_empty() && plain == old.ty {
@@ -110,6 +111,6 @@ impl Typer {
             ConstantKind::BlockAddress(_) => {}
             _ => operands.iter_mut().for_each(|operand| *operand = self.plain_constant(module, *operand)),
         }
-        module.constants.intern(constant)
+        module.constants_mut().intern(constant)
     }
 }

@@ -78,25 +78,17 @@ impl Constraints {
         }
     }
 
-    pub(super) fn append(&mut self, other: Constraints, shift: Shift) {
-        let lists = [
-            (&mut self.stated, other.stated),
-            (&mut self.described, other.described),
-            (&mut self.hints, other.hints),
-            (&mut self.joins, other.joins),
-            (&mut self.flows, other.flows),
-            (&mut self.comparisons, other.comparisons),
-        ];
-        for (own, added) in lists {
-            own.extend(added.into_iter().map(|(a, b)| (shift.of(a), shift.of(b))));
+    pub(super) fn shift(&mut self, shift: Shift) {
+        let Constraints { stated, signatures, described, hints, joins, steps, flows, comparisons } = self;
+        for (a, b) in [stated, signatures, described, hints, joins, flows, comparisons].into_iter().flatten() {
+            (*a, *b) = (shift.of(*a), shift.of(*b));
         }
-        self.steps.extend(other.steps.into_iter().map(|mut step| {
+        for step in steps {
             let (Step::Access { pointer: a, value: b, .. }
             | Step::Offset { base: a, gep: b, .. }
-            | Step::Stride { base: a, gep: b, .. }) = &mut step;
+            | Step::Stride { base: a, gep: b, .. }) = step;
             (*a, *b) = (shift.of(*a), shift.of(*b));
-            step
-        }));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gathers what a module says about pointees, and gives it to the solver, the surest first.
 
-use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value};
+use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value, parallel};
 
 use super::constraints::{self, BodyConstraints, Constraints, Shared};
 use super::members::{Use, byte_stride};
@@ -48,12 +48,15 @@ pub(super) fn gather(
     let runs = module.map_bodies(module.globals.defined(), |run| {
         constraints::read(module, evidence.pointees, &evidence.shared, statements, run)
     });
+    let mut parts = vec![(evidence.constraints, Shift::default())];
     for BodyConstraints { bindings, constraints, insts } in runs {
         let shift = evidence.pointees.bindings.append(bindings);
-        evidence.constraints.append(constraints, shift);
+        parts.push((constraints, shift));
         insts.into_iter().for_each(|(id, vars)| variables[id] = (vars, shift));
     }
-    solver::solve(&module.types, evidence.pointees, evidence.constraints);
+    let shift = |run: &mut [(Constraints, Shift)]| run.iter_mut().for_each(|(part, shift)| part.shift(*shift));
+    parallel::map_runs(&mut parts, |(part, _)| part.steps.len(), shift);
+    solver::solve(&module.types, evidence.pointees, parts.into_iter().map(|(part, _)| part).collect());
     Variables { globals: evidence.shared.globals, insts: variables }
 }
 

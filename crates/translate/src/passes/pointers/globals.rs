@@ -2,10 +2,11 @@
 
 use hashbrown::HashMap;
 use llconv_ir::{
-    Arena, AttributeListId, ConstId, GlobalId, GlobalKind, Layouts, Module, Release, StructBody, Type, TypeId, Value,
+    AppendOnly, Arena, AttributeListId, ConstId, Global, GlobalId, GlobalKind, Layouts, Lent, Module, Release,
+    StructBody, Type, TypeId, Value,
 };
 
-use super::evidence::gather;
+use super::evidence::{Variables, gather};
 use super::members::Shapes;
 use super::pointees::Pointees;
 use super::variables::{Bindings, Variable};
@@ -15,18 +16,21 @@ use crate::build::retype::TypeMap;
 use crate::{Context, Ops, Refusal};
 
 /// A module's inferred pointees, and what has been given its type so far.
-pub(super) struct Typer {
+#[derive(Clone)]
+pub(super) struct Typer<'a> {
     /// The release whose intrinsics the output has.
     pub(super) target: Release,
-    pub(super) pointees: Pointees,
-    pub(super) lists: Arena<AttributeListId, AttributeListId>,
+    pub(super) pointees: &'a Pointees,
+    pub(super) lists: &'a Arena<AttributeListId, AttributeListId>,
     /// The value type that each global had.
-    pub(super) opaque_types: Arena<GlobalId, TypeId>,
+    pub(super) opaque_types: &'a Arena<GlobalId, TypeId>,
     /// Each old constant with the type that comes naturally to it.
     pub(super) constants: Arena<ConstId, Option<Value>>,
     /// Each old aggregate with the first type that was asked of it. Few are asked for another.
     pub(super) aggregates: Arena<ConstId, Option<Value>>,
     pub(super) other_aggregates: HashMap<(ConstId, TypeId), Value>,
+    /// The name of each further declaration that calls of an intrinsic need, and that intrinsic.
+    pub(super) variants: Vec<(Vec<u8>, GlobalId)>,
 }
 
 pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -51,36 +55,29 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let lists = plain.attribute_lists(module);
     let mut pointees = Pointees::new(&module.types, plain, &types_in_registers(module), bindings, shapes);
     let variables = gather(module, &mut pointees, &declared, &statements);
+    drop(statements);
+    pointees.solve_all(&mut module.types, variables.globals.values());
 
     let mut opaque_types = Arena::filled(module.globals.count(), TypeId::VOID);
     module.globals.iter().for_each(|(id, global)| opaque_types[id] = global.value_type);
     let constants = Arena::filled(module.constants.count(), None);
     let mut typer = Typer {
         target: cx.options.intrinsic_release(),
-        pointees,
-        lists,
-        opaque_types,
+        pointees: &pointees,
+        lists: &lists,
+        opaque_types: &opaque_types,
         aggregates: constants.clone(),
         constants,
         other_aggregates: HashMap::new(),
+        variants: Vec::new(),
     };
     module.typed_pointers = true;
     for (id, ty) in structs {
         typer.type_fields(module, id, ty);
     }
-    let globals = module.globals.order().to_vec();
-    let declared: HashMap<GlobalId, TypeId> = declared.into_iter().collect();
-    let mut names = Vec::new();
-    for &id in &globals {
-        let name = typer.type_global(module, id, variables.globals[id], declared.get(&id).copied());
-        names.extend(name.map(|name| (id, name)));
-    }
-    intrinsic_types::rename_all(module, names);
-    let globals = module.globals.order().to_vec();
-    for &id in &globals {
-        typer.type_operands(module, id);
-        typer.type_body(module, id, &variables.insts[id], with_funclets.binary_search(&id).is_ok());
-    }
+    typer.type_globals(module, &variables, &declared.into_iter().collect());
+    typer.type_operands(module);
+    typer.type_bodies(module, &variables, &with_funclets);
     typer.type_metadata(module);
     Ok(())
 }
@@ -105,8 +102,8 @@ fn types_in_registers(module: &Module) -> Arena<TypeId, bool> {
     marks
 }
 
-impl Typer {
-    fn type_fields(&mut self, module: &mut Module, id: TypeId, opaque: Type) {
+impl Typer<'_> {
+    fn type_fields(&self, module: &mut Module, id: TypeId, opaque: Type) {
         let mut index = 0;
         let typed = opaque.map_children(|field| {
             index += 1;
@@ -120,73 +117,100 @@ impl Typer {
         module.types.define(id, typed);
     }
 
-    /// Returns the name that an intrinsic must take.
-    fn type_global(
-        &mut self,
-        module: &mut Module,
+    fn type_globals(&self, module: &mut Module, variables: &Variables, declared: &HashMap<GlobalId, TypeId>) {
+        let globals = module.globals.order().to_vec();
+        for &id in &globals {
+            module.globals[id].function_mut().into_iter().for_each(|it| it.attributes = self.lists[it.attributes]);
+        }
+        let typed: Vec<_> = module.appending(|module| {
+            let typed = |&id| self.value_type(module, id, variables.globals[id], declared.get(&id).copied());
+            globals.iter().map(typed).collect()
+        });
+        let mut names = Vec::new();
+        for (id, (ty, name)) in globals.into_iter().zip(typed) {
+            let space = module.types.address_space(module.globals[id].ty).unwrap_or(0);
+            (module.globals[id].ty, module.globals[id].value_type) = (module.pointer_to(ty, space), ty);
+            names.extend(name.map(|name| (id, name)));
+        }
+        intrinsic_types::rename_all(module, names);
+    }
+
+    /// Also returns the name that an intrinsic must take.
+    fn value_type(
+        &self,
+        module: &mut AppendOnly,
         id: GlobalId,
         var: Variable,
         declared: Option<TypeId>,
-    ) -> Option<Vec<u8>> {
-        let mut mangled = None;
+    ) -> (TypeId, Option<Vec<u8>>) {
         let run = self.pointees.run(var);
-        let mut ty = declared.unwrap_or_else(|| self.pointees.typed(&mut module.types, self.opaque_types[id], run));
-        if let Some(function) = module.globals[id].function_mut() {
-            function.attributes = self.lists[function.attributes];
-            let list = function.attributes;
+        let mut ty = declared.unwrap_or_else(|| self.pointees.typed(module.types_mut(), self.opaque_types[id], run));
+        if let Some(list) = module.globals[id].function().map(|function| function.attributes) {
             ty = with_stated_pointees(module, ty, list);
         }
         match module.globals[id].name() {
-            b"llvm.global_ctors" | b"llvm.global_dtors" => ty = constructor_table(module, ty).unwrap_or(ty),
-            name if name.starts_with(b"llvm.") => {
-                if let Some((name, typed)) = intrinsic_types::declaration(module, id, ty, self.target) {
-                    (mangled, ty) = (Some(name), typed);
-                }
-            }
-            _ => {}
+            b"llvm.global_ctors" | b"llvm.global_dtors" => (constructor_table(module, ty).unwrap_or(ty), None),
+            name if name.starts_with(b"llvm.") => intrinsic_types::declaration(module, id, ty, self.target)
+                .map_or((ty, None), |(name, typed)| (typed, Some(name))),
+            _ => (ty, None),
         }
-        let space = module.types.address_space(module.globals[id].ty).unwrap_or(0);
-        (module.globals[id].ty, module.globals[id].value_type) = (module.pointer_to(ty, space), ty);
-        mangled
     }
 
-    fn type_operands(&mut self, module: &mut Module, id: GlobalId) {
-        let global = &module.globals[id];
-        let (old, ty, value_type): (Vec<Value>, _, _) = (global.operands().collect(), global.ty, global.value_type);
-        for (position, value) in old.into_iter().enumerate() {
-            let wanted = match module.globals[id].kind {
-                GlobalKind::Variable(_) => value_type,
-                GlobalKind::Alias(_) => ty,
-                GlobalKind::Function(_) => self.pointees.plain.get(module.type_of(value)),
-                GlobalKind::IFunc(_) => {
-                    let space = module.types.address_space(module.type_of(value)).unwrap_or(0);
-                    let resolver = module.types.function(ty, &[], false);
-                    module.pointer_to(resolver, space)
-                }
-            };
-            let typed = match module.globals[id].kind {
-                // Old back ends see through an aliasee's casts, but not through its indices.
-                GlobalKind::Alias(_) => {
-                    let aliasee = self.constant(module, value);
-                    module.cast_pointer(aliasee, wanted)
-                }
-                _ => self.constant_as(module, value, wanted),
-            };
-            module.globals[id].operands_mut().skip(position).take(1).for_each(|operand| *operand = typed);
+    fn type_operands(&mut self, module: &mut Module) {
+        let operands = |(id, global): (GlobalId, &Global)| global.operands().map(move |value| (id, value));
+        let old: Vec<(GlobalId, Value)> = module.globals.iter().flat_map(operands).collect();
+        let typed: Vec<_> = module
+            .appending(|module| old.into_iter().map(|(id, value)| (id, self.operand(module, id, value))).collect());
+        for own in typed.chunk_by(|a, b| a.0 == b.0) {
+            module.globals[own[0].0].operands_mut().zip(own).for_each(|(operand, typed)| *operand = typed.1);
+        }
+    }
+
+    fn operand(&mut self, module: &mut AppendOnly, id: GlobalId, value: Value) -> Value {
+        let Global { ty, value_type, .. } = module.globals[id];
+        let wanted = match module.globals[id].kind {
+            GlobalKind::Variable(_) => value_type,
+            GlobalKind::Function(_) => self.pointees.plain.get(module.type_of(value)),
+            GlobalKind::IFunc(_) => {
+                let space = module.types.address_space(module.type_of(value)).unwrap_or(0);
+                let resolver = module.types_mut().function(ty, &[], false);
+                module.pointer_to(resolver, space)
+            }
+            // Old back ends see through an aliasee's casts, but not through its indices.
+            GlobalKind::Alias(_) => {
+                let aliasee = self.constant(module, value);
+                return module.cast_pointer(aliasee, ty);
+            }
+        };
+        self.constant_as(module, value, wanted)
+    }
+
+    /// `with_funclets` is sorted.
+    fn type_bodies(&self, module: &mut Module, variables: &Variables, with_funclets: &[GlobalId]) {
+        let functions: Vec<_> = module.globals.defined().iter().map(|&id| (id, Vec::new())).collect();
+        let runs = module.rewrite_bodies(&functions, |module, run| {
+            let mut typer = self.clone();
+            for Lent { function, body, .. } in run {
+                let has_funclets = with_funclets.binary_search(function).is_ok();
+                typer.type_body(module, *function, body, &variables.insts[*function], has_funclets);
+            }
+            typer.variants
+        });
+        for (name, intrinsic) in runs.into_iter().flatten() {
+            let kind = module.globals[intrinsic].kind.clone();
+            module.globals.find(&name).into_iter().for_each(|variant| module.globals[variant].kind = kind.clone());
         }
     }
 
     fn type_metadata(&mut self, module: &mut Module) {
         let old: Vec<Value> = module.metadata.values().collect();
-        for value in old {
-            self.constant(module, value);
-        }
+        module.appending(|module| old.into_iter().for_each(|value| _ = self.constant(module, value)));
         module.metadata.map_values(|value| value.as_const().and_then(|id| *self.constants.get(id)?).unwrap_or(value));
     }
 }
 
 /// A function type whose parameters point to what their attributes say.
-pub(super) fn with_stated_pointees(module: &mut Module, function_type: TypeId, list: AttributeListId) -> TypeId {
+pub(super) fn with_stated_pointees(module: &mut AppendOnly, function_type: TypeId, list: AttributeListId) -> TypeId {
     let count = module.attributes[list].params.len();
     if (0..count).all(|index| stated_pointee(&module.attributes, list, index).is_none()) {
         return function_type;
@@ -196,21 +220,22 @@ pub(super) fn with_stated_pointees(module: &mut Module, function_type: TypeId, l
     for (index, param) in params.iter_mut().enumerate() {
         *param = stated_type(module, list, index, *param).unwrap_or(*param);
     }
-    module.types.function(result, &params, vararg)
+    module.types_mut().function(result, &params, vararg)
 }
 
 /// The pointer type `ty` with the pointee that a parameter's attributes state.
-pub(super) fn stated_type(module: &mut Module, list: AttributeListId, index: usize, ty: TypeId) -> Option<TypeId> {
+pub(super) fn stated_type(module: &mut AppendOnly, list: AttributeListId, index: usize, ty: TypeId) -> Option<TypeId> {
     let pointee = stated_pointee(&module.attributes, list, index)?;
-    Some(module.pointer_to(pointee, module.types.address_space(ty)?))
+    module.types.address_space(ty).map(|space| module.pointer_to(pointee, space))
 }
 
 /// The type of `llvm.global_ctors`, whose second fields must point to functions.
-fn constructor_table(module: &mut Module, ty: TypeId) -> Option<TypeId> {
+fn constructor_table(module: &mut AppendOnly, ty: TypeId) -> Option<TypeId> {
     let Type::Array { element, len } = module.types[ty] else { return None };
     let StructBody { mut fields, .. } = module.types.struct_body(element)?.clone();
-    let function = module.types.function(TypeId::VOID, &[], false);
-    fields[1] = module.pointer_to(function, module.types.address_space(*fields.get(1)?)?);
-    let element = module.types.tuple(&fields);
-    Some(module.types.array(element, len))
+    let function = module.types_mut().function(TypeId::VOID, &[], false);
+    let space = module.types.address_space(*fields.get(1)?)?;
+    fields[1] = module.pointer_to(function, space);
+    let element = module.types_mut().tuple(&fields);
+    Some(module.types_mut().array(element, len))
 }

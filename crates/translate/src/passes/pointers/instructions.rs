@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use llconv_ir::{Arena, Body, CallInfo, GlobalId, InstId, Module, Op, TypeId, Value};
+use llconv_ir::{AppendOnly, Arena, Body, CallInfo, GlobalId, InstId, Op, TypeId, Value};
 
 use super::constraints::stride_of;
 use super::globals::{Typer, with_stated_pointees};
@@ -10,37 +10,36 @@ use super::members::is_bytes;
 use super::variables::{Shift, Variable};
 use super::{casts, intrinsic_types};
 
-impl Typer {
+impl Typer<'_> {
     pub(super) fn type_body(
         &mut self,
-        module: &mut Module,
+        module: &mut AppendOnly,
         function: GlobalId,
+        body: &mut Body,
         (vars, shift): &(Arena<InstId, Variable>, Shift),
         has_funclets: bool,
     ) {
-        module.edit_body(function, |module, body| {
-            let Some((result, params, _)) = module.types.signature(module.globals[function].value_type) else { return };
-            body.params.iter_mut().zip(params).for_each(|(param, &ty)| param.ty = ty);
-            // No cast fits into a `catchswitch` block, so there all phis agree.
-            let plain_phis =
-                has_funclets && body.insts.values().iter().any(|inst| matches!(inst.op, Op::CatchSwitch { .. }));
-            for position in 0..body.layout.len() {
-                let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
-                for &id in &insts {
-                    if matches!(body[id].op, Op::Debug(_)) {
-                        continue;
-                    }
-                    let var = if plain_phis && body[id].op == Op::Phi { Variable::BYTES } else { shift.of(vars[id]) };
-                    self.type_result(module, body, id, var);
+        let Some((result, params, _)) = module.types.signature(module.globals[function].value_type) else { return };
+        body.params.iter_mut().zip(params).for_each(|(param, &ty)| param.ty = ty);
+        // No cast fits into a `catchswitch` block, so there all phis agree.
+        let plain_phis =
+            has_funclets && body.insts.values().iter().any(|inst| matches!(inst.op, Op::CatchSwitch { .. }));
+        for position in 0..body.layout.len() {
+            let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
+            for &id in &insts {
+                if matches!(body[id].op, Op::Debug(_)) {
+                    continue;
                 }
-                body.blocks[body.layout[position]].insts = insts;
+                let var = if plain_phis && body[id].op == Op::Phi { Variable::BYTES } else { shift.of(vars[id]) };
+                self.type_result(module, body, id, var);
             }
-            casts::add(self, module, body, result, !plain_phis);
-        });
+            body.blocks[body.layout[position]].insts = insts;
+        }
+        casts::add(self, module, body, result, !plain_phis);
     }
 
     #[inline]
-    fn type_result(&mut self, module: &mut Module, body: &mut Body, id: InstId, var: Variable) {
+    fn type_result(&mut self, module: &mut AppendOnly, body: &mut Body, id: InstId, var: Variable) {
         if let Some(stride) = stride_of(module, body, id) {
             return self.type_offset(module, body, id, stride, var);
         }
@@ -52,13 +51,13 @@ impl Typer {
                 if is_bytes(&module.types, *allocated) {
                     *allocated = self.held_type(var, *allocated).filter(|_| align.is_some()).unwrap_or(*allocated);
                 }
-                *allocated = self.pointees.typed(&mut module.types, *allocated, run);
+                *allocated = self.pointees.typed(module.types_mut(), *allocated, run);
                 self.repointed(module, plain, *allocated)
             }
             Op::Gep { source } => {
                 let run =
                     if self.pointees.in_types.has_variable(*source) { self.pointees.run(var) } else { Variable::BYTES };
-                *source = self.pointees.typed(&mut module.types, *source, run);
+                *source = self.pointees.typed(module.types_mut(), *source, run);
                 let reached = module.indexed_type(*source, &body.operands(id)[1..]);
                 self.repointed(module, plain, reached.unwrap_or(TypeId::I8))
             }
@@ -72,7 +71,7 @@ impl Typer {
                 module.extracted_type(aggregate, &body.operands(id)[1..]).unwrap_or(plain)
             }
             Op::ExtractElement => plain,
-            _ if module.types.address_space(ty).is_some() => self.pointees.typed(&mut module.types, ty, var),
+            _ if module.types.address_space(ty).is_some() => self.pointees.typed(module.types_mut(), ty, var),
             _ => plain,
         };
         body[id].op = op;
@@ -84,17 +83,20 @@ impl Typer {
         (shapes.size(held)? == shapes.size(bytes)?).then_some(held)
     }
 
-    fn type_call(&mut self, module: &mut Module, call: &mut CallInfo, callee: &mut Value, var: Variable) {
+    fn type_call(&mut self, module: &mut AppendOnly, call: &mut CallInfo, callee: &mut Value, var: Variable) {
         call.attributes = self.lists[call.attributes];
         let direct = callee.as_global().filter(|&id| self.opaque_types.get(id) == Some(&call.function_type));
         let inferred = match direct {
             Some(id) => module.globals[id].value_type,
-            None => self.pointees.typed(&mut module.types, call.function_type, var),
+            None => self.pointees.typed(module.types_mut(), call.function_type, var),
         };
         call.function_type = with_stated_pointees(module, inferred, call.attributes);
         if let Some(id) = direct.filter(|_| call.function_type != inferred)
-            && let Some(variant) = intrinsic_types::variant(module, id, call.function_type, self.target)
+            && let Some((name, ty)) = intrinsic_types::declaration(module, id, call.function_type, self.target)
         {
+            // Its `elementtype` asks for another pointee than the declaration has.
+            let variant = module.declare_function(&name, ty);
+            self.variants.push((name, id));
             (*callee, call.function_type) = (variant.into(), module.globals[variant].value_type);
         }
     }

@@ -1,21 +1,21 @@
 //! From opaque pointers to typed ones: the names and signatures of intrinsics.
 
 use llconv_ir::intrinsics::{self, Constraint, Pattern};
-use llconv_ir::{GlobalId, Module, Release, TypeId};
+use llconv_ir::{AppendOnly, GlobalId, Module, Release, TypeId};
 
 /// Those whose overloaded pointer must point to their first overloaded type, though no signature says so.
 const POINT_TO_DATA: [&str; 4] = ["llvm.masked.load", "llvm.masked.store", "llvm.vp.load", "llvm.vp.store"];
 
 /// The name and type that `release` gives an intrinsic which is declared with about this typed `function_type`.
 pub(super) fn declaration(
-    module: &mut Module,
+    module: &mut AppendOnly,
     id: GlobalId,
     function_type: TypeId,
     release: Release,
 ) -> Option<(Vec<u8>, TypeId)> {
     let name = module.globals[id].name();
     let intrinsic = intrinsics::lookup(name, release)?;
-    let types = &mut module.types;
+    let types = module.types_mut();
     let mut overloads = intrinsic.overloads_ignoring_pointees(types, function_type)?;
     for pattern in intrinsic.signature().patterns() {
         let Pattern::Overload(index, constraint) = *pattern else { continue };
@@ -41,14 +41,6 @@ pub(super) fn declaration(
         mangled.extend(b".0");
     }
     Some((mangled, typed))
-}
-
-/// Another declaration of an intrinsic, for a call whose `elementtype` asks for another pointee.
-pub(super) fn variant(module: &mut Module, id: GlobalId, function_type: TypeId, release: Release) -> Option<GlobalId> {
-    let (name, typed) = declaration(module, id, function_type, release)?;
-    let variant = module.declare_function(&name, typed);
-    module.globals[variant].kind = module.globals[id].kind.clone();
-    Some(variant)
 }
 
 /// Gives intrinsics their names. Those that get the same one become one.

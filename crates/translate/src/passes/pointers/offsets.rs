@@ -2,7 +2,7 @@
 //!
 //! The address stays the same. `inbounds` is never added, and is kept only if no index leads beyond that address.
 
-use llconv_ir::{Body, Constant, ConstantKind, Flags, InstId, Module, Op, Type, TypeId, Types, Value};
+use llconv_ir::{AppendOnly, Body, Constant, ConstantKind, Flags, InstId, Op, Type, TypeId, Types, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::constraints::{offset_of, view_of};
@@ -12,7 +12,7 @@ use super::variables::Variable;
 
 type Operands = SmallVec<[Value; 6]>;
 
-fn operands(module: &mut Module, base: Value, index_type: TypeId, path: &Path) -> Operands {
+fn operands(module: &mut AppendOnly, base: Value, index_type: TypeId, path: &Path) -> Operands {
     let mut operands = smallvec![base, module.int(index_type, path.step)];
     for &(index, is_field) in &path.indices {
         operands.push(module.int(if is_field { TypeId::I32 } else { index_type }, index as i64));
@@ -26,16 +26,23 @@ fn flags(stated: Flags, path: &Path) -> Flags {
 }
 
 /// Those of a `getelementptr` that goes down `depth` first members.
-pub(super) fn first_member_operands(module: &mut Module, base: Value, source: TypeId, depth: usize) -> Operands {
+pub(super) fn first_member_operands(module: &mut AppendOnly, base: Value, source: TypeId, depth: usize) -> Operands {
     let is_struct = |ty: TypeId| module.types.struct_body(ty).is_some();
     let levels: SmallVec<[bool; 8]> = first_members(&module.types, source).take(depth).map(is_struct).collect();
     let [wide, narrow] = [TypeId::I64, TypeId::I32].map(|ty| module.int(ty, 0));
     [base, wide].into_iter().chain(levels.into_iter().map(|is_field| if is_field { narrow } else { wide })).collect()
 }
 
-impl Typer {
+impl Typer<'_> {
     /// Gives a `getelementptr` over bytes its source type, its indices and its result.
-    pub(super) fn type_offset(&mut self, module: &mut Module, body: &mut Body, id: InstId, stride: u64, var: Variable) {
+    pub(super) fn type_offset(
+        &mut self,
+        module: &mut AppendOnly,
+        body: &mut Body,
+        id: InstId,
+        stride: u64,
+        var: Variable,
+    ) {
         let (&[base, index], Op::Gep { source: bytes }) = (body.operands(id), body[id].op) else { return };
         let mut source = bytes;
         let size_is_stride = |parts: &(TypeId, Variable)| self.pointees.shapes.size(parts.0) == Some(stride);
@@ -47,14 +54,14 @@ impl Typer {
                 let is_wide = module.types.int_bits(index_type).is_some_and(|bits| bits >= 32);
                 let path = self.pointees.path(&module.types, view_of(var), offset, used).filter(|_| is_wide);
                 if let Some(((ty, run), path)) = view.zip(path) {
-                    source = self.pointees.typed(&mut module.types, ty, run);
+                    source = self.pointees.typed(module.types_mut(), ty, run);
                     body.set_operands(id, &operands(module, base, index_type, &path));
                     body[id].flags = flags(body[id].flags, &path);
                 }
             }
             None => {
                 if let Some((ty, run)) = view.or(own).filter(size_is_stride).filter(|_| stride > 1) {
-                    source = self.pointees.typed(&mut module.types, ty, run);
+                    source = self.pointees.typed(module.types_mut(), ty, run);
                 }
             }
         }
@@ -64,7 +71,7 @@ impl Typer {
     }
 
     /// The same for a constant offset into a global.
-    pub(super) fn member_constant(&mut self, module: &mut Module, constant: &Constant) -> Option<Value> {
+    pub(super) fn member_constant(&mut self, module: &mut AppendOnly, constant: &Constant) -> Option<Value> {
         let (ConstantKind::Expr { op: Op::Gep { source }, flags: stated, in_range: None }, &[base, index]) =
             (&constant.kind, &constant.operands[..])
         else {
@@ -79,7 +86,7 @@ impl Typer {
         let (source, operands) = (module.globals[global].value_type, operands(module, base, index_type, &path));
         let reached = module.indexed_type(source, &operands[1..])?;
         let ty = self.repointed(module, module.globals[global].ty, reached);
-        Some(module.constants.expr(Op::Gep { source }, *stated, ty, &operands))
+        Some(module.constants_mut().expr(Op::Gep { source }, *stated, ty, &operands))
     }
 
     /// How many first members lead from what one pointer type points to, to what another does.
@@ -104,10 +111,15 @@ impl Typer {
             || (matches!(types[ty], Type::Struct(_)) && types[ty].children().all(is_plain))
     }
 
-    pub(super) fn first_member_constant(&mut self, module: &mut Module, value: Value, wanted: TypeId) -> Option<Value> {
+    pub(super) fn first_member_constant(
+        &mut self,
+        module: &mut AppendOnly,
+        value: Value,
+        wanted: TypeId,
+    ) -> Option<Value> {
         let own = module.type_of(value);
         let (depth, source) = (self.first_member_depth(&module.types, own, wanted)?, module.types.pointee(own)?);
         let operands = first_member_operands(module, value, source, depth);
-        Some(module.constants.expr(Op::Gep { source }, Flags::NONE, wanted, &operands))
+        Some(module.constants_mut().expr(Op::Gep { source }, Flags::NONE, wanted, &operands))
     }
 }

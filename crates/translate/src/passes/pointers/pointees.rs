@@ -20,8 +20,19 @@ pub(super) struct Pointees {
     /// Each type with `i8*` for every pointer, named structs aside.
     pub(super) plain: TypeMap,
     pub(super) shapes: Shapes,
-    solved: Vec<Option<(TypeId, u8)>>,
+    /// By root, once [`Pointees::solve_all`] has run.
+    solved: Vec<Option<Solved>>,
+    /// The first variable that is no term of the source language.
+    first_unknown: Variable,
 }
+
+/// A type, and its depth.
+type Solved = (TypeId, u8);
+
+const BYTES: Solved = (TypeId::I8, 0);
+
+/// Gives what a variable points to, in at most so many levels.
+type Solve<'s> = dyn FnMut(&mut Types, Variable, u8) -> Solved + 's;
 
 impl Pointees {
     /// `in_registers` marks the types that some value has.
@@ -33,6 +44,7 @@ impl Pointees {
         shapes: Shapes,
     ) -> Pointees {
         Pointees {
+            first_unknown: bindings.next(),
             in_types: TypeVariables::new(types, in_registers, &mut bindings),
             bindings,
             plain,
@@ -65,8 +77,8 @@ impl Pointees {
 
     /// The run of variables within what `var` points to.
     #[inline]
-    pub(super) fn run(&mut self, var: Variable) -> Variable {
-        if let Binding::To(_, run) = self.find(var).1 { run } else { Variable::BYTES }
+    pub(super) fn run(&self, var: Variable) -> Variable {
+        self.bindings.resolved(var).map_or(Variable::BYTES, |(_, run)| run)
     }
 
     /// Binds a variable, unless it is bound already.
@@ -132,21 +144,43 @@ impl Pointees {
         None
     }
 
-    /// The typed form of `ty`, whose pointers have the variables of `run`. No binding may change after this.
+    /// Works out each pointee, so that threads can share the answers. No binding may change after this.
+    /// A type that is too deep ends furthest from where solving began, so it begins with the variables of `globals`.
+    pub(super) fn solve_all(&mut self, types: &mut Types, globals: &[Variable]) {
+        let mut solved = vec![None; self.bindings.next().index()];
+        Variable::BYTES.up_to(self.bindings.next()).for_each(|var| self.bindings.shorten(var));
+        for (ty, run) in globals.iter().filter_map(|&var| self.bindings.resolved(var)) {
+            if run != Variable::BYTES {
+                self.compose(types, ty, run, DEPTH, &mut |types, var, room| self.solve(types, &mut solved, var, room));
+            }
+        }
+        for var in self.first_unknown.up_to(self.bindings.next()) {
+            if let (root, Binding::To(_, run)) = self.find(var)
+                && run != Variable::BYTES
+                && solved[root.index()].is_none()
+            {
+                self.solve(types, &mut solved, root, DEPTH - 1);
+            }
+        }
+        self.solved = solved;
+    }
+
+    /// The typed form of `ty`, whose pointers have the variables of `run`.
     #[inline]
-    pub(super) fn typed(&mut self, types: &mut Types, ty: TypeId, run: Variable) -> TypeId {
-        if run == Variable::BYTES { self.plain.get(ty) } else { self.compose(types, ty, run, DEPTH).0 }
+    pub(super) fn typed(&self, types: &mut Types, ty: TypeId, run: Variable) -> TypeId {
+        let look_up = &mut |_: &mut Types, var, room| self.pointee(var, room, |root, _, _| self.solved[root.index()]);
+        if run == Variable::BYTES { self.plain.get(ty) } else { self.compose(types, ty, run, DEPTH, look_up).0 }
     }
 
     /// Also returns the type's depth, which is at most `room`.
-    fn compose(&mut self, types: &mut Types, ty: TypeId, run: Variable, room: u8) -> (TypeId, u8) {
+    fn compose(&self, types: &mut Types, ty: TypeId, run: Variable, room: u8, solve: &mut Solve<'_>) -> Solved {
         match types[ty] {
             Type::Pointer { pointee: None, space } => {
-                let (pointee, depth) = self.solve(types, run, room.saturating_sub(1));
+                let (pointee, depth) = solve(types, run, room.saturating_sub(1));
                 (types.pointer(Some(pointee), space), depth + 1)
             }
             Type::Array { element, len } if self.in_types.has_variable(ty) => {
-                let (element, depth) = self.compose(types, element, run, room);
+                let (element, depth) = self.compose(types, element, run, room, solve);
                 (types.array(element, len), depth)
             }
             Type::Function { .. } if room >= FUNCTION_DEPTH => {
@@ -156,7 +190,8 @@ impl Pointees {
                     if types.address_space(part).is_none() {
                         return self.plain.get(part);
                     }
-                    let (part, depth) = self.compose(types, part, run.at(offset - 1), room - (FUNCTION_DEPTH - 1));
+                    let (part, depth) =
+                        self.compose(types, part, run.at(offset - 1), room - (FUNCTION_DEPTH - 1), solve);
                     deepest = deepest.max(depth);
                     part
                 });
@@ -166,22 +201,31 @@ impl Pointees {
         }
     }
 
-    fn solve(&mut self, types: &mut Types, var: Variable, room: u8) -> (TypeId, u8) {
-        const BYTES: (TypeId, u8) = (TypeId::I8, 0);
-        let (root, Binding::To(ty, run)) = self.find(var) else { return BYTES };
-        if run == Variable::BYTES {
-            return (self.plain.get(ty), 0);
+    fn solve(&self, types: &mut Types, solved: &mut [Option<Solved>], var: Variable, room: u8) -> Solved {
+        self.pointee(var, room, |root, ty, run| {
+            if solved[root.index()].is_none() {
+                // A pointer that leads back to itself finds this.
+                solved[root.index()] = Some(BYTES);
+                let solve = &mut |types: &mut Types, var, room| self.solve(types, solved, var, room);
+                solved[root.index()] = Some(self.compose(types, ty, run, room, solve));
+            }
+            solved[root.index()]
+        })
+    }
+
+    /// `composed` is asked for a type that holds pointers, with its root and its run.
+    #[inline]
+    fn pointee(
+        &self,
+        var: Variable,
+        room: u8,
+        composed: impl FnOnce(Variable, TypeId, Variable) -> Option<Solved>,
+    ) -> Solved {
+        let root = self.bindings.root(var);
+        match self.bindings[root] {
+            Binding::To(ty, Variable::BYTES) => (self.plain.get(ty), 0),
+            Binding::To(ty, run) if room > 0 => composed(root, ty, run).filter(|it| it.1 <= room).unwrap_or(BYTES),
+            _ => BYTES,
         }
-        if room == 0 {
-            return BYTES;
-        }
-        self.solved.resize(self.bindings.next().index(), None);
-        let solved = self.solved[root.index()].unwrap_or_else(|| {
-            // A pointer that leads back to itself finds this.
-            self.solved[root.index()] = Some(BYTES);
-            self.compose(types, ty, run, room)
-        });
-        self.solved[root.index()] = Some(solved);
-        if solved.1 <= room { solved } else { BYTES }
     }
 }

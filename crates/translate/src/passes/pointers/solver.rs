@@ -26,26 +26,30 @@ struct Offers {
 struct Solver<'a> {
     types: &'a Types,
     pointees: &'a mut Pointees,
-    steps: Vec<Step>,
-    flows: Vec<(Variable, Variable)>,
+    steps: Vec<Vec<Step>>,
+    flows: Vec<Pair>,
     /// By the variable of the place.
     offers: Vec<Offers>,
 }
 
-pub(super) fn solve(types: &Types, pointees: &mut Pointees, constraints: Constraints) {
-    let Constraints { stated, signatures, described, hints, joins, steps, flows, comparisons } = constraints;
-    stated.iter().chain(&signatures).for_each(|&(var, term)| pointees.state(types, var, term));
-    described.iter().for_each(|&(var, term)| pointees.unify(types, var, term));
+type Pair = (Variable, Variable);
+
+/// The `parts` are in order. Joining them would take much fresh memory.
+pub(super) fn solve(types: &Types, pointees: &mut Pointees, mut parts: Vec<Constraints>) {
+    let steps = parts.iter_mut().map(|part| std::mem::take(&mut part.steps)).collect();
+    let all = |list: fn(&Constraints) -> &Vec<Pair>| parts.iter().flat_map(list).copied();
+    all(|it| &it.stated).chain(all(|it| &it.signatures)).for_each(|(var, term)| pointees.state(types, var, term));
+    all(|it| &it.described).for_each(|(var, term)| pointees.unify(types, var, term));
     let offers = vec![Offers::default(); pointees.bindings.next().index()];
-    let mut solver = Solver { types, pointees, steps, flows, offers };
-    solver.take_hints(&hints);
-    joins.iter().for_each(|&(a, b)| solver.pointees.unify(types, a, b));
+    let mut solver = Solver { types, pointees, steps, flows: all(|it| &it.flows).collect(), offers };
+    solver.take_hints(all(|it| &it.hints));
+    all(|it| &it.joins).for_each(|(a, b)| solver.pointees.unify(types, a, b));
     solver.spread();
     solver.mark_nameless_structs();
     solver.spread();
     solver.guess_from_accesses();
     solver.spread();
-    comparisons.iter().for_each(|&(a, b)| solver.pointees.unify(types, a, b));
+    all(|it| &it.comparisons).for_each(|(a, b)| solver.pointees.unify(types, a, b));
 }
 
 impl Solver<'_> {
@@ -58,25 +62,29 @@ impl Solver<'_> {
     }
 
     /// The first hint for a pointer stands, unless a later one names a struct that starts with it.
-    fn take_hints(&mut self, hints: &[(Variable, Variable)]) {
+    fn take_hints(&mut self, hints: impl Iterator<Item = Pair> + Clone) {
         let mut best = vec![Variable::BYTES; self.offers.len()];
-        for &(var, term) in hints {
+        for (var, term) in hints.clone() {
             let (old, new) = (self.type_of(best[var.index()]), self.type_of(term));
             if old.is_none_or(|old| new.is_some_and(|new| new != old && self.starts_with(new, old))) {
                 best[var.index()] = term;
             }
         }
-        hints.iter().for_each(|&(var, _)| self.pointees.unify(self.types, var, best[var.index()]));
+        hints.for_each(|(var, _)| self.pointees.unify(self.types, var, best[var.index()]));
+    }
+
+    fn waiting(&self) -> usize {
+        self.steps.iter().map(Vec::len).sum::<usize>() + self.flows.len()
     }
 
     fn spread(&mut self) {
         for _ in 0..ROUNDS {
-            let waiting = self.steps.len() + self.flows.len();
+            let waiting = self.waiting();
             let mut steps = std::mem::take(&mut self.steps);
-            steps.retain(|&step| !self.take_step(step));
+            steps.iter_mut().for_each(|part| part.retain(|&step| !self.take_step(step)));
             self.steps = steps;
             self.follow_flows();
-            if self.steps.len() + self.flows.len() == waiting {
+            if self.waiting() == waiting {
                 break;
             }
         }
@@ -204,7 +212,7 @@ impl Solver<'_> {
     /// A pointer with constant offsets, which is neither indexed nor stepped along, points to a struct.
     fn mark_nameless_structs(&mut self) {
         let mut is_array = vec![false; self.pointees.bindings.next().index()];
-        for &step in &self.steps {
+        for &step in self.steps.iter().flatten() {
             match step {
                 Step::Access { pointer, hint: Hint::Element, .. } | Step::Stride { base: pointer, .. } => {
                     is_array[self.pointees.find(pointer).0.index()] = true;
@@ -216,7 +224,7 @@ impl Solver<'_> {
                 Step::Access { .. } => {}
             }
         }
-        for &step in &self.steps {
+        for &step in self.steps.iter().flatten() {
             if let Step::Offset { base, .. } = step
                 && let (root, Binding::Free) = self.pointees.find(base)
                 && !is_array[root.index()]
@@ -230,7 +238,7 @@ impl Solver<'_> {
     fn guess_from_accesses(&mut self) {
         let (types, steps) = (self.types, std::mem::take(&mut self.steps));
         for wanted in [Hint::Element, Hint::Start] {
-            for &step in &steps {
+            for &step in steps.iter().flatten() {
                 if let Step::Access { pointer, ty, hint, .. } = step
                     && hint == wanted
                 {
@@ -239,7 +247,7 @@ impl Solver<'_> {
             }
         }
         // Elements of the stride's size say what the array holds.
-        for &step in steps.iter().rev() {
+        for &step in steps.iter().flatten().rev() {
             if let Step::Stride { base, gep, stride } = step
                 && self.type_of(gep).is_some_and(|ty| {
                     self.pointees.shapes.size(ty) == Some(stride) && !matches!(types[ty], Type::Vector { .. })

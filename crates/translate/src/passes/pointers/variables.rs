@@ -20,6 +20,10 @@ impl Variable {
     pub(super) fn index(self) -> usize {
         self.0 as usize
     }
+
+    pub(super) fn up_to(self, end: Variable) -> impl Iterator<Item = Variable> {
+        (self.0..end.0).map(Variable)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,16 +125,27 @@ impl Bindings {
         Variable(self.next().0 - 1)
     }
 
+    #[inline]
+    pub(super) fn root(&self, mut var: Variable) -> Variable {
+        while let Binding::Same(next) = self[var] {
+            var = next;
+        }
+        var
+    }
+
+    /// Leads each variable on the way from this one straight to their root.
+    #[inline]
+    pub(super) fn shorten(&mut self, mut var: Variable) {
+        let root = self.root(var);
+        while let Binding::Same(next) = &mut self[var] {
+            var = std::mem::replace(next, root);
+        }
+    }
+
     /// What a variable is bound to, where nothing may be changed.
     #[inline]
-    pub(super) fn resolved(&self, mut var: Variable) -> Option<(TypeId, Variable)> {
-        loop {
-            match self[var] {
-                Binding::Same(next) => var = next,
-                Binding::To(ty, run) => return Some((ty, run)),
-                _ => return None,
-            }
-        }
+    pub(super) fn resolved(&self, var: Variable) -> Option<(TypeId, Variable)> {
+        if let Binding::To(ty, run) = self[self.root(var)] { Some((ty, run)) } else { None }
     }
 
     /// The variable of a `getelementptr` whose source type has the variables of `run`.

@@ -7,7 +7,6 @@ use llconv_ir::{
 
 use super::signature::{Bridge, Slot};
 use super::{CARRIED, Changes, HINT, PADDED};
-use crate::build::edges::route_through;
 use crate::{Context, Log, Refusal};
 
 pub(super) fn apply(cx: &mut Context<'_>, mut changes: IdMap<GlobalId, Changes>) -> Result<(), Refusal> {
@@ -168,8 +167,7 @@ fn call(b: &mut Builder<'_>, log: &mut Log, id: InstId, bridge: &Bridge) -> Edit
     }
     b.body[id].ty = bridge.result.ty;
     drop_hints_about_result(b, log, id);
-    b.place(id);
-    if is_last { Edit::Done } else { Edit::Replace(unwrap_result(b, id, bridge)) }
+    if is_last { Edit::Keep } else { Edit::Replace(b.after_call(id, |b| bridge.result.unwrap(b, id.into()))) }
 }
 
 fn drop_hints_about_result(b: &mut Builder<'_>, log: &mut Log, call: InstId) {
@@ -184,18 +182,4 @@ fn drop_hints_about_result(b: &mut Builder<'_>, log: &mut Log, call: InstId) {
         }
         !is_about_result
     });
-}
-
-/// After an `invoke`, that takes a block of its own on the normal edge.
-fn unwrap_result(b: &mut Builder<'_>, call: InstId, bridge: &Bridge) -> Value {
-    let (block, placed) = (b.block(), b.body.blocks[b.block()].insts.len());
-    let normal = b.body.successors(block).next();
-    let value = bridge.result.unwrap(b, call.into());
-    if let Some(normal) = normal {
-        let middle = b.new_block();
-        b.body.blocks[middle].insts = b.body.blocks[block].insts.drain(placed..).collect();
-        b.body.layout.push(middle);
-        route_through(b.body, block, middle, normal);
-    }
-    value
 }

@@ -3,9 +3,8 @@
 mod site;
 mod switch;
 
-use llconv_ir::{BlockId, Body, Builder, Edit, Feature, IdSet, InstId, Op, TypeId, Value};
+use llconv_ir::{BlockId, Body, Builder, Edit, Feature, Graph, IdMap, IdSet, InstId, Op, TypeId, Value};
 
-use crate::build::edges::phis;
 use crate::facts::assembly::{Assembly, jumps};
 use crate::facts::verifiers::Accepts;
 use crate::{Context, Ops, Pass, Refusal, Route, rules};
@@ -28,12 +27,13 @@ pub(crate) const PASS: Pass = Pass { name: "lower/callbr", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (route, triple) = (cx.route(), cx.triple());
-    let has_early_use = |_: &_, body: &Body, id: InstId| {
-        route.loses(Accepts::CallBrResultsAtIndirectTargets) && is_used_at_indirect_target(body, id)
-    };
-    let found = cx.find(Ops::CALL_BR, has_early_use).into_iter();
-    let used_early: IdSet<_> =
-        found.flat_map(|(function, ids)| ids.into_iter().map(move |id| (function, id))).collect();
+    let mut used_early = IdSet::default();
+    if route.loses(Accepts::CallBrResultsAtIndirectTargets) {
+        for function in cx.functions_with(Ops::CALL_BR) {
+            let found = cx.module.globals[function].body().into_iter().flat_map(used_at_indirect_targets);
+            used_early.extend(found.map(|id| (function, id)));
+        }
+    }
     cx.rewrite(Ops::CALL_BR, |b, log, id| {
         let Some(mut site) = Site::of(b, id) else {
             let is_refused = INTRINSIC.covers(route.target) && route.lacks(Accepts::CallBrIntrinsics);
@@ -90,7 +90,7 @@ fn separate_targets(b: &mut Builder<'_>, targets: &mut [Value]) {
         let branch = b.body.create(Op::Br, TypeId::VOID, &[*target]);
         b.body.blocks[middle].insts.push(branch);
         b.body.layout.push(middle);
-        for phi in target.as_block().map(|block| phis(b.body, block)).unwrap_or_default() {
+        for phi in target.as_block().map(|block| b.body.phis(block)).unwrap_or_default() {
             let edge = b.body.operands_mut(phi).iter_mut().rfind(|operand| **operand == from);
             edge.into_iter().for_each(|edge| *edge = middle.into());
         }
@@ -99,29 +99,30 @@ fn separate_targets(b: &mut Builder<'_>, targets: &mut [Value]) {
 }
 
 /// Before 17 a result exists only on the default edge.
-fn is_used_at_indirect_target(body: &Body, id: InstId) -> bool {
-    if !matches!(body[id].op, Op::CallBr(_)) || body[id].ty == TypeId::VOID {
-        return false;
-    }
-    let Some(&block) = body.layout.iter().find(|&&block| body.terminator(block) == Some(id)) else { return false };
-    let mut seen = hashbrown::HashSet::<_>::from([block]);
-    let mut pending: Vec<BlockId> = body.successors(block).skip(1).collect();
-    let uses_on_edge = |from: BlockId, to: BlockId| {
-        let has_it = |&phi: &InstId| body.operands(phi).chunks_exact(2).any(|pair| pair == [id.into(), from.into()]);
-        phis(body, to).iter().any(has_it)
+fn used_at_indirect_targets(body: &Body) -> Vec<InstId> {
+    let is_jump = |&(id, _): &(InstId, BlockId)| matches!(body[id].op, Op::CallBr(_));
+    let jumps: IdMap<InstId, BlockId> =
+        body.layout.iter().filter_map(|&block| Some((body.terminator(block)?, block))).filter(is_jump).collect();
+    let indirect: IdSet<(BlockId, BlockId)> =
+        jumps.values().flat_map(|&from| body.successors(from).skip(1).map(move |to| (from, to))).collect();
+    let (graph, mut found) = (Graph::with_sole_entries(body), Vec::new());
+    let is_early = |source: BlockId, user: BlockId| {
+        let is_safe = |to: BlockId| !indirect.contains(&(source, to)) && graph.edge_dominates(source, to, user);
+        graph.is_reachable(user) && !body.successors(source).next().is_some_and(is_safe)
     };
-    if pending.iter().any(|&target| uses_on_edge(block, target)) {
-        return true;
-    }
-    while let Some(reached) = pending.pop() {
-        if !seen.insert(reached) {
-            continue;
+    for (block, user) in
+        body.layout.iter().flat_map(|&block| body.blocks[block].insts.iter().map(move |&id| (block, id)))
+    {
+        let operands = body.operands(user);
+        for (position, id) in operands.iter().enumerate().filter_map(|(position, it)| Some((position, it.as_inst()?))) {
+            let Some(&source) = jumps.get(&id) else { continue };
+            let is_used_early = match operands.get(position + 1).and_then(|from| from.as_block()) {
+                Some(from) if body[user].op == Op::Phi && from == source => indirect.contains(&(from, block)),
+                Some(from) if body[user].op == Op::Phi => is_early(source, from),
+                _ => is_early(source, block),
+            };
+            found.extend(is_used_early.then_some(id));
         }
-        let uses = |&user: &InstId| body[user].op != Op::Phi && body.operands(user).contains(&id.into());
-        if body.blocks[reached].insts.iter().any(uses) || body.successors(reached).any(|to| uses_on_edge(reached, to)) {
-            return true;
-        }
-        pending.extend(body.successors(reached));
     }
-    false
+    found
 }

@@ -2,6 +2,9 @@
 
 use llconv_ir::{BinaryOp, BlockId, Body, Flags, InstId, Module, Op, Predicate, Value};
 
+/// A loop with more ways round is not searched for each, and so is guarded.
+const MOST_EDGES: usize = 256;
+
 /// A phi of a loop's header, to which each round adds a constant other than zero.
 struct Counter {
     phi: InstId,
@@ -31,7 +34,8 @@ pub(super) fn is_counted(module: &Module, body: &Body, header: BlockId, latch: B
 
 impl Counter {
     fn find(module: &Module, body: &Body, phi: InstId, latch: BlockId) -> Option<Counter> {
-        let next = body.operands(phi).chunks_exact(2).find(|pair| pair[1] == latch.into())?[0].as_inst()?;
+        let next =
+            body.operands(phi).chunks_exact(2).take(MOST_EDGES).find(|pair| pair[1] == latch.into())?[0].as_inst()?;
         let &[base, step] = body.operands(next) else { return None };
         let step = module.as_u64(step).filter(|&step| step != 0 && base == phi.into())?;
         Some(Counter { phi, next, step })

@@ -6,7 +6,8 @@ mod cycles;
 
 use llconv_ir::AttributeKind::{Memory, MustProgress, NoRecurse, ReadNone, ReadOnly, WillReturn};
 use llconv_ir::{
-    AttributeKind, BlockId, Body, CallInfo, GlobalId, Id, InstId, KindId, Module, Op, Place, TypeId, Value,
+    Arena, AttributeKind, BlockId, Body, CallInfo, GlobalId, Id, IdMap, InstId, KindId, MdId, Module, Op, Place,
+    TypeId, Value,
 };
 
 use crate::build::module_flags::label;
@@ -39,9 +40,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let mut functions = module.defined_functions();
     functions.retain(|&id| !has_any(module, id, &[MustProgress, WillReturn]));
     let runs = module.map_bodies(&functions, |run| {
+        let mut progressing = IdMap::default();
         let examine = |&(function, body): &(GlobalId, &Body)| Findings {
             function,
-            loops: endless_loops(module, body),
+            loops: endless_loops(module, body, &mut progressing),
             callees: callees(module, function, body).unwrap_or_default(),
         };
         run.iter().map(examine).collect::<Vec<_>>()
@@ -69,18 +71,22 @@ fn has_any(module: &Module, id: GlobalId, kinds: &[AttributeKind]) -> bool {
 }
 
 /// A block of each loop that may run for ever to no effect.
-fn endless_loops(module: &Module, body: &Body) -> Vec<BlockId> {
+fn endless_loops(module: &Module, body: &Body, progressing: &mut IdMap<MdId, bool>) -> Vec<BlockId> {
     if body.layout.len() == 1 {
         return Vec::new();
     }
     let successors = |block| body.successors(BlockId::new(block)).map(Id::index);
     let edges = back_edges(body.blocks.len(), body.layout.iter().take(1).map(|entry| entry.index()), successors);
     // Each round passes through both blocks.
+    let mut effects = Arena::filled(body.blocks.len(), None);
     let needs_guard = |&[header, latch]: &[BlockId; 2]| {
-        let mut insts = [header, latch].into_iter().flat_map(|block| &body.blocks[block].insts);
-        !must_progress(module, body, latch)
+        let has_effect = |block: BlockId| {
+            let mut insts = body.blocks[block].insts.iter();
+            *effects[block].get_or_insert_with(|| insts.any(|&id| has_lasting_effect(module, body, id)))
+        };
+        !must_progress(module, body, latch, progressing)
             && !is_counted(module, body, header, latch)
-            && !insts.any(|&id| has_lasting_effect(module, body, id))
+            && ![header, latch].into_iter().any(has_effect)
     };
     // A `catchswitch` is alone in its block.
     let has_room = |&block: &BlockId| body.terminator(block).is_some_and(|id| !body[id].op.is_exception_pad());
@@ -88,11 +94,12 @@ fn endless_loops(module: &Module, body: &Body) -> Vec<BlockId> {
     loops.filter(needs_guard).filter_map(|blocks| blocks.into_iter().find(has_room)).collect()
 }
 
-fn must_progress(module: &Module, body: &Body, latch: BlockId) -> bool {
+/// `known` has the answers for the nodes seen so far.
+fn must_progress(module: &Module, body: &Body, latch: BlockId, known: &mut IdMap<MdId, bool>) -> bool {
     let attachments = body.terminator(latch).map_or(&[][..], |id| body.attachments(id));
-    let loops = attachments.iter().filter(|attachment| attachment.kind == KindId::LOOP);
-    let mut hints = loops.flat_map(|attachment| module.metadata.elements(attachment.node)).flatten();
-    hints.any(|&hint| label(module, hint) == b"llvm.loop.mustprogress")
+    let says_so = |&hint: &MdId| label(module, hint) == b"llvm.loop.mustprogress";
+    let mut loops = attachments.iter().filter(|attachment| attachment.kind == KindId::LOOP).map(|it| it.node);
+    loops.any(|node| *known.entry(node).or_insert_with(|| module.metadata.elements(node).iter().flatten().any(says_so)))
 }
 
 /// A store may turn out to be to a local variable, and a function that the module defines to do nothing.

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use llconv_ir::dwarf::{encoding, flag, language, tag};
-use llconv_ir::{Field, FloatKind, IdMap, Lanes, MdId, Metadata, Module, NodeKind, Type, TypeId};
+use llconv_ir::{Field, FloatKind, IdMap, Lanes, MdId, Metadata, Module, NodeKind, Type, TypeId, parallel};
 
 use super::super::variables::{Binding, Variable};
 use super::records::Source;
@@ -18,11 +18,14 @@ pub(super) struct Index {
     pub(super) typedefs: IdMap<MdId, MdId>,
     /// A struct of each spelling: a definition, if there is one.
     pub(super) by_spelling: HashMap<Vec<u8>, MdId>,
+    /// Those that were worked out ahead, and have not been asked for.
+    spellings: IdMap<MdId, Vec<u8>>,
     terms: IdMap<MdId, Option<Variable>>,
     /// Each unit of a linked module has its own nodes, which a spelling and a size tell to be the same.
     structs: HashMap<(Vec<u8>, Option<u64>), Variable>,
 }
 
+#[inline]
 pub(super) fn link(metadata: &Metadata, id: MdId, field: Field) -> Option<MdId> {
     metadata.node(id)?.reference(field)
 }
@@ -60,6 +63,7 @@ impl Index {
         let Some(units) = metadata.find_named(b"llvm.dbg.cu") else { return index };
         let unit = units.operands.first().copied().flatten();
         index.is_rust = unit.is_some_and(|unit| metadata.number(unit, Field::Language) == language::Rust);
+        let mut structs = Vec::new();
         for id in metadata.ids() {
             match metadata.node_kind(id) {
                 Some(NodeKind::LocalVariable) => index.variables.push(id),
@@ -70,14 +74,18 @@ impl Index {
                         index.typedefs.entry(base).or_insert(id);
                     }
                 }
-                Some(NodeKind::CompositeType) if is_struct(metadata, id) && !index.is_rust => {
-                    if let Some(spelling) = names::spelling(metadata, id) {
-                        let known = index.by_spelling.entry(spelling).or_insert(id);
-                        *known = if is_declaration(metadata, *known) { id } else { *known };
-                    }
-                }
+                Some(NodeKind::CompositeType) if is_struct(metadata, id) && !index.is_rust => structs.push(id),
                 _ => {}
             }
+        }
+        let spell = |run: &mut [MdId]| {
+            run.iter().filter_map(|&id| Some((id, names::spelling(metadata, id)?))).collect::<Vec<_>>()
+        };
+        let length = |&id: &MdId| text(metadata, id, Field::Identifier).map_or(1, <[u8]>::len);
+        for (id, spelling) in parallel::map_runs(&mut structs, length, spell).into_iter().flatten() {
+            let known = index.by_spelling.entry_ref(&spelling[..]).or_insert(id);
+            *known = if is_declaration(metadata, *known) { id } else { *known };
+            index.spellings.insert(id, spelling);
         }
         index
     }
@@ -221,7 +229,8 @@ impl Describer<'_> {
         if let Some(&Some(known)) = self.debug.terms.get(&id) {
             return known;
         }
-        let (first, spelling) = (id, names::spelling(&self.module.metadata, id));
+        let (first, spelling) =
+            (id, self.debug.spellings.remove(&id).or_else(|| names::spelling(&self.module.metadata, id)));
         if is_declaration(&self.module.metadata, id) {
             id = spelling.as_ref().and_then(|spelling| self.debug.by_spelling.get(spelling)).copied().unwrap_or(id);
         }

@@ -9,7 +9,6 @@ use llconv_ir::{
 };
 
 use super::{DISTANT_SELECTOR, LANDING_PADS};
-use crate::build::edges::phis;
 use crate::facts::readers::Reader;
 use crate::{Context, Ops, Refusal};
 
@@ -196,7 +195,7 @@ impl Upgrade {
     fn mend_phis(&mut self, body: &mut Body) {
         self.pads.sort_unstable();
         for pads in self.pads.chunk_by(|a, b| a.0 == b.0) {
-            for phi in phis(body, pads[0].0) {
+            for phi in body.phis(pads[0].0) {
                 let mut left: HashMap<Value, BlockId> = pads.iter().map(|&(_, from, pad)| (from.into(), pad)).collect();
                 for operand in body.operands_mut(phi).iter_mut().rev() {
                     *operand = left.remove(operand).map_or(*operand, Value::from);

@@ -3,7 +3,6 @@
 use llconv_ir::{Block, BlockId, Body, IdMap, IdSet, InstId, Module, Op, TypeId, Value};
 
 use super::SHARED_TARGET;
-use crate::build::edges::phis;
 use crate::facts::verifiers::Accepts;
 use crate::{Context, Ops};
 
@@ -63,7 +62,7 @@ fn give_edges_pads(module: &mut Module, body: &mut Body, shared: &IdSet<BlockId>
         }
     }
     for block in body.layout.clone().into_iter().filter(|block| shared.contains(block)) {
-        for phi in phis(body, block) {
+        for phi in body.phis(block) {
             let mut moved = IdSet::default();
             for source in body.operands_mut(phi).iter_mut().skip(1).step_by(2) {
                 let first_edge = source.as_block().filter(|&from| moved.insert(from));
