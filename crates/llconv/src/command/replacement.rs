@@ -37,6 +37,33 @@ impl Drop for Entry {
     }
 }
 
+/// Starts each piece on its way to the disk. File systems do that for all of a file as it replaces another, and the
+/// renaming would wait for it.
+#[cfg(target_os = "linux")]
+struct WrittenAhead<'a> {
+    file: &'a File,
+    length: u64,
+}
+
+#[cfg(target_os = "linux")]
+impl Write for WrittenAhead<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const PIECE: u64 = 2 << 20;
+        let (piece, written) = (self.length / PIECE, self.file.write(bytes)?);
+        self.length += written as u64;
+        if let Ok(whole) = ((self.length / PIECE - piece) * PIECE).try_into() {
+            // Pages that are not written yet stay in the cache.
+            _ = rustix::fs::fadvise(self.file, piece * PIECE, Some(whole), rustix::fs::Advice::DontNeed);
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `permissions` are those of the old file, if there is one.
 pub fn replace(
     path: &Path,
     permissions: Option<Permissions>,
@@ -54,8 +81,12 @@ pub fn replace(
         files.insert(entry.0.clone(), temporary);
         (file, entry)
     };
-    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-    fill(&mut file)?;
+    permissions.clone().map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    match permissions {
+        #[cfg(target_os = "linux")]
+        Some(_) => fill(&mut WrittenAhead { file: &file, length: 0 })?,
+        _ => fill(&mut file)?,
+    }
     drop(file);
     let mut files = unfinished();
     let temporary = files.remove(&entry.0).ok_or(io::ErrorKind::Interrupted)?;
