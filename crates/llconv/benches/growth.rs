@@ -12,7 +12,7 @@ use common::{Cost, LLCONV, Result, in_turn};
 type Shape = fn(&mut dyn Write, usize) -> io::Result<()>;
 
 /// Each with its smaller count, which is large enough that starting the process hides nothing.
-const SHAPES: [(&str, Shape, usize); 7] = [
+const SHAPES: [(&str, Shape, usize); 12] = [
     ("functions", functions, 10_000),
     ("instructions", instructions, 30_000),
     ("blocks", blocks, 10_000),
@@ -20,6 +20,11 @@ const SHAPES: [(&str, Shape, usize); 7] = [
     ("types", types, 20_000),
     ("metadata", metadata, 100_000),
     ("initializer", initializer, 50_000),
+    ("invokes", invokes, 5_000),
+    ("ladder", ladder, 10_000),
+    ("stack slots", stack_slots, 3_000),
+    ("typed arguments", typed_arguments, 20_000),
+    ("shared lists", shared_lists, 10_000),
 ];
 
 fn functions(out: &mut dyn Write, count: usize) -> io::Result<()> {
@@ -78,6 +83,64 @@ fn initializer(out: &mut dyn Write, count: usize) -> io::Result<()> {
     (0..count)
         .try_for_each(|n| write!(out, ", {{ i32, ptr }} {{ i32 {n}, ptr getelementptr (i8, ptr @table, i64 {n}) }}"))?;
     writeln!(out, "]")
+}
+
+/// Their results meet in one phi, and each needs a cast on its edge.
+fn invokes(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    writeln!(out, "declare i32 @personality(...)\ndefine ptr @make() {{\n  %p = alloca i64\n  ret ptr %p\n}}")?;
+    writeln!(out, "define ptr @f(i32 %k) personality ptr @personality {{\nstart:\n  %own = alloca float")?;
+    writeln!(out, "  switch i32 %k, label %end [")?;
+    (0..count).try_for_each(|n| writeln!(out, "    i32 {n}, label %b{n}"))?;
+    writeln!(out, "  ]")?;
+    (0..count)
+        .try_for_each(|n| writeln!(out, "b{n}:\n  %r{n} = invoke ptr @make() to label %end unwind label %pad"))?;
+    write!(out, "pad:\n  landingpad {{}} cleanup\n  unreachable\nend:\n  %r = phi ptr [ %own, %start ]")?;
+    (0..count).try_for_each(|n| write!(out, ", [ %r{n}, %b{n} ]"))?;
+    writeln!(out, "\n  store float 0.0, ptr %r\n  ret ptr %r\n}}")
+}
+
+/// Blocks that both ends of a long chain lead to, so that their dominator is far from one of those.
+fn ladder(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    writeln!(out, "define void @f(i32 %k) {{")?;
+    for next in [0, count + 1] {
+        writeln!(out, "  switch i32 %k, label %b{next} [")?;
+        (0..count).try_for_each(|n| writeln!(out, "    i32 {n}, label %side{n}"))?;
+        writeln!(out, "  ]")?;
+        if next == 0 {
+            (0..count).try_for_each(|n| writeln!(out, "side{n}:\n  ret void\nb{n}:\n  br label %b{}", n + 1))?;
+        }
+        writeln!(out, "b{}:", next.max(count))?;
+    }
+    writeln!(out, "  ret void\n}}")
+}
+
+/// Each expansion adds to an entry block that is long already.
+fn stack_slots(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    writeln!(out, "define void @f(double %x) {{")?;
+    (0..count).try_for_each(|n| writeln!(out, "  %s{n} = call {{ double, i32 }} @llvm.frexp.f64.i32(double %x)"))?;
+    writeln!(out, "  ret void\n}}")
+}
+
+/// The attribute of each loses its type.
+fn typed_arguments(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    write!(out, "declare void @g(...)\ndefine void @f(ptr %p) {{\n  call void (...) @g(i32 0")?;
+    (0..count).try_for_each(|_| write!(out, ", ptr byval(i32) %p"))?;
+    writeln!(out, ")\n  ret void\n}}")
+}
+
+/// Many functions share long lists of attributes, ranges and loop hints.
+fn shared_lists(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    (0..count).try_for_each(|n| {
+        writeln!(out, "define void @f{n}(ptr %p) #0 {{\n  br label %loop\nloop:\n  load i32, ptr %p, !range !0")?;
+        writeln!(out, "  br label %loop, !llvm.loop !1\n}}")
+    })?;
+    write!(out, "attributes #0 = {{")?;
+    (0..count).try_for_each(|n| write!(out, " \"key{n}\""))?;
+    write!(out, " }}\n!0 = !{{i32 0, i32 1")?;
+    (1..count).try_for_each(|n| write!(out, ", i32 {n}0, i32 {n}5"))?;
+    write!(out, "}}\n!1 = distinct !{{!1")?;
+    (0..count).try_for_each(|n| write!(out, ", !{{!\"hint {n}\"}}"))?;
+    writeln!(out, "}}")
 }
 
 /// `stem` names the text and the bitcode of one module.
