@@ -55,6 +55,16 @@ fn a_file_converts_in_place_and_keeps_its_permissions() {
 }
 
 #[test]
+fn a_large_file_replaces_another_whole() {
+    let scratch = with_input();
+    scratch.write("large.ll", format!("@g = global [5000000 x i8] c\"{}\"", "0123456789".repeat(500_000)));
+    scratch.expect(0, "llconv convert large.ll -o new.ll");
+    scratch.write("old.ll", "old");
+    scratch.expect(0, "llconv convert large.ll -o old.ll");
+    assert!(scratch.read("old.ll") == scratch.read("new.ll") && scratch.read("old.ll").len() > 5_000_000);
+}
+
+#[test]
 fn output_goes_through_a_link() {
     let scratch = with_input();
     scratch.write("folder/old.ll", "old");
