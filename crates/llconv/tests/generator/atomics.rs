@@ -42,7 +42,7 @@ impl Writer {
         let mut new = self.emit(ty, format!("load {ty}, ptr {cell}"));
         // They may give a zero of either sign.
         if matches!(op, "fmax" | "fmin") {
-            new = self.binary("fadd", &new, &ty.named("zeroinitializer"));
+            new = self.unsigned_zero(&new);
         }
         self.note(&new);
     }

@@ -65,7 +65,8 @@ done:
 pub fn program(seeds: Range<u64>, version: &str) -> String {
     let (mut writer, mut calls) = (Writer::new(Release::from_version(version).unwrap()), String::new());
     for seed in seeds {
-        writer.dice = Rng::with_seed(seed);
+        // Seeds that lie close would draw alike.
+        writer.dice = Rng::with_seed(seed).fork();
         let attributes = writer.pick(&["", "nounwind", "noinline uwtable", "mustprogress", "optsize"]);
         let name = writer.checksum_function(attributes, |writer, _| writer.statements(1));
         calls += &format!("  call void @try(ptr {name})\n");

@@ -164,8 +164,7 @@ impl Writer {
             Form::Constrained => self.constrained(name, predicate, &arguments, result),
         };
         if matches!(row.3, Outcome::SameButZero | Outcome::TotalButZero) {
-            let zero = result.named("zeroinitializer");
-            value = self.binary("fadd", &value, &zero);
+            value = self.unsigned_zero(&value);
         }
         self.note(&value);
     }

@@ -1,5 +1,7 @@
 //! Instructions and intrinsics that move the lanes of vectors, or ask about them.
 
+use llconv_ir::{FloatKind, Release};
+
 use super::operands::WORDS;
 use super::types::{I1, I32, I64, Type, Value, list};
 use super::writer::Writer;
@@ -13,7 +15,7 @@ impl Writer {
     pub fn rearrangement(&mut self) {
         let name = self.pick(&NAMES.split(' ').collect::<Vec<_>>());
         let element = match name {
-            "vector.partial.reduce.fadd" => self.float_type(&[llconv_ir::FloatKind::Float]),
+            "vector.partial.reduce.fadd" => self.float_type(&[FloatKind::Float]),
             "stepvector" | "get.active.lane.mask" | "vector.partial.reduce.add" => self.int_type(WORDS),
             _ if name.starts_with("masked.") => self.int_type(WORDS),
             _ if name.contains('.') => self.lane_type(),
@@ -24,6 +26,8 @@ impl Writer {
         let ty = if is_choosy { element.times(128 / element.bits()) } else { self.vector_of(element) };
         match name {
             "vector.interleave" | "vector.deinterleave" => self.interleaving(name, ty),
+            // LLVM 22 computes it wrongly.
+            _ if name.ends_with("last.active") && self.release == Release::V22 => self.rearrangement(),
             _ if name.contains('.') && !self.has(name) => self.rearrangement(),
             _ => {
                 let value = self.rearranged(name, ty);

@@ -146,6 +146,15 @@ impl Writer {
         self.emit(ty, format!("call {ty} @llvm.{name}({})", list(arguments)))
     }
 
+    /// Makes -0 positive. Adding zero would not do, since optimisers drop that after an operation with `nsz`.
+    pub fn unsigned_zero(&mut self, value: &Value) -> Value {
+        let bits = self.cast("bitcast", value, value.ty.as_ints());
+        let (magnitude, zero) = (self.binary_with("shl", &bits, 1), bits.ty.splat(0));
+        let is_zero = self.compare("eq", &magnitude, &zero);
+        let chosen = self.select(&is_zero, &zero, &bits);
+        self.cast("bitcast", &chosen, value.ty)
+    }
+
     /// Adds a result to the checksum, and lets later operations use it. All NaNs are alike.
     pub fn note(&mut self, value: &Value) {
         let bits = match value.ty.scalar {

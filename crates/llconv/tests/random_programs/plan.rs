@@ -38,7 +38,7 @@ impl Hop {
 
 impl Plan {
     pub fn draw(seed: u64, with_csmith: bool, tools: &Tools) -> Result<Plan, String> {
-        let (dice, is_csmith) = (&mut Rng::with_seed(!seed), with_csmith && seed % 8 == 7);
+        let (dice, is_csmith) = (&mut Rng::with_seed(!seed).fork(), with_csmith && seed % 8 == 7);
         let compilers = tools.releases_with(&["llc", "opt"]);
         let (source, source_flags) = if is_csmith {
             let source = dice.choice(tools.releases_with(&["llc", "opt", "clang"])).ok_or("Csmith needs a clang")?;
