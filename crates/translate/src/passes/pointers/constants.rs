@@ -70,6 +70,10 @@ impl Typer<'_> {
 
     fn convert(&mut self, module: &mut AppendOnly, id: ConstId) -> Value {
         let old = &module.constants[id];
+        // A module that was typed before still holds its old casts, and one that is made again gets the old id.
+        if module.types.pointee(module.types.scalar(old.ty)).is_some() {
+            return id.into();
+        }
         let plain = self.pointees.plain.get(old.ty);
         if old.operands.is_empty() && plain == old.ty {
             return id.into();
