@@ -93,8 +93,8 @@ llconv_ir::features! {
         ScalarConditionsOnly [..=V3_3],
         /// It takes a constant `select` of vectors to be by a vector.
         VectorConditionsOnly [V3_4..=V3_7],
-        /// The optimiser adds `readnone` beside `inaccessiblememonly` and its kin, which its verifier then rejects.
-        ReadNoneBesideInaccessible [V3_8..=V7],
+        /// The optimiser adds `readnone` beside a function's `writeonly` or `inaccessiblememonly`, which its verifier then rejects.
+        ReadNoneBesideOthers [V3_8..=V7],
     }
 }
 

@@ -3,7 +3,7 @@
 ; returns: 42
 target triple = "x86_64-unknown-linux-gnu"
 
-define i32 @answer() willreturn memory(inaccessiblemem: readwrite) {
+define i32 @answer() willreturn memory(inaccessiblemem: write) {
   ret i32 42
 }
 

@@ -2,7 +2,8 @@
 
 use llconv_ir::FloatKind::{Fp128, X86Fp80};
 use llconv_ir::{
-    Access, Align, Attribute, BinaryOp, Body, Edit, GlobalId, InstId, Module, Op, Place, Predicate, Type, TypeId,
+    Access, Align, Attribute, BinaryOp, Body, CastOp, ConstantKind, Edit, GlobalId, InstId, Module, Op, Place,
+    Predicate, Type, TypeId,
 };
 
 use crate::build::library::call_library;
@@ -29,6 +30,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.triple().is_x86_64() && !cx.lacks(BackEndFeature::X86Fp128NeedsMmx) {
         cx.module.defined_functions().into_iter().for_each(|function| enable_mmx(cx, function));
         scalarize(cx, fp128)?;
+        fold_bits(cx, fp128)?;
     }
     call_functions(cx, fp128)
 }
@@ -76,6 +78,23 @@ fn scalarize(cx: &mut Context<'_>, fp128: TypeId) -> Result<(), Refusal> {
             Some(b.load(scalar, address, Access { align, ..access }))
         });
         Ok(result.map_or(Edit::Keep, |result| replace(b, log, id, result)))
+    })
+}
+
+/// Nor do they end on the bits of a literal, if those go on into a vector.
+fn fold_bits(cx: &mut Context<'_>, fp128: TypeId) -> Result<(), Refusal> {
+    let literal = |module: &Module, body: &Body, id: InstId| {
+        let is_cast = body[id].op == Op::Cast(CastOp::BitCast) && body[id].ty != fp128;
+        let constant = module.constants.get(*body.operands(id).first().filter(|_| is_cast)?)?;
+        (constant.ty == fp128 && matches!(constant.kind, ConstantKind::WideBits(_))).then(|| constant.kind.clone())
+    };
+    let is_wanted = |module: &Module, body: &Body, id: InstId| literal(module, body, id).is_some();
+    cx.rewrite_where(Ops::BITCAST, is_wanted, |b, log, id| {
+        let Some(bits) = literal(b.module, b.body, id) else { return Ok(Edit::Keep) };
+        let int = b.module.types_mut().int(128);
+        let number = b.module.constants_mut().leaf(int, bits);
+        let result = b.bitcast(number, b.body[id].ty);
+        Ok(replace(b, log, id, result))
     })
 }
 

@@ -44,9 +44,10 @@ pub(super) fn convert(set: &mut Set<'_>) {
     } else if let Some(effects) = set.take_int(Memory) {
         split(set, MemoryEffects(effects));
     }
-    if set.holder == Holder::Global && set.route.gains(Fault::ReadNoneBesideInaccessible) {
-        set.discard(&HINT, InaccessibleMemOnly);
-        set.discard(&HINT, InaccessibleMemOrArgMemOnly);
+    if set.holder == Holder::Global && set.route.gains(Fault::ReadNoneBesideOthers) {
+        for kind in [WriteOnly, InaccessibleMemOnly, InaccessibleMemOrArgMemOnly] {
+            set.discard(&HINT, kind);
+        }
     }
     // Earlier releases delete an unused call that writes nothing, though it may never return.
     if set.route.loses(Meaning::EndlessLoops) && !set.has(WillReturn) && !set.has(MustProgress) {
