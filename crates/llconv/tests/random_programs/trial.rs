@@ -22,7 +22,7 @@ pub enum Verdict {
     Refused,
     /// Before translation.
     TimedOut,
-    /// The source's own release cannot compile it, or disagrees with itself.
+    /// The source's own release cannot compile it, or disagrees with itself or with the newest.
     Unusable,
 }
 
@@ -112,6 +112,11 @@ pub fn run(plan: &Plan, module: &Path, tools: &Tools) -> Outcome {
     let agrees = |printed: Result<String, Failure>| printed.is_ok_and(|printed| printed == expected);
     if !agrees(execute(plan.source, true, "-O2", module, scratch)) {
         return Outcome::new(Verdict::Unusable, "it behaves otherwise once its own release has optimised it");
+    }
+    let newest = tools.releases_with(&["llc"]).pop().filter(|&newest| newest > plan.source);
+    if newest.and_then(|newest| scratch.execute(newest, "-O0", module).ok()).is_some_and(|printed| printed != expected)
+    {
+        return Outcome::new(Verdict::Unusable, "it behaves otherwise with the newest release");
     }
     if let Some(warning) = warning {
         return Outcome::new(Verdict::Warned, warning);
