@@ -54,7 +54,6 @@ const FAULTS: &[Fault] = &[
     ("minimum maximum ldexp frexp", "rare float", ALL, releases_in!([..=V19])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
     ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),
-    ("copysign", "bfloat", Triple::is_x86, releases_in!([..=V22])),
     ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
     ("canonicalize", "any", CPUS, releases_in!([..=V21])),
     ("fptosi.sat fptoui.sat", "vector", ALL, releases_in!([..=V14])),
