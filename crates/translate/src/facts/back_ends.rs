@@ -45,6 +45,7 @@ const FAULTS: &[Fault] = &[
     ("bswap ctpop ctlz cttz", "vector", ALL, releases_in!([..=V3_7])),
     ("mul", "over two words", ALL, releases_in!([..=V3_8])),
     ("div smul.with.overflow umul.with.overflow", "over two words", ALL, releases_in!([..=V15])),
+    ("div convert", "vector over two words", ALL, releases_in!([..=V18])),
 
     // It is computed as `float`, and so rounded twice.
     ("fma", "16-bit", CPUS, releases_in!([..=V21])),
@@ -156,6 +157,7 @@ impl BackEnd {
             ("i32", Some(..=32), _) | ("i64", Some(33..=64), _) | ("i128", Some(65..=128), _) => true,
             ("i256", Some(129..), _) => true,
             ("over two words", Some(bits), _) => bits > 2 * self.word_bits,
+            ("vector over two words", Some(bits), _) => bits > 2 * self.word_bits && lanes.is_some(),
             ("odd", Some(8 | 16 | 32 | 64 | 128), _) => lanes.is_some_and(|lanes| !lanes.count.is_power_of_two()),
             ("odd", Some(_), _) => true,
             (_, _, Some(FloatKind::Float | FloatKind::Double)) => class == "float",

@@ -23,8 +23,8 @@ rules! {
 pub(crate) const PASS: Pass = Pass { name: "lower/wide-arithmetic", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let wide: Vec<TypeId> =
-        cx.module.types.ids().filter(|&ty| matches!(cx.module.types[ty], Type::Int(65..))).collect();
+    let types = &cx.module.types;
+    let wide: Vec<TypeId> = types.ids().filter(|&ty| matches!(types[types.scalar(ty)], Type::Int(65..))).collect();
     if wide.is_empty() {
         return Ok(());
     }
@@ -41,7 +41,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
         let (types, result) = (&module.types, body[id].ty);
         let operand = || module.type_in(body, body.operands(id)[0]);
-        let is_among = |failing: &[TypeId], ty: TypeId| failing.binary_search(&types.scalar(ty)).is_ok();
+        let is_among = |failing: &[TypeId], ty: TypeId| failing.binary_search(&ty).is_ok();
         let cannot_cast = |int: TypeId, float: TypeId| {
             let is_bfloat = types.float_kind(types.scalar(float)) == Some(FloatKind::BFloat);
             is_among(if is_bfloat && fails_on_bfloat { &wide } else { &casts }, int)
