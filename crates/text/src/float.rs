@@ -1,6 +1,7 @@
 //! Floating-point literals. Bits are as in [`llconv_ir::ConstantKind::WideBits`], in one integer.
 
 use llconv_ir::{FloatKind, Release, Releases};
+use num_bigint::BigUint;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::ppc::DoubleDouble;
 use rustc_apfloat::{Float, FloatConvert, Round};
@@ -100,8 +101,29 @@ fn seven_digits(value: f64) -> Option<String> {
 /// Six significant digits and a zero, if that reads back the same.
 fn short_decimal<F: Float>(bits: u128) -> Option<String> {
     let value = F::from_bits(bits);
-    let text = value.is_finite().then(|| format!("{value:#0width$.6}", width = 0))?;
+    let text = match value.is_finite_non_zero() && value.ilogb().abs() > 2 * Double::MAX_EXP {
+        true => extreme_decimal(value),
+        false => value.is_finite().then(|| format!("{value:#0width$.6}", width = 0))?,
+    };
     (text.parse::<F>().ok()?.to_bits() == bits).then_some(text)
+}
+
+/// The digits that `Display` gives, which takes milliseconds to drop thousands of them one at a time.
+///
+/// LLVM cuts the exact number to about 20 bits before it rounds, so the sixth digit is not always the nearest.
+fn extreme_decimal<F: Float>(value: F) -> String {
+    let twos = value.ilogb() + 1 - F::PRECISION as i32;
+    let significand = value.abs().scalbn(-twos).to_u128(128).value;
+    let (odd, twos) =
+        (BigUint::from(significand >> significand.trailing_zeros()), twos + significand.trailing_zeros() as i32);
+    let exact = if twos < 0 { odd * BigUint::from(5u8).pow(twos.unsigned_abs()) } else { odd << twos };
+    let cut = (exact.bits().saturating_sub(20) * 59 / 196) as u32;
+    let kept = u64::try_from(exact / BigUint::from(10u8).pow(cut)).unwrap_or(u64::MAX);
+    let excess = kept.ilog10().saturating_sub(5);
+    let rounded = (kept + 10u64.pow(excess) / 2) / 10u64.pow(excess);
+    let exponent = twos.min(0) + (cut + excess + rounded.ilog10()) as i32;
+    let (sign, digits) = (if value.is_negative() { "-" } else { "" }, format!("{rounded:0<7}"));
+    format!("{sign}{}.{}e{exponent:+03}", &digits[..1], &digits[1..])
 }
 
 /// The bits of a literal, and the releases that read it so. None if it is no value of this kind.
@@ -180,5 +202,25 @@ fn narrow(kind: FloatKind, double: u64) -> Option<u128> {
         FloatKind::Half => exactly::<Half>(value),
         FloatKind::BFloat => exactly::<BFloat>(value),
         FloatKind::Float => exactly::<Single>(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extreme_numbers_get_the_digits_of_the_slow_way() {
+        fn compare<F: Float>(value: F) {
+            assert_eq!(extreme_decimal(value), format!("{value:#0width$.6}", width = 0));
+        }
+        for step in 0..100 {
+            let text = format!("{}.{}e{}", step % 9 + 1, 99999 - step * 797, (620 + step) * (1 - step % 2 * 2));
+            compare(text.parse::<Quad>().unwrap());
+            compare(-text.parse::<X87DoubleExtended>().unwrap());
+        }
+        compare("9.999999e700".parse::<Quad>().unwrap());
+        compare(Quad::SMALLEST);
+        compare(X87DoubleExtended::largest());
     }
 }
