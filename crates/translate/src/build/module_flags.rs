@@ -42,9 +42,13 @@ pub(crate) fn set_number(module: &mut Module, key: &str, number: u64) {
 
 pub(crate) fn remove(module: &mut Module, key: &str) {
     if let Some(flag) = find(module, key) {
-        module.metadata.named_mut(NAME).retain(|&other| other != Some(flag));
-        module.metadata.named.retain(|named| named.name != NAME || !named.operands.is_empty());
+        remove_where(module, |other| other == flag);
     }
+}
+
+pub(crate) fn remove_where(module: &mut Module, is_removed: impl Fn(MdId) -> bool) {
+    module.metadata.named_mut(NAME).retain(|flag| !flag.is_some_and(&is_removed));
+    module.metadata.named.retain(|named| named.name != NAME || !named.operands.is_empty());
 }
 
 pub(crate) fn value(module: &Module, key: &str) -> Option<MdId> {

@@ -22,6 +22,10 @@ llconv_ir::features! {
         AttachedDeclarations [V10..],
         /// As string literals are.
         NamelessGlobals [V15..],
+        /// What a function with a body has attached must be `distinct`.
+        DistinctAttachments [V12..],
+        /// A subprogram may retain the variables and labels of another.
+        RetainedStrangers [..=V21],
         RetainedLabels [V7..],
         RetainedImports [V17..],
         /// Subprograms retain their static variables and their types.
@@ -32,6 +36,12 @@ llconv_ir::features! {
         /// A bit field states where its storage is. Before, that was found from its alignment.
         BitFieldStorage [V4..],
         SplitInlining [V4..],
+        /// An alignment has 32 bits. Before, it had 64.
+        NarrowAlignments [V4..],
+        /// The parser does without the line of a `DIMacroFile`, which every printer leaves out if it is 0.
+        LinelessMacroFiles [V4..],
+        /// A unit's `rangesBaseAddress` is read. From LLVM 8 it was only printed.
+        RangesBaseAddress [V11..],
         /// An imported entity with a line also has a file.
         ImportFiles [V5..],
         Dwarf5 [V7..],
@@ -54,6 +64,8 @@ llconv_ir::features! {
         /// Earlier readers take the setter's name for the getter's.
         UnswappedProperties [V22..],
         RequiredSubprogramTypes [V23..],
+        /// A subprogram that is only a declaration names no other as its own.
+        BareDeclarations [V17..],
 
         // Locations.
         /// Expressions are DWARF's stack machine. Before, `DW_OP_plus` took an argument and `DW_OP_deref` came first.

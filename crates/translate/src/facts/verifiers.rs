@@ -34,6 +34,11 @@ llconv_ir::features! {
         LocalsWithDllStorage [..=V15],
         ImportsWithVisibility [..=V6],
         HiddenExports [..=V15],
+        ImportedAliases [..=V6],
+        /// A declaration of an intrinsic with the wrong signature, as long as nothing calls it.
+        MisdeclaredIntrinsics [..=V22],
+        /// A module flag that requires another, which the module lacks. Only the linker looked for it.
+        UnmetRequirements [..=V3_2],
 
         // Instructions.
         /// `ret` of an aggregate's only member.

@@ -35,6 +35,11 @@ pub(super) fn convert(cx: &mut Context<'_>, index: &Index) {
         resolve_identifiers(cx.module, index);
         drop_identifiers(cx.module, index);
     }
+    if cx.gains(DebugInfo::DistinctAttachments) {
+        let Module { metadata, globals, .. } = &mut *cx.module;
+        let attachments = globals.bodies().flat_map(|(id, _)| &globals[id].attachments);
+        attachments.filter(|each| each.kind == KindId::DBG).for_each(|each| make_distinct(metadata, each.node));
+    }
     if cx.gains(DebugInfo::SubprogramUnits) {
         report_codeless_subprograms(cx, index);
     }

@@ -15,6 +15,18 @@ pub(super) fn move_to_functions(cx: &mut Context<'_>, index: &Index) {
     }
 }
 
+/// A copy of a function could share its original's list.
+pub(super) fn drop_strangers(metadata: &mut Metadata, index: &Index) {
+    for &subprogram in &index.subprograms {
+        let is_own = |&member: &MdId| enclosing_subprogram(metadata, member).is_none_or(|owner| owner == subprogram);
+        let (own, strangers): (Vec<MdId>, Vec<MdId>) =
+            metadata.list(subprogram, Field::RetainedNodes).into_iter().partition(is_own);
+        if !strangers.is_empty() {
+            metadata.set_list(subprogram, Field::RetainedNodes, &own);
+        }
+    }
+}
+
 fn enclosing_subprogram(metadata: &Metadata, member: MdId) -> Option<MdId> {
     let member = metadata
         .field(member, Field::Variable)

@@ -54,8 +54,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     let is_wanted = !cx.options.strip_debug || cx.infers_pointees;
     if !(is_wanted && if has_descriptors { descriptors::upgrade::run(cx) } else { is_current(cx) }) {
-        strip::strip(cx);
-        if cx.options.strip_debug || has_descriptors || cx.lacks(Feature::DebugNodes) {
+        let is_reported = strip::strip(cx) || cx.options.strip_debug;
+        let has_strays = has_stray_links(cx);
+        if has_strays && !is_reported {
+            cx.log.report(&STRIPPED, "debug info");
+        }
+        if cx.options.strip_debug || has_descriptors || has_strays || cx.lacks(Feature::DebugNodes) {
             strip::blank_nodes(&mut cx.module.metadata);
             return Ok(());
         }
@@ -89,6 +93,9 @@ fn convert(cx: &mut Context<'_>) {
         }
         records::convert(cx);
         links::convert(cx, &index);
+        if cx.loses(DebugInfo::RetainedStrangers) {
+            locals::drop_strangers(&mut cx.module.metadata, &index);
+        }
         locals::move_to_functions(cx, &index);
         limit_dwarf_version(cx);
     }
@@ -106,6 +113,21 @@ fn is_current(cx: &Context<'_>) -> bool {
     module_flags::number(cx.module, "Debug Info Version") == Some(VERSION)
         && (units.is_some() || !needs_unit)
         && (has_unit || !cx.lacks(Feature::DebugNodes))
+}
+
+/// Whether there are nodes whose links cannot be turned around for the target once no unit is listed.
+fn has_stray_links(cx: &Context<'_>) -> bool {
+    use NodeKind::{CompileUnit, GlobalVariable, LexicalBlock, LexicalBlockFile, Location};
+    let metadata = &cx.module.metadata;
+    let is_linked = |id| {
+        matches!(
+            metadata.node_kind(id),
+            Some(CompileUnit | GlobalVariable | LexicalBlock | LexicalBlockFile | Location)
+        )
+    };
+    cx.source.has(Feature::DebugNodes)
+        && (cx.gains(DebugInfo::SubprogramUnits) || cx.gains(DebugInfo::GlobalExpressions))
+        && metadata.ids().any(is_linked)
 }
 
 fn limit_dwarf_version(cx: &mut Context<'_>) {

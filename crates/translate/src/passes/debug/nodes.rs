@@ -115,12 +115,11 @@ impl Converter<'_> {
                 self.module.metadata.set_reference(id, Field::Checksum, None);
                 self.log.report(&DETAIL, "`checksum` in `DIFile`");
             }
-            NodeKind::Subprogram
-                if self.route.gains(DebugInfo::RequiredSubprogramTypes)
-                    && self.module.metadata.field(id, Field::Type).is_none() =>
+            NodeKind::Subprogram if self.route.source < self.route.target => self.mend_subprogram(id),
+            NodeKind::MacroFile
+                if self.route.loses(DebugInfo::LinelessMacroFiles) && self.number(id, Field::Line) == 0 =>
             {
-                let unknown = self.module.metadata.add_node(&Draft::new(NodeKind::SubroutineType));
-                self.module.metadata.set_reference(id, Field::Type, Some(unknown));
+                self.set_number(id, Field::Line, 1);
             }
             NodeKind::ImportedEntity if self.route.gains(DebugInfo::ImportFiles) => self.set_number(id, Field::Line, 0),
             NodeKind::GlobalExpression
@@ -133,6 +132,21 @@ impl Converter<'_> {
             _ => {}
         }
         kind
+    }
+
+    /// Earlier verifiers ask less of it.
+    fn mend_subprogram(&mut self, id: MdId) {
+        let metadata = &mut self.module.metadata;
+        if self.route.gains(DebugInfo::RequiredSubprogramTypes) && metadata.field(id, Field::Type).is_none() {
+            let unknown = metadata.add_node(&Draft::new(NodeKind::SubroutineType));
+            metadata.set_reference(id, Field::Type, Some(unknown));
+        }
+        if self.route.gains(DebugInfo::BareDeclarations) && metadata.number(id, Field::IsDefinition) == 0 {
+            metadata.set_reference(id, Field::Declaration, None);
+        }
+        if metadata.field(id, Field::File).is_none() && metadata.number(id, Field::Line) != 0 {
+            self.require_file(id);
+        }
     }
 
     fn replace_kind(&mut self, id: MdId, old_kind: NodeKind) -> NodeKind {
@@ -234,6 +248,10 @@ impl Converter<'_> {
         {
             self.set_number(id, Field::NameTable, name_table::Default);
         }
+        if self.route.loses(DebugInfo::RangesBaseAddress) && self.number(id, Field::RangesBaseAddress) != 0 {
+            self.set_number(id, Field::RangesBaseAddress, 0);
+            self.log.report(&DETAIL, "`rangesBaseAddress` in `DICompileUnit`");
+        }
         if self.route.gains(DebugInfo::SplitInlining) {
             self.set_number(id, Field::SplitInlining, 1);
         }
@@ -295,6 +313,10 @@ impl Converter<'_> {
             if row.3 != tag::member {
                 self.log.report(&DETAIL, "tag of a debug type");
             }
+        }
+        if self.route.gains(DebugInfo::NarrowAlignments) && self.number(id, Field::Align) > u32::MAX.into() {
+            self.set_number(id, Field::Align, 0);
+            self.log.report(&DETAIL, "huge alignment of a debug type");
         }
         if [tag::union_type, tag::class_type].contains(&own) && self.route.loses(DebugInfo::FilelessUnions) {
             self.require_file(id);

@@ -25,7 +25,8 @@ pub(super) fn debug_globals(cx: &Context<'_>) -> HashSet<GlobalId> {
     cx.module.globals.iter().filter(|(_, global)| is_ours(global.name())).map(|(id, _)| id).collect()
 }
 
-pub(super) fn strip(cx: &mut Context<'_>) {
+/// Returns whether there was any.
+pub(super) fn strip(cx: &mut Context<'_>) -> bool {
     let globals = debug_globals(cx);
     let module = &mut *cx.module;
     let named_count = module.metadata.named.len();
@@ -50,6 +51,7 @@ pub(super) fn strip(cx: &mut Context<'_>) {
     if found && !cx.options.strip_debug {
         cx.log.report(&super::STRIPPED, "debug info");
     }
+    found
 }
 
 /// Returns whether there was any. `loops` gets the nodes of its loops, which may hold locations too.

@@ -44,7 +44,7 @@ rules! {
     DEFAULT_ENVIRONMENT: PassedOn "constrained-small-float" [..=V22] case "constrained_half",
         "the same on `half` and `bfloat`, where llconv computes with them", "They round to nearest, and raise too little.";
     UNUSED: Rewritten "intrinsic-unused" [..] case "unknown_intrinsics",
-        "a declaration of an intrinsic that fits no release and is never called", "Removed.";
+        "a declaration of an intrinsic that does not fit the target and is never called", "Removed.";
     HINT: Dropped "intrinsic-hint" [..] case "expanded_hints",
         "`llvm.assume`, `llvm.expect`, lifetime markers and other hints that the target lacks", "";
     LIFETIME: Dropped "lifetime-marker" [V22..] case "intrinsic_meanings",

@@ -7,7 +7,8 @@ use super::history::{self, Arguments};
 use super::support::Support;
 use super::{INEXPRESSIBLE, UNKNOWN, UNUSED, targets};
 use crate::facts::intrinsics::{IntrinsicFeature, UPGRADED};
-use crate::{Context, Refusal};
+use crate::facts::verifiers::Accepts;
+use crate::{Context, Refusal, Route};
 
 /// What becomes of the calls to one declaration.
 pub(super) struct Plan {
@@ -66,6 +67,9 @@ pub(super) fn plan(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Res
         if intrinsics::lookup(&name, target).is_some() && (target < era || support.is_called(cx.module, id)) {
             targets::may_pass_on(&name, base, era, route)?;
         }
+        if is_rejected_uncalled(&name, route) {
+            return Ok(remove_if_unused(cx, support, id));
+        }
         warn(cx, support, id, base);
         return Ok(None);
     }
@@ -86,11 +90,24 @@ fn plan_unknown(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Option
     if support.route.is_assembly || name.starts_with(b"llvm.dbg.") {
         return None;
     }
-    if intrinsics::target(&name).is_some() || intrinsics::base_name(&name).is_none() {
+    let is_foreign = intrinsics::target(&name).is_some() || intrinsics::base_name(&name).is_none();
+    if is_foreign && (!is_rejected_uncalled(&name, support.route) || support.is_called(cx.module, id)) {
         warn(cx, support, id, &rest);
         return None;
     }
     // LLVM's own upgrade leaves such declarations behind.
+    remove_if_unused(cx, support, id)
+}
+
+/// Whether the target rejects even a declaration of this name, if its signature is not the target's.
+fn is_rejected_uncalled(name: &[u8], route: Route) -> bool {
+    route.loses(Accepts::MisdeclaredIntrinsics)
+        && !route.is_assembly
+        && intrinsics::lookup(name, route.target).is_some()
+}
+
+fn remove_if_unused(cx: &mut Context<'_>, support: &Support, id: GlobalId) -> Option<Plan> {
+    let name = cx.module.globals[id].name().to_vec();
     (!support.is_called(cx.module, id)).then(|| {
         cx.log.applied(&UNUSED);
         Plan { name, base: "", era: support.target(), native: None, expands: true, row: None }

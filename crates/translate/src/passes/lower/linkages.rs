@@ -83,6 +83,13 @@ fn reconcile_visibility(global: &mut Global, target: Release, log: &mut Log) {
         }
         return;
     }
+    if global.dll_storage == Some(DllStorage::Import)
+        && matches!(global.kind, GlobalKind::Alias(_))
+        && !target.has(Accepts::ImportedAliases)
+    {
+        global.dll_storage = None;
+        log.report(&CONTRADICTED, "`dllimport` on an alias");
+    }
     let accepted = match (global.dll_storage, global.visibility) {
         (Some(DllStorage::Import), Visibility::Hidden | Visibility::Protected) => Accepts::ImportsWithVisibility,
         (Some(DllStorage::Export), Visibility::Hidden) => Accepts::HiddenExports,

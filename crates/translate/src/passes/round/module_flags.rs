@@ -1,12 +1,14 @@
 //! Module flags get the name, place, value and merge behaviour that the target's own compilers give them.
 //! What a later release upgrades as it reads the module is left to it.
 
-use llconv_ir::{Module, TypeId};
+use hashbrown::HashSet;
+use llconv_ir::{MdId, Module, TypeId};
 
 use crate::build::module_flags::{self as flags, integer, wrap_integer};
 use crate::facts::attributes::AttributeForm;
 use crate::facts::metadata::MetadataForm;
 use crate::facts::strings::{Merge, merge_in};
+use crate::facts::verifiers::Accepts;
 use crate::{Context, Pass, Refusal, rules};
 
 rules! {
@@ -15,6 +17,8 @@ rules! {
         "The behaviour that the target's clang gives them, since the linker stops where two differ.";
     LACKING_MERGE: Dropped "module-flag-merge-lacking" [..=V14] case "module_flags",
         "other flags that merge by `Append`, `Max` or `Min`, where the target cannot", "They merge by `Warning`.";
+    UNMET: Dropped "module-flag-requirement" [V3_3..] case "unmet_requirement",
+        "a `Require` flag from before LLVM 3.3 that the module itself does not meet", "The linker does not check it.";
     FRAME_POINTER: Rewritten "module-flag-frame-pointer" [..=V21] case "module_flags",
         "newer values of the flag `frame-pointer`", "The nearest value that keeps the frame pointer.";
     LINKER_OPTIONS: Rewritten "linker-options" [..] case "objective_c_flags",
@@ -32,6 +36,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         swift_versions(cx);
         arc_marker(cx);
         frame_pointer(cx);
+        unmet_requirements(cx);
     }
     merge_behaviours(cx);
     Ok(())
@@ -56,6 +61,26 @@ fn merge_behaviours(cx: &mut Context<'_>) {
             _ => continue,
         };
         cx.module.metadata.references_mut(flag)[0] = wrap_integer(cx.module, TypeId::I32, new as u64);
+    }
+}
+
+fn unmet_requirements(cx: &mut Context<'_>) {
+    if !cx.loses(Accepts::UnmetRequirements) {
+        return;
+    }
+    let module = &*cx.module;
+    let is_requirement =
+        |&flag: &MdId| integer(module, module.metadata.elements(flag)[0]) == Some(Merge::Require as u64);
+    let (requirements, others): (Vec<MdId>, Vec<MdId>) = flags::all(module).into_iter().partition(is_requirement);
+    let stated: HashSet<_> = others.iter().map(|&flag| &module.metadata.elements(flag)[1..]).collect();
+    let is_met = |flag: MdId| {
+        module.metadata.elements(flag)[2].is_some_and(|pair| stated.contains(module.metadata.elements(pair)))
+    };
+    let unmet: HashSet<MdId> = requirements.into_iter().filter(|&flag| !is_met(flag)).collect();
+    drop(stated);
+    if !unmet.is_empty() {
+        cx.log.report_many(&UNMET, "a module flag's requirement", unmet.len() as u64, None);
+        flags::remove_where(cx.module, |flag| unmet.contains(&flag));
     }
 }
 
