@@ -218,3 +218,9 @@ fn text_cannot_have_one_thing_copied_without_end() {
     let error = Module::read(script.as_bytes()).unwrap().contents().render_script().unwrap_err();
     assert!(error.message().contains(GROWS), "{error}");
 }
+
+#[test]
+fn a_long_group_of_attributes_may_be_shared_by_many_lists() {
+    let functions = lines(3000, |n| format!("declare void @f{n}(ptr dereferenceable({})) #0", n + 1));
+    assert_accepted(format!("{functions}\nattributes #0 = {{ \"key\"=\"{}\" }}", "x".repeat(100_000)));
+}

@@ -5,7 +5,7 @@ use std::mem;
 use hashbrown::HashMap;
 use llconv_ir::{
     Align, Arena, Attribute, AttributeList, AttributeListId, AttributeSetId, Body, Draft, Feature, Field, GlobalId,
-    GlobalKind, Layouts, MdId, Module, NodeKind, Op, Release, TypeId, Value, intrinsics, limits,
+    GlobalKind, IdMap, Layouts, MdId, Module, NodeKind, Op, Release, TypeId, Value, intrinsics, limits,
 };
 
 use super::error::{Parse, beyond_limit};
@@ -104,14 +104,15 @@ impl Parser<'_> {
             sets.push(self.module.attributes.set(attributes));
         }
         let mut lists: Arena<AttributeListId, (AttributeListId, Option<Align>)> = Arena::default();
+        let mut of_functions: IdMap<AttributeSetId, (AttributeSetId, Option<Align>)> = IdMap::default();
         for id in self.written_attributes.list_ids() {
-            let copied = &self.module.attributes[sets[self.written_attributes[id].function]];
-            self.spend(copied.iter().map(Attribute::size).sum())?;
             let (written, attributes) = (&self.written_attributes[id], &mut self.module.attributes);
-            let mut of_function = attributes[sets[written.function]].to_vec();
-            let align = take_alignment(&mut of_function);
-            let (function, params) =
-                (attributes.set(of_function), written.params.iter().map(|&set| sets[set]).collect());
+            let (function, align) = *of_functions.entry(sets[written.function]).or_insert_with_key(|&set| {
+                let mut of_function = attributes[set].to_vec();
+                let align = take_alignment(&mut of_function);
+                (attributes.set(of_function), align)
+            });
+            let params = written.params.iter().map(|&set| sets[set]).collect();
             lists.push((attributes.list(AttributeList { function, result: sets[written.result], params }), align));
         }
         for global in self.module.globals.all_mut() {

@@ -4,6 +4,7 @@
 
 mod instructions;
 
+use hashbrown::HashSet;
 use llconv_ir::{
     AppendOnly, Attribute, AttributeKind, AttributeListId, Body, ConstantKind, GlobalId, IdMap, IdSet, InstId, Module,
     Op, Payload, Place, StructBody, Type, TypeId, Types, Value,
@@ -28,6 +29,8 @@ struct Padder {
     moved: IdMap<TypeId, bool>,
     padded: IdMap<TypeId, Padded>,
     initializers: IdMap<Value, Value>,
+    /// Those of all structs.
+    names: HashSet<Box<[u8]>>,
 }
 
 /// Returns whether anything needed padding.
@@ -35,14 +38,20 @@ pub(super) fn keep_offsets(cx: &mut Context<'_>, mut change: Change) -> Result<b
     if !change.may_move(&cx.module.types) {
         return Ok(false);
     }
-    let mut padder =
-        Padder { change, moved: IdMap::default(), padded: IdMap::default(), initializers: IdMap::default() };
+    let mut padder = Padder {
+        change,
+        moved: IdMap::default(),
+        padded: IdMap::default(),
+        initializers: IdMap::default(),
+        names: HashSet::new(),
+    };
     if !cx.module.types.ids().any(|id| padder.moves(&cx.module.types, id)) || !padder.describes_moved_memory(cx.module)
     {
         return Ok(false);
     }
     cx.log.applied(&PADDED);
     forget_pointees(cx);
+    padder.pad_named_structs(&mut cx.module.types);
     cx.module.rebuild_constants(Value::from, |module, _, mut constant| {
         if let ConstantKind::Expr { op: Op::Gep { source }, .. } = &mut constant.kind {
             module.appending(|module| padder.pad_indices(module, source, &mut constant.operands));
@@ -115,6 +124,15 @@ impl Padder {
             || module.globals.bodies().any(|(_, body)| body.insts.ids().any(|id| in_body(body, id)))
     }
 
+    /// Before bodies are rewritten, since each thread would make a struct of its own.
+    fn pad_named_structs(&mut self, types: &mut Types) {
+        let name = |id: TypeId| if let Type::Named { name, .. } = &types[id] { Some((id, name.clone())) } else { None };
+        let structs: Vec<TypeId>;
+        (structs, self.names) = types.ids().filter_map(name).unzip();
+        structs.into_iter().for_each(|id| _ = self.pad(types, id));
+        self.names = HashSet::new();
+    }
+
     fn pad(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
         let Some((old, new)) = self.change.both(types, ty).filter(|_| self.moves(types, ty)) else { return ty };
         if let Some(known) = self.padded.get(&ty) {
@@ -147,8 +165,17 @@ impl Padder {
         }
         fields.extend((size > end).then(|| types.array(TypeId::I8, size - end)));
         let body = StructBody { fields: fields.into(), packed: true };
-        // A literal type needs no name that could clash.
-        Padded { ty: types.intern(Type::Struct(body)), fields: positions.into() }
+        let padded = match &types[ty] {
+            // Text would spell a literal type out at each use.
+            Type::Named { name, .. } => {
+                let is_free = |name: &Box<[u8]>| name.is_empty() || self.names.insert(name.clone());
+                let longer = |name: &Box<[u8]>| Some([name, &b".padded"[..]].concat().into());
+                let name = std::iter::successors(Some(name.clone()), longer).find(is_free).unwrap_or_default();
+                Type::Named { name, body: Some(body) }
+            }
+            _ => Type::Struct(body),
+        };
+        Padded { ty: types.intern(padded), fields: positions.into() }
     }
 
     fn pad_indices(&mut self, module: &mut AppendOnly, source: &mut TypeId, operands: &mut [Value]) {
@@ -215,7 +242,8 @@ impl Padder {
         Some(result)
     }
 
-    fn pad_attributes(&mut self, module: &mut AppendOnly, mut list: AttributeListId) -> AttributeListId {
+    fn pad_attributes(&mut self, module: &mut AppendOnly, list: AttributeListId) -> AttributeListId {
+        let mut edits = Vec::new();
         for place in (0..module.attributes[list].params.len()).map(Place::Param) {
             let set = &module.attributes[module.attributes[list].get(place)];
             let Some((kind, ty)) = set.iter().find_map(|attribute| match *attribute {
@@ -226,15 +254,15 @@ impl Padder {
             };
             let align = self.change.old.of(&module.types, ty).filter(|_| kind == AttributeKind::ByVal);
             let padded = self.pad(module.types_mut(), ty);
-            list = module.attributes_mut().edit(list, place, |set| {
+            edits.push((place, move |set: &mut Vec<Attribute>| {
                 // A later attribute of one kind wins, so a stated alignment stays.
                 set.splice(
                     ..0,
                     align.map(|old| Attribute::Known(AttributeKind::Align, Payload::Int(old.align.bytes()))),
                 );
                 set.push(Attribute::Known(kind, Payload::Type(padded)));
-            });
+            }));
         }
-        list
+        module.attributes_mut().edit_each(list, edits)
     }
 }
