@@ -51,3 +51,29 @@ fn enums_of_rust_keep_their_names_sizes_and_tags() {
     assert_eq!(structs(&ours), expected);
     assert_eq!(signatures(&ours)[0], ["@amount", r#"%"pointees::Event"*"#]);
 }
+
+#[test]
+fn types_that_debug_info_nests_without_end_are_cut_short() {
+    let within = [
+        "tag: DW_TAG_structure_type, name: \"s\", elements: !{!DIDerivedType(tag: DW_TAG_member, baseType: INNER)}",
+        "tag: DW_TAG_array_type, baseType: INNER, elements: !{!DISubrange(count: 1)}",
+    ];
+    for (fields, step) in within.into_iter().zip([2, -2]) {
+        let mut text =
+            "target datalayout = \"e\"\n@g = global ptr null\n!llvm.module.flags = !{!0}\n!llvm.dbg.cu = !{!1}
+            !0 = !{i32 2, !\"Debug Info Version\", i32 3}
+            !1 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !DIFile(filename: \"a\", directory: \"\"))
+            !2 = distinct !DISubprogram(name: \"f\", unit: !1, spFlags: DISPFlagDefinition)
+            !4 = !DIBasicType(name: \"int\", size: 32)
+            !3000 = !DIBasicType(name: \"int\", size: 32)\n"
+                .to_owned();
+        for n in (6..3000).step_by(2) {
+            let fields = fields.replace("INNER", &format!("!{}", n + step)).replace("\"s\"", &format!("\"s{n}\""));
+            text += &format!("!{n} = distinct !DICompositeType({fields}, size: 32)\n");
+            text += &format!("!{} = !DILocalVariable(name: \"v\", scope: !2, type: !{n})\n", n + 1);
+        }
+        let module = Module::read_as(text.as_bytes(), Some(release("22"))).unwrap();
+        let (translated, _) = module.translate(&Options::new(release("14").into())).unwrap();
+        assert!(text_of(&translated).contains("@g = global i8* null"));
+    }
+}

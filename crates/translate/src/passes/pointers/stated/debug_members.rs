@@ -126,7 +126,8 @@ impl Describer<'_> {
     /// Whether a struct of the module has a definition's size, and fields of the right kind where its members are.
     pub(super) fn agrees(&mut self, ty: TypeId, id: MdId) -> bool {
         let Some(size) = self.debug_size(id) else { return true };
-        let offsets = self.layouts.field_offsets(&self.module.types, ty).filter(|_| self.size_of(ty) == Some(size / 8));
+        let fits = self.size_of(ty) == Some(size / 8);
+        let offsets = fits.then(|| self.layouts.field_offsets(&self.module.types, ty)).flatten();
         let (Some(offsets), Some(body)) = (offsets, self.module.types.struct_body(ty)) else { return false };
         let metadata = &self.module.metadata;
         let is_there = |part: Part| {

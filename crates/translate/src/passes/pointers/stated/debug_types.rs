@@ -187,6 +187,7 @@ impl Describer<'_> {
         let is_vector = metadata.number(id, Field::Flags) & flag::Vector != 0;
         let element = self.debug_term(link(metadata, id, Field::BaseType), depth)?;
         let ty = self.parts(element).0;
+        self.nesting(ty)?;
         match counts[..] {
             [count @ 1..=1024] if is_vector && self.module.types.number_bits(ty).is_some() => {
                 let vector = self.module.types.with_lanes(ty, Some(Lanes { count: count as u32, scalable: false }));

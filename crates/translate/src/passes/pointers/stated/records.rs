@@ -33,6 +33,8 @@ pub(super) struct Records {
     members: HashMap<TypeId, Vec<Member>>,
     /// Those whose fields have their terms.
     described: HashSet<TypeId>,
+    /// How many levels each struct has that was built.
+    nestings: HashMap<TypeId, usize>,
     /// Each base class, without its padding from some size on.
     bases: HashMap<(TypeId, u64), Variable>,
 }
@@ -51,6 +53,7 @@ impl Records {
             declared: Vec::new(),
             members: HashMap::new(),
             described: HashSet::new(),
+            nestings: HashMap::new(),
             bases: HashMap::new(),
         };
         for id in types.ids() {
@@ -106,6 +109,14 @@ impl Describer<'_> {
         if matches!(self.module.types[inner], Type::Named { body: None, .. }) { None } else { self.size_of(ty) }
     }
 
+    /// The levels of arrays and built structs in a type. None if there are too many to add another.
+    pub(super) fn nesting(&self, ty: TypeId) -> Option<usize> {
+        let types = &self.module.types;
+        let element = |&ty: &TypeId| if let Type::Array { element, .. } = types[ty] { Some(element) } else { None };
+        let (arrays, inner) = std::iter::successors(Some(ty), element).enumerate().last()?;
+        Some(arrays + self.records.nestings.get(&inner).unwrap_or(&0)).filter(|&levels| levels < DEPTH as usize)
+    }
+
     fn define(&mut self, ty: TypeId, depth: u32) {
         let Some(source) = self.records.sources.remove(&ty) else { return };
         let size = source.debug.and_then(|node| self.debug_size(node)).map(|bits| bits / 8);
@@ -144,12 +155,14 @@ impl Describer<'_> {
     /// Pads only where alignment does not, and packs only if a member lies where alignment would not put it.
     fn lay_out(&mut self, ty: TypeId, mut members: Vec<Member>, size: Option<u64>, mut packed: bool) {
         members.sort_by_key(|member| member.offset);
-        let (mut placed, mut end, mut widest) = (Vec::new(), 0, 1);
+        let (mut placed, mut end, mut widest, mut deepest) = (Vec::new(), 0, 1, 0);
         for (position, member) in members.iter().enumerate() {
             let limit = members.get(position + 1).map(|next| next.offset).or(size).unwrap_or(u64::MAX);
             let room = limit.min(size.unwrap_or(u64::MAX)).checked_sub(member.offset).filter(|_| member.offset >= end);
             let Some(term) = room.and_then(|room| self.within(member.term, room)) else { continue };
             let Some(layout) = self.layouts.of(&self.module.types, self.parts(term).0) else { continue };
+            let Some(nesting) = self.nesting(self.parts(term).0) else { continue };
+            deepest = deepest.max(nesting);
             placed.push((Member { offset: member.offset, term }, layout));
             packed |= member.offset % layout.align.bytes() != 0;
             (end, widest) = (member.offset + layout.size, widest.max(layout.align.bytes()));
@@ -176,6 +189,7 @@ impl Describer<'_> {
                 .types
                 .define(ty, Type::Named { name, body: Some(StructBody { packed, fields: fields.into() }) });
         }
+        self.records.nestings.insert(ty, deepest + 1);
         self.records.described.insert(ty);
         self.records.members.insert(ty, placed.into_iter().map(|(member, _)| member).collect());
     }
