@@ -40,6 +40,8 @@ const FAULTS: &[Fault] = &[
     ("sshl.sat ushl.sat scmp ucmp fptosi.sat fptoui.sat smul.fix* umul.fix* sdiv.fix* udiv.fix*", "odd", ALL, releases_in!([..=V21])),
     ("smul.with.overflow umul.with.overflow fshl fshr sadd.sat uadd.sat ssub.sat usub.sat", "vector", ALL, releases_in!([..=V11])),
     ("smul.fix* umul.fix* sdiv.fix* udiv.fix*", "any", ALL, releases_in!([..=V11])),
+    // A narrow product is widened, and then saturates at the wrong width.
+    ("smul.fix.sat umul.fix.sat", "any", ALL, releases_in!([..=V12])),
     ("sshl.sat ushl.sat", "vector", ALL, releases_in!([..=V15])),
     ("bitreverse", "any", ALL, releases_in!([..=V3_9])),
     ("bswap ctpop ctlz cttz", "vector", ALL, releases_in!([..=V3_7])),
@@ -53,6 +55,7 @@ const FAULTS: &[Fault] = &[
     // The probes have SSE, without which there is no way to do these.
     ("minimum maximum", "any", |triple| triple.is_x86() && !triple.is_x86_64(), releases_in!([..=V19])),
     ("minimum maximum ldexp frexp", "rare float", ALL, releases_in!([..=V19])),
+    ("minimum maximum", "x86_fp80", ALL, releases_in!([..=V22])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
     ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),
     ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
