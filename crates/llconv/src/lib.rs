@@ -73,6 +73,8 @@ pub use wrapper::Wrapper;
 /// What the binaries and the bindings need beyond the public API. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(all(feature = "cli", target_os = "linux"))]
+    pub use crate::command::allocator::Allocator;
     #[cfg(feature = "cli")]
     pub use crate::command::{bcinfo::main as run_bcinfo, main as run_llconv, members_beside};
     pub use crate::guest::supervise;

@@ -1,5 +1,7 @@
 //! The commands. They are in the library so that the Python package can hold them too. Only they touch files.
 
+#[cfg(target_os = "linux")]
+pub mod allocator;
 mod arguments;
 mod batch;
 pub mod bcinfo;
