@@ -28,7 +28,9 @@ impl Writer {
         let params: Vec<Value> = types.iter().zip(0..).map(|(ty, at)| ty.named(format!("%x{at}"))).collect();
         let (returned, last) = (self.dice.choice(&params).unwrap(), params.last().unwrap());
         let cell = self.global(format!("global {} zeroinitializer, align 64", last.ty));
-        let (convention, linkage) = (self.pick(&["", "", "fastcc", "coldcc"]), self.pick(&["", "internal"]));
+        // Every release restores all registers but one over the result of a `coldcc` function.
+        let cold = if [I32, I64].contains(&returned.ty) { "coldcc" } else { "" };
+        let (convention, linkage) = (self.pick(&["", "", "fastcc", cold]), self.pick(&["", "internal"]));
         let (ty, mut callee) = (returned.ty, self.name("@callee"));
         self.function(&format!("{linkage} {convention} {ty} {callee}({}) noinline", pass(&params)), |this| {
             this.line(format!("store {last}, ptr {cell}"));

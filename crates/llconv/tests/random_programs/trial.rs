@@ -15,7 +15,8 @@ const REFUSED: i32 = 3;
 pub enum Verdict {
     Same,
     Differs,
-    /// The target takes the translation and fails on it, and the source's release runs that same file rightly.
+    /// The target takes the translation and fails on it, and the source's release runs that same file rightly
+    /// if it can read it.
     FaultOfTarget,
     /// It differs, and llconv said that it might.
     Warned,
@@ -104,10 +105,10 @@ pub fn run(plan: &Plan, module: &Path, tools: &Tools) -> Outcome {
         }
         Err(failure) => return Outcome::new(Verdict::Differs, failure),
     };
-    let reason = match execute(plan.target(), plan.optimises, &plan.llc_level, &translated, scratch) {
+    let (reason, is_uncompiled) = match execute(plan.target(), plan.optimises, &plan.llc_level, &translated, scratch) {
         Ok(printed) if printed == expected => return Outcome::new(Verdict::Same, ""),
-        Ok(_) => "the program prints something else".to_owned(),
-        Err(failure) => failure.to_string(),
+        Ok(_) => ("the program prints something else".to_owned(), false),
+        Err(failure) => (failure.to_string(), failure.tool.starts_with("llc")),
     };
     let agrees = |printed: Result<String, Failure>| printed.is_ok_and(|printed| printed == expected);
     if !agrees(execute(plan.source, true, "-O2", module, scratch)) {
@@ -123,7 +124,11 @@ pub fn run(plan: &Plan, module: &Path, tools: &Tools) -> Outcome {
     }
     // No later release reads the older one's text, and so its own assembler goes first.
     let is_right = |bitcode: PathBuf| {
-        plan.target() < plan.source && agrees(execute(plan.source, plan.optimises, &plan.llc_level, &bitcode, scratch))
+        // It cannot read a later release's file, and then only `llc`'s own failure says whose fault it is.
+        if plan.target() >= plan.source {
+            return is_uncompiled;
+        }
+        agrees(execute(plan.source, plan.optimises, &plan.llc_level, &bitcode, scratch))
     };
     let accepted = scratch.llvm(plan.target(), "opt", &[], &translated, "verified.bc");
     Outcome::new(if accepted.is_ok_and(is_right) { Verdict::FaultOfTarget } else { Verdict::Differs }, reason)

@@ -60,8 +60,8 @@ fn generated_programs_behave_the_same_by_way_of_any_release() {
     let (installed, releases) = (installed(), Release::all().collect::<Vec<_>>());
     for seed in 0..env::var("LLCONV_SEEDS").map_or(33, |count| count.parse().unwrap()) {
         let (text, detour) = (program(seed..seed + 1, "22"), releases[seed as usize % releases.len()]);
-        // Its runtime library cannot be reached by way of the oldest releases. `random_programs` allows for that.
-        if text.contains("fp128") {
+        // The oldest releases get a warning or a refusal for these, which `random_programs` allows for.
+        if text.contains("fp128") || text.contains("musttail") {
             continue;
         }
         let case = format!("seed {seed} by way of {detour}");

@@ -11,7 +11,9 @@ fn for_each_case(check: impl Fn(Module, Release, &str)) {
     for seed in 0..std::env::var("LLCONV_SEEDS").map_or(66, |count| count.parse().unwrap()) {
         let first = releases[seed as usize % releases.len()];
         let second = *fastrand::Rng::with_seed(seed).choice(&releases).unwrap();
-        let module = Module::read_as(program(seed..seed + 1, "22").as_bytes(), Some(release("22"))).unwrap();
+        // The oldest releases have nothing to say it with.
+        let text = program(seed..seed + 1, "22").replace("musttail", "tail");
+        let module = Module::read_as(text.as_bytes(), Some(release("22"))).unwrap();
         check(translate(module, first), second, &format!("seed {seed}, in {first} and {second}"));
     }
 }
