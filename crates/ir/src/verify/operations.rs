@@ -193,7 +193,8 @@ impl Verifier<'_> {
         }
         let bits = types.number_bits(types.scalar(ty));
         require(bits.is_some() || self.holds_pointers(ty), "only numbers and pointers can be accessed atomically")?;
-        let is_whole = types.lanes(ty).is_some() || bits.is_none_or(|bits| bits >= 8 && bits.is_power_of_two());
+        let total = bits.map(|bits| u64::from(bits) * u64::from(types.lanes(ty).map_or(1, |lanes| lanes.count)));
+        let is_whole = total.is_none_or(|bits| bits >= 8 && bits.is_power_of_two());
         require(is_whole || self.module.release < Release::V3_2, "an atomic access must be a power of two bytes wide")
     }
 

@@ -1,5 +1,7 @@
 //! Expansions of floating-point intrinsics into instructions.
 
+use std::cmp::Ordering;
+
 use llconv_ir::BinaryOp::*;
 use llconv_ir::Predicate::*;
 use llconv_ir::{CastOp, FloatKind, Type, TypeId, Value};
@@ -41,11 +43,11 @@ impl Lowering<'_, '_> {
             ("convert.from.fp16", &[bits]) => {
                 let half = self.module.types_mut().intern(Type::Float(FloatKind::Half));
                 let value = self.bitcast(bits, half);
-                self.cast(CastOp::FpExt, value, ty)
+                self.in_format(value, ty)
             }
             ("convert.to.fp16", &[x]) => {
                 let half = self.module.types_mut().intern(Type::Float(FloatKind::Half));
-                let value = self.cast(CastOp::FpTrunc, x, half);
+                let value = self.in_format(x, half);
                 self.bitcast(value, ty)
             }
             ("sincos", &[x]) => {
@@ -65,6 +67,19 @@ impl Lowering<'_, '_> {
     pub(super) fn power_of_two(&mut self, ty: TypeId, exponent: u32, is_negative: bool) -> Option<Value> {
         let format = self.format(ty)?;
         Some(with_bits(self, ty, format.power_of_two(exponent) + if is_negative { format.sign() } else { 0 }))
+    }
+
+    /// No one cast goes between `half` and `bfloat`.
+    fn in_format(&mut self, x: Value, ty: TypeId) -> Value {
+        let own = self.type_of(x);
+        match self.bits(own).cmp(&self.bits(ty)) {
+            Ordering::Less => self.cast(CastOp::FpExt, x, ty),
+            Ordering::Equal if own != ty => {
+                let wide = self.cast(CastOp::FpExt, x, TypeId::FLOAT);
+                self.cast(CastOp::FpTrunc, wide, ty)
+            }
+            _ => self.cast(CastOp::FpTrunc, x, ty),
+        }
     }
 
     /// For a 16-bit float. The product is exact, and an inexact sum gets an odd last bit, so only the last rounding counts.
