@@ -58,6 +58,7 @@ const FAULTS: &[Fault] = &[
     ("minimum maximum", "x86_fp80", ALL, releases_in!([..=V22])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
     ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),
+    ("arithmetic.fence", "bfloat", ALL, releases_in!([..=V18])),
     ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
     ("canonicalize", "any", CPUS, releases_in!([..=V21])),
     ("fptosi.sat fptoui.sat", "vector", ALL, releases_in!([..=V14])),
@@ -112,6 +113,8 @@ features! {
         AmdgpuPreciseRoot [V18..],
         /// Vectors such as `<16 x i1>` and `<8 x i24>` lie in memory as the IR says.
         PackedVectors [V11..],
+        /// A variable index finds its lane in a vector such as `<4 x i33>`.
+        IndexesOddLanes [V19..],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.

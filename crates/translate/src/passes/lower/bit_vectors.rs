@@ -3,6 +3,7 @@
 use llconv_ir::BinaryOp::{LShr, Or, Shl};
 use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Types, Value, limits};
 
+use crate::build::numbers::Numbers;
 use crate::build::replacements::replace;
 use crate::facts::back_ends::BackEndFeature;
 use crate::{Context, Ops, Pass, Refusal, rules};
@@ -10,6 +11,8 @@ use crate::{Context, Ops, Pass, Refusal, rules};
 rules! {
     PACKED: Rewritten "bit-vector" [..=V10] case "bit_vectors",
         "`bitcast`, `load` and `store` of vectors such as `<16 x i1>` and `<8 x i24>`", "Packed lane by lane.";
+    INDEXED: Rewritten "odd-lane-index" [..=V18] case "odd_lane_index",
+        "a variable index into a vector such as `<4 x i33>`", "Its lanes are widened for that.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
@@ -21,11 +24,40 @@ fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let (types, big_endian) = (&cx.module.types, cx.layouts().data_layout.big_endian);
-    let is_unpacked = cx.lacks(BackEndFeature::PackedVectors) && !cx.route().is_assembly;
-    if !is_unpacked || !types.ids().any(|ty| shape(types, ty).is_some()) {
+    let types = &cx.module.types;
+    if cx.route().is_assembly || !INDEXED.covers(cx.target) || !types.ids().any(|ty| shape(types, ty).is_some()) {
         return Ok(());
     }
+    if cx.lacks(BackEndFeature::IndexesOddLanes) {
+        widen_indexed(cx)?;
+    }
+    if cx.lacks(BackEndFeature::PackedVectors) { pack(cx) } else { Ok(()) }
+}
+
+fn widen_indexed(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        let (Op::ExtractElement | Op::InsertElement, &[vector, .., index]) = (body[id].op, body.operands(id)) else {
+            return false;
+        };
+        !index.is_constant() && shape(&module.types, module.type_in(body, vector)).is_some_and(|(_, bits)| bits > 8)
+    };
+    cx.rewrite_where(Ops::ELEMENT, is_wanted, |b, log, id| {
+        log.applied(&INDEXED);
+        let (op, ty, mut operands) = (b.body[id].op, b.body[id].ty, b.body.operands(id).to_vec());
+        let (bits, data) = (b.bits(ty).next_power_of_two(), operands.len() - 1);
+        for operand in &mut operands[..data] {
+            let wide = b.ints_like(b.type_of(*operand), bits);
+            *operand = b.resize(*operand, wide, false);
+        }
+        let wide = b.ints_like(ty, bits);
+        let result = b.emit(op, wide, &operands).into();
+        let result = b.resize(result, ty, false);
+        Ok(replace(b, log, id, result))
+    })
+}
+
+fn pack(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let big_endian = cx.layouts().data_layout.big_endian;
     let is_wanted = |module: &Module, body: &Body, id: InstId| vector_of(module, body, id).is_some();
     let mask_lanes = std::mem::take(&mut cx.mask_lanes);
     cx.rewrite_where(Ops::BITCAST | Ops::LOAD | Ops::STORE, is_wanted, |b, log, id| {
