@@ -98,6 +98,8 @@ llconv_ir::features! {
         ScalarConditionsOnly [..=V3_3],
         /// It takes a constant `select` of vectors to be by a vector.
         VectorConditionsOnly [V3_4..=V3_7],
+        /// The parser takes vectors beside scalars only in a `getelementptr` that is an instruction.
+        MixedConstantGeps [V3_9..=V3_9],
         /// The optimiser adds `readnone` beside a function's `writeonly` or `inaccessiblememonly`, which its verifier then rejects.
         ReadNoneBesideOthers [V3_8..=V7],
     }

@@ -26,6 +26,12 @@ pub(crate) const PASS: Pass = Pass { name: "lower/vectors", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let target = cx.target;
+    if target.has(Fault::MixedConstantGeps) && cx.options.as_text && !cx.options.assemble {
+        constant_expressions::expand(cx, |module, op, constant| {
+            let types: Vec<TypeId> = constant.operands.iter().map(|&operand| module.type_of(operand)).collect();
+            needs_lanes(&module.types, op, &types, target)
+        })?;
+    }
     if !GEP.covers(target) || cx.options.assemble {
         return Ok(());
     }
