@@ -1,6 +1,6 @@
 """Measures the installed package on one small module: the time of a call, threads, and memory over many calls.
 
-python bindings/python/benchmark.py FILE [CALLS]
+python bindings/python/benches/calls.py FILE [CALLS]
 """
 
 import resource
