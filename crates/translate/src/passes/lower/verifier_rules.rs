@@ -1,6 +1,9 @@
 //! Instructions and globals that some verifiers let through and others reject.
 
-use llconv_ir::{Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, StructBody, Type, Value};
+use llconv_ir::{
+    AttributeKind, Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, Place, StructBody, Type, Value,
+    ValueKind,
+};
 
 use crate::facts::verifiers::{Accepts, callable_in};
 use crate::{Context, Ops, Pass, Refusal, Route, rules};
@@ -14,6 +17,8 @@ rules! {
         "a landing pad in the entry block", "";
     KERNEL_CALL: Refused "kernel-call" [V21..] case "kernel_call",
         "a call of a GPU kernel or shader", "";
+    NAKED: Refused "naked-parameter" [V20..] case "naked_parameter",
+        "a use of a parameter in a `naked` function", "";
     OPAQUE_PARAMETER: Rewritten "opaque-parameter" [V21..] case "opaque_values",
         "a struct without a body as a parameter or result", "It gets an empty one.";
     OPAQUE_DEFINITION: PassedOn "opaque-definition" [V21..] case "opaque_values",
@@ -39,6 +44,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         if !cx.module.typed_pointers && IDLE_CAST.covers(route.target) && has_must_tail(cx.module, function) {
             drop_casts_before_return(cx, function)?;
         }
+    }
+    if NAKED.is_entered(route)
+        && let Some((id, _)) =
+            cx.module.globals.bodies().find(|&(id, body)| is_naked(cx.module, id) && uses_parameter(body))
+    {
+        return Err(NAKED.refuse_here("a use of a parameter in a `naked` function").within(cx.module, id));
     }
     if route.loses(Accepts::OpaqueValues) {
         size_opaque_definitions(cx);
@@ -117,6 +128,19 @@ fn check_calls(module: &Module, function: GlobalId, route: Route) -> Result<(), 
         }
     }
     Ok(())
+}
+
+fn is_naked(module: &Module, function: GlobalId) -> bool {
+    let list = module.globals[function].function().map(|function| function.attributes);
+    list.is_some_and(|list| module.attributes.has(list, Place::Function, AttributeKind::Naked))
+}
+
+fn uses_parameter(body: &Body) -> bool {
+    let mut found = false;
+    for id in body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_))) {
+        body.for_each_use(id, |value| found |= matches!(value.kind(), ValueKind::Param(_)));
+    }
+    found
 }
 
 fn has_must_tail(module: &Module, function: GlobalId) -> bool {
