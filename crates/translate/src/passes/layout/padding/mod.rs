@@ -168,9 +168,10 @@ impl Padder {
         let padded = match &types[ty] {
             // Text would spell a literal type out at each use.
             Type::Named { name, .. } => {
-                let is_free = |name: &Box<[u8]>| name.is_empty() || self.names.insert(name.clone());
-                let longer = |name: &Box<[u8]>| Some([name, &b".padded"[..]].concat().into());
-                let name = std::iter::successors(Some(name.clone()), longer).find(is_free).unwrap_or_default();
+                let mut name = name.clone();
+                while !name.is_empty() && !self.names.insert(name.clone()) {
+                    name = [&name, &b".padded"[..]].concat().into();
+                }
                 Type::Named { name, body: Some(body) }
             }
             _ => Type::Struct(body),
