@@ -35,6 +35,10 @@ const HANDWRITTEN_ORDER: &[AttributeKind] = {
 
 /// As the module's release prints them.
 pub fn attributes_in_order(module: &Module, set: AttributeSetId) -> Vec<&Attribute> {
+    in_order(module, module.attributes[set].iter().collect())
+}
+
+fn in_order<'a>(module: &Module, mut attributes: Vec<&'a Attribute>) -> Vec<&'a Attribute> {
     let order = match () {
         _ if module.release.has(Syntax::MaskAttributeOrder) => MASK_ORDER,
         _ if module.release.has(Syntax::HandwrittenAttributeOrder) => HANDWRITTEN_ORDER,
@@ -45,7 +49,6 @@ pub fn attributes_in_order(module: &Module, set: AttributeSetId) -> Vec<&Attribu
         let is_late = kind == AttributeKind::MustProgress && module.release.has(Syntax::MustProgressLast);
         listed.unwrap_or(order.len() + 2 * kind.argument(module.release) as usize + usize::from(is_late))
     };
-    let mut attributes: Vec<_> = module.attributes[set].iter().collect();
     attributes.sort_by_key(|attribute| attribute.kind().map_or(usize::MAX, rank));
     attributes
 }
@@ -87,8 +90,8 @@ impl Writer<'_> {
     }
 
     pub fn attribute_comment(&mut self, set: AttributeSetId) {
-        let mut known = attributes_in_order(self.module, set);
-        known.retain(|attribute| attribute.kind().is_some());
+        let known = self.module.attributes[set].iter().take_while(|attribute| attribute.kind().is_some());
+        let known = in_order(self.module, known.collect());
         if !known.is_empty() && self.has(Feature::AttributeGroups) {
             put!(self, "; Function Attrs:");
             known.into_iter().for_each(|attribute| self.attribute(attribute, false));
