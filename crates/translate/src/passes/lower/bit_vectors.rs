@@ -17,10 +17,10 @@ rules! {
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
 
-/// The lanes of such a vector, and the bits of each.
+/// The lanes of such a vector, and the bits of each. Those of 80 bits come of `x86_fp80`, which does not pack either.
 fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
     let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
-    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 128..))?))
+    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 80 | 128..))?))
 }
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
