@@ -29,8 +29,11 @@ impl Checker<'_> {
 
     fn type_by_itself(&self, ty: &Type) -> Checked {
         match *ty {
-            Type::Void | Type::Label | Type::Metadata | Type::Struct(_) => Ok(()),
-            Type::Array { element: _, len: _ } | Type::Function { result: _, vararg: _, params: _ } => Ok(()),
+            Type::Void | Type::Label | Type::Metadata | Type::Function { result: _, vararg: _, params: _ } => Ok(()),
+            Type::Struct(_) => self.fields(ty),
+            Type::Array { element, len: _ } => {
+                self.allow(&TYPE, self.is_scalable(element), "arrays of scalable vectors", Accepts::ScalableElements)
+            }
             Type::Token => self.allow_keyword(&TYPE, "token", Feature::TokenType),
             Type::X86Mmx => self.allow_keyword(&TYPE, "x86_mmx", Feature::MmxType),
             Type::X86Amx => self.allow_keyword(&TYPE, "x86_amx", Feature::AmxType),
@@ -42,7 +45,8 @@ impl Checker<'_> {
                 self.allow(&TYPE, true, "target types", Feature::TargetTypes)
             }
             Type::Named { name: _, ref body } => {
-                self.allow(&TYPE, body.is_some(), "identified structs", Accepts::IdentifiedStructs)
+                self.allow(&TYPE, body.is_some(), "identified structs", Accepts::IdentifiedStructs)?;
+                self.fields(ty)
             }
             Type::Pointer { pointee, space: _ } if pointee.is_some() != self.module.typed_pointers => {
                 Err(TYPE.refuse_anywhere("typed and opaque pointers in one module"))
@@ -65,6 +69,11 @@ impl Checker<'_> {
                 )
             }
         }
+    }
+
+    fn fields(&self, ty: &Type) -> Checked {
+        let is_scalable = ty.children().any(|field| self.is_scalable(field));
+        self.allow(&TYPE, is_scalable, "structs of scalable vectors", Accepts::ScalableFields)
     }
 
     pub(super) fn is_scalable(&self, ty: TypeId) -> bool {

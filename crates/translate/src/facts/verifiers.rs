@@ -19,7 +19,9 @@ llconv_ir::features! {
         /// LLVM 10 writes one, but cannot read it back.
         ScalableConstants [V11..],
         ScalableShuffles [V10..],
+        ScalableFields [V12..],
         ScalableAggregatesInMemory [V17..],
+        ScalableElements [V18..],
         /// A struct without a body as a parameter, a result, or the type of a variable that is defined.
         OpaqueValues [..=V20],
 
