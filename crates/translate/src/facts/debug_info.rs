@@ -38,8 +38,8 @@ llconv_ir::features! {
         SplitInlining [V4..],
         /// An alignment has 32 bits. Before, it had 64.
         NarrowAlignments [V4..],
-        /// The parser does without the line of a `DIMacroFile`, which every printer leaves out if it is 0.
-        LinelessMacroFiles [V4..],
+        /// The parser does without the line of a `DIMacro` or `DIMacroFile`, which every printer leaves out if it is 0.
+        LinelessMacros [V4..],
         /// A unit's `rangesBaseAddress` is read. From LLVM 8 it was only printed.
         RangesBaseAddress [V11..],
         /// An imported entity with a line also has a file.

@@ -116,10 +116,11 @@ impl Converter<'_> {
                 self.log.report(&DETAIL, "`checksum` in `DIFile`");
             }
             NodeKind::Subprogram if self.route.source < self.route.target => self.mend_subprogram(id),
-            NodeKind::MacroFile
-                if self.route.loses(DebugInfo::LinelessMacroFiles) && self.number(id, Field::Line) == 0 =>
+            NodeKind::Macro | NodeKind::MacroFile
+                if self.route.loses(DebugInfo::LinelessMacros) && self.number(id, Field::Line) == 0 =>
             {
                 self.set_number(id, Field::Line, 1);
+                self.log.report(&DETAIL, "line 0 of a macro");
             }
             NodeKind::ImportedEntity if self.route.gains(DebugInfo::ImportFiles) => self.set_number(id, Field::Line, 0),
             NodeKind::GlobalExpression
