@@ -24,7 +24,8 @@ define weak bfloat @__truncsfbf2(float %x) noinline {
   %sum = add i32 %bits, %bias
   %rounded = lshr i32 %sum, 16
   %is_nan = fcmp uno float %x, %x
-  %chosen = select i1 %is_nan, i32 32704, i32 %rounded
+  %quiet = or i32 %high, 64
+  %chosen = select i1 %is_nan, i32 %quiet, i32 %rounded
   %short = trunc i32 %chosen to i16
   %result = bitcast i16 %short to bfloat
   ret bfloat %result
