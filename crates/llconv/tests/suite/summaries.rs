@@ -83,3 +83,10 @@ fn memory_profiles_and_stack_safety_are_printed_as_llvm_does_and_kept_within_a_r
     assert_eq!(summary(&module), expected);
     assert_eq!(summary(&reread(&translate(module, release("22"))))[1..], expected[1..]);
 }
+
+#[test]
+fn a_control_character_in_a_name_is_escaped() {
+    let module =
+        Module::read(br#"^0 = module: (path: "a.o", hash: (0, 0, 0, 0, 0)) ^1 = gv: (name: "a\1Bb")"#).unwrap();
+    assert!(summary(&module)[1].contains(r#"(name: "a\1Bb")"#));
+}

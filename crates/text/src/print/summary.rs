@@ -31,14 +31,18 @@ impl Slots {
     }
 }
 
-/// LLVM escapes nothing in these names. Only what would not read back is escaped here.
+/// LLVM escapes nothing in these names. Only what would not read back, or would steer a terminal, is escaped here.
 struct Verbatim<'a>(&'a [u8]);
 
 impl Piece for Verbatim<'_> {
     fn put(self, writer: &mut Writer<'_>) {
         writer.out.push(b'"');
         for &byte in self.0 {
-            if b"\"\\\r\n".contains(&byte) { escape_byte(&mut writer.out, byte) } else { writer.out.push(byte) }
+            if byte.is_ascii_control() || b"\"\\".contains(&byte) {
+                escape_byte(&mut writer.out, byte)
+            } else {
+                writer.out.push(byte)
+            }
         }
         writer.out.push(b'"');
     }
