@@ -68,7 +68,10 @@ export class Panes {
       const anchor = view.state.doc.line(row + 1).from;
       view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 40 }) });
     }
-    if (takesFocus) this.views[0].focus();
+    if (!takesFocus) return;
+    // Otherwise the page moves only until the row is at the window's edge, and late results above push it out.
+    for (const view of this.views) view.dom.scrollIntoView({ block: "nearest" });
+    this.views[0].focus();
   }
 
   /** To the first row of the next or previous run of changed rows, around the ends. */
