@@ -73,6 +73,7 @@ pub(super) fn suits(types: &Types, kind: AttributeKind, ty: TypeId) -> bool {
     let scalar = &types[types.scalar(ty)];
     match kind {
         ZeroExt | SignExt => matches!(scalar, Type::Int(_) | Type::Byte(_)),
+        ByRef | ByVal | InAlloca | Preallocated | StructRet => matches!(types[ty], Type::Pointer { .. }),
         _ => !ON_POINTERS.contains(kind) || matches!(scalar, Type::Pointer { .. }),
     }
 }

@@ -18,7 +18,7 @@ const PASSING: [AttributeKind; 9] = {
 pub(super) struct Intrinsic {
     /// LLVM checks its type only where it is called.
     callable: Check,
-    /// Whether it is a function that the module's release defines.
+    /// Whether it can only be called: a function that the module's release defines, and from LLVM 13 most others.
     is_known: bool,
     /// A bit for each of the first parameters that the release marks `immarg`.
     immediates: u64,
@@ -46,7 +46,11 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
         let signature = known.filter(|_| fits_in(module.release) == Some(true)).map(|known| known.signature());
         let params = signature.iter().flat_map(|signature| &signature.params).zip(0..u64::BITS);
         let immediates = params.map(|(param, index)| u64::from(param.immarg) << index).sum();
-        callees[id] = Some(Intrinsic { callable, is_known: known.is_some(), immediates });
+        // LLVM upgrades a retired one before it verifies.
+        let is_retired = || Release::ALL.iter().any(|&release| release < module.release && fits_in(release).is_some());
+        let is_known =
+            known.is_some() || (module.release >= Release::V13 && global.function().is_some() && !is_retired());
+        callees[id] = Some(Intrinsic { callable, is_known, immediates });
     }
     callees
 }

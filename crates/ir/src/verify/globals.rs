@@ -48,8 +48,8 @@ impl Verifier<'_> {
     fn variable(&self, global: &Global, variable: &Variable) -> Check {
         let module = self.module;
         require(
-            is_data(&module.types, global.value_type),
-            "a variable cannot be void, a label, metadata or a function",
+            is_data(&module.types, global.value_type) && global.value_type != TypeId::TOKEN,
+            "a variable cannot be void, a label, metadata, a token or a function",
         )?;
         let Some(initializer) = variable.initializer else { return Ok(()) };
         require(module.type_of(initializer) == global.value_type, "the initializer must have the variable's type")?;
