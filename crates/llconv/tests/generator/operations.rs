@@ -79,8 +79,8 @@ impl Writer {
         let choices: Vec<Type> = match (ty.scalar, form) {
             (Scalar::Float(_), Form::Predicated) => PLAIN_FLOATS.iter().copied().map(float).collect(),
             (Scalar::Float(Float), Form::Instruction) if self.one_in(3) => vec![self.float_type(&[BFloat])],
-            // LLVM 19 and later extend a vector of them to `x86_fp80` wrongly.
-            (Scalar::Float(BFloat), _) if ty.lanes.is_some() => [Float, Double, Fp128].map(float).into(),
+            // LLVM 19 and later extend a vector of them to `x86_fp80` and `fp128` wrongly.
+            (Scalar::Float(BFloat), _) if ty.lanes.is_some() => [Float, Double].map(float).into(),
             (Scalar::Float(_), Form::Instruction) => [Half, Float, Double, X86Fp80, Fp128].map(float).into(),
             (Scalar::Float(_), _) => [Float, Double, X86Fp80, Fp128].map(float).into(),
             _ => WIDTHS.iter().copied().map(int).collect(),

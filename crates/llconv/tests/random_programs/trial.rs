@@ -62,7 +62,7 @@ impl Outcome {
     }
 }
 
-/// Returns the last translation, and the first warning.
+/// Returns the last translation, and the first warning that could explain a difference.
 fn translate(plan: &Plan, module: &Path, scratch: &Scratch<'_>) -> Result<(PathBuf, Option<String>), Failure> {
     let (mut release, mut module, mut warning) = (plan.source, module.to_owned(), None);
     for (hop, number) in plan.hops.iter().zip(1..) {
@@ -71,8 +71,10 @@ fn translate(plan: &Plan, module: &Path, scratch: &Scratch<'_>) -> Result<(PathB
         llconv.arg("convert").arg(&module).args(hop.flags.split_whitespace()).arg(format!("--to={}", hop.release));
         llconv.args(module.extension().filter(|&extension| extension == "ll").map(|_| format!("--from={release}")));
         let printed = scratch.run("llconv", llconv.arg("-o").arg(&output), TOOL_SECONDS)?;
-        warning =
-            warning.or(printed.messages.split_once("warning: ").map(|(_, text)| format!("llconv: {}", text.trim())));
+        let warnings = printed.messages.split_once("warning: ").map_or("", |(_, text)| text.trim());
+        // A program is translated whole, so it cannot differ by where other code looks for an argument.
+        let excuse = warnings.split_inclusive("), ").find(|warning| !warning.contains(" elsewhere ("));
+        warning = warning.or(excuse.map(|text| format!("llconv: {text}")));
         (release, module) = (hop.release, output);
     }
     Ok((module, warning))
