@@ -85,6 +85,9 @@ pub const UNFOLDED: usize = 1 << 25;
 /// How many elements of one vector or aggregate a translation handles one by one.
 pub const EXPANDED_MEMBERS: u32 = 1 << 16;
 
+/// The most members, over all levels, of an aggregate that is taken apart for an old back end.
+pub const SPLIT_MEMBERS: u64 = 256;
+
 /// The most bits in an integer, and lanes in a vector, for which an intrinsic is expanded into instructions.
 pub const EXPANDED_WIDTH: u32 = 4096;
 

@@ -2,7 +2,7 @@
 
 use llconv_ir::{
     Body, CastOp, Constant, ConstantKind, Definition, Function, Global, GlobalId, GlobalKind, IdSet, Linkage, Module,
-    Op, TypeId, Value, limits,
+    Op, TypeId, Value, Variable, limits,
 };
 
 /// The variable, function or ifunc that starts at this address.
@@ -36,6 +36,33 @@ pub(crate) fn define(module: &mut Module, result: TypeId, terminator: Op) -> Glo
     let mut global = Global::new(GlobalKind::Function(function), module.pointer_to(function_type, 0), function_type);
     global.linkage = Linkage::Internal;
     module.globals.push(global)
+}
+
+/// Adds globals to `llvm.compiler.used`, so that the optimiser leaves them as they are. None if it cannot hold them.
+pub(crate) fn list_as_used(module: &mut Module, globals: &[GlobalId]) -> Option<()> {
+    const NAME: &[u8] = b"llvm.compiler.used";
+    let (pointer, old) = (module.pointer_to(TypeId::I8, 0), module.globals.find(NAME));
+    let mut entries: Vec<Value> = match old {
+        Some(old) => module.constants.get(module.globals[old].variable()?.initializer?)?.operands.to_vec(),
+        None => Vec::new(),
+    };
+    entries.extend(globals.iter().copied().map(Value::from));
+    for entry in &mut entries {
+        module.types.address_space(module.type_of(*entry)).filter(|&space| space == 0)?;
+        *entry = module.cast_pointer(*entry, pointer);
+    }
+    let ty = module.types.array(pointer, entries.len() as u64);
+    let variable = Variable { initializer: Some(module.aggregate(ty, &entries)), ..Variable::default() };
+    let mut list = Global::new(GlobalKind::Variable(variable), module.pointer_to(ty, 0), ty);
+    (list.linkage, list.section) = (Linkage::Appending, b"llvm.metadata".into());
+    match old {
+        Some(old) => module.globals.replace(old, list),
+        None => {
+            let id = module.globals.push(list);
+            let _name_is_free = module.globals.rename(id, NAME);
+        }
+    }
+    Some(())
 }
 
 /// The globals that something uses other than as the callee of an ordinary call.

@@ -129,12 +129,16 @@ impl Checker<'_> {
         self.attributes(attributes)
     }
 
-    /// A target intrinsic that the release lacks can be passed on in a call, but no verifier lets it be invoked.
+    /// An intrinsic that the release lacks can be passed on in a call, but no verifier lets it be invoked.
     fn invoked(&self, callee: Value) -> Checked {
         let (name, target) =
             (callee.as_global().map_or(&[][..], |id| self.module.globals[id].name()), self.route.target);
-        if intrinsics::target(name).is_none() || self.route.is_assembly {
+        if !name.starts_with(b"llvm.") || self.route.is_assembly {
             return Ok(());
+        }
+        if intrinsics::target(name).is_none() {
+            let unknown = || INTRINSIC.refuse_anywhere(format!("an `invoke` of `{}`", String::from_utf8_lossy(name)));
+            return intrinsics::lookup(name, target).map(drop).ok_or_else(unknown);
         }
         self.allow(&INTRINSIC, true, "an `invoke` of a target intrinsic", Accepts::InvokedTargetIntrinsics)?;
         let nearest = intrinsics::nearest_release(name, target).filter(|_| intrinsics::lookup(name, target).is_none());

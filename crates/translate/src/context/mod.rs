@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
     }
 
     /// On its way a module has forms of both releases, so the rules of either will do.
-    fn verify(&mut self) -> Result<(), Fault> {
+    pub fn verify(&mut self) -> Result<(), Fault> {
         llconv_ir::verify(self.module).or_else(|_| {
             self.module.release = self.target;
             let verified = llconv_ir::verify(self.module);

@@ -39,6 +39,7 @@ const FAULTS: &[Fault] = &[
     ("smul.with.overflow umul.with.overflow fshl fshr sadd.sat uadd.sat ssub.sat usub.sat", "odd", ALL, releases_in!([..=V21])),
     ("sshl.sat ushl.sat scmp ucmp fptosi.sat fptoui.sat smul.fix* umul.fix* sdiv.fix* udiv.fix*", "odd", ALL, releases_in!([..=V21])),
     ("smul.with.overflow umul.with.overflow fshl fshr sadd.sat uadd.sat ssub.sat usub.sat", "vector", ALL, releases_in!([..=V11])),
+    ("sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow", "mask", ALL, releases_in!([..=V10])),
     ("smul.fix* umul.fix* sdiv.fix* udiv.fix*", "any", ALL, releases_in!([..=V11])),
     // A narrow product is widened, and then saturates at the wrong width.
     ("smul.fix.sat umul.fix.sat", "any", ALL, releases_in!([..=V12])),
@@ -58,6 +59,7 @@ const FAULTS: &[Fault] = &[
     ("minimum maximum", "x86_fp80", ALL, releases_in!([..=V22])),
     ("vector.reduce.fminimum vector.reduce.fmaximum", "any", ALL, releases_in!([..=V19])),
     ("fabs copysign", "fp128", Triple::is_x86_64, releases_in!([..=V9])),
+    ("copysign", "bfloat", Triple::is_x86, releases_in!([..=V22])),
     ("arithmetic.fence", "bfloat", ALL, releases_in!([..=V18])),
     ("minimumnum maximumnum", "any", ALL, releases_in!([..=V21])),
     ("canonicalize", "any", CPUS, releases_in!([..=V21])),
@@ -121,12 +123,28 @@ features! {
         X86Half [V15..],
         /// x86-64 keeps `fp128` in a vector register, where the runtime library wants it, only if it has MMX.
         X86Fp128NeedsMmx [V3_8..=V9],
+        /// It then moves one with an instruction that traps unless the address is aligned.
+        X86Fp128NeedsAlignment [V3_8..=V6],
+        /// It takes a lane of a vector for an `i128`, and then crashes or never ends.
+        X86Fp128LanesAreIntegers [V3_8..=V4],
+        /// Of two vectors of `i1` in one aggregate, a lane is extracted from the wrong one.
+        X86ConfusesMasks [V9..=V10],
+        /// A result that goes through memory is stored as its type says, though a packed struct holds a vector.
+        PackedResults [V11..],
+        /// On x86-64 a function may pop 8 bytes of its frame into a register that its convention preserves.
+        X86PopsIntoPreserved [..=V21],
+        /// A remainder of vectors of `i1` is folded too late, and a `select` of it and zero becomes the condition.
+        WrongBitRemainders [V11..=V12],
+        /// It crashes on a cast of a vector such as `<3 x i12>`.
+        FailsOnOddCasts [V3_9..=V3_9],
         /// x86 converts between `fp128` and `x86_fp80`.
         X86Fp128ToFp80 [V7..],
         /// x86 takes an exponent of `llvm.ldexp` that is narrower than `int` for unsigned.
         X86UnsignedExponents [V17..=V18],
         /// `fcmp ueq` on `fp128` calls the function for `double`.
         WrongUnorderedFp128 [V3_9..=V3_9],
+        /// On x86, if only the sign of a `bfloat` is needed of its bits, that is zero.
+        X86LosesBFloatSign [V15..=V22],
         /// `bfloat` converts to and from integers of more than 64 bits.
         BFloatToWideIntegers [V22..],
     }
@@ -159,7 +177,9 @@ impl BackEnd {
         let (scalar, lanes) = (types.scalar(ty), types.lanes(ty));
         match (class, types.int_bits(scalar), types.float_kind(scalar)) {
             ("any", ..) => true,
-            ("vector", ..) | ("integers", Some(_), _) | ("floats", _, Some(_)) => lanes.is_some(),
+            ("vector", ..) | ("mask", Some(1), _) | ("integers", Some(_), _) | ("floats", _, Some(_)) => {
+                lanes.is_some()
+            }
             ("i32", Some(..=32), _) | ("i64", Some(33..=64), _) | ("i128", Some(65..=128), _) => true,
             ("i256", Some(129..), _) => true,
             ("over two words", Some(bits), _) => bits > 2 * self.word_bits,

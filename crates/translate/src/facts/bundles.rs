@@ -10,6 +10,8 @@ features! {
         AttachedClaims [V21..],
         /// The size in a `dereferenceable` bundle need not be a constant.
         VariableSizes [V21..],
+        /// A call with `convergencectrl` must be `convergent`.
+        OnlyOnConvergentCalls [V17..=V20],
     }
 }
 

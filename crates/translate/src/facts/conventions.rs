@@ -109,7 +109,13 @@ llconv_ir::features! {
 pub(crate) const INTEGER_REGISTERS: usize = 6;
 pub(crate) const VECTOR_REGISTERS: usize = 8;
 
-/// AArch64 has as many for each.
+/// How many registers x86-64 has for results. A lone float must find one among the first that vectors have.
+pub(crate) const INTEGER_RESULTS: u64 = 3;
+pub(crate) const VECTOR_RESULTS: u64 = 4;
+pub(crate) const FLOAT_RESULTS: u64 = 2;
+pub(crate) const X87_RESULTS: u64 = 2;
+
+/// AArch64 has as many for arguments of each kind.
 pub(crate) const AARCH64_REGISTERS: u64 = 8;
 
 /// How many bytes of floats and vectors 32-bit Arm passes in registers.

@@ -39,6 +39,10 @@ llconv_ir::features! {
         ImportedAliases [..=V6],
         /// A declaration of an intrinsic with the wrong signature, as long as nothing calls it.
         MisdeclaredIntrinsics [..=V22],
+        /// An `llvm.*` function that LLVM does not know may be used as any other.
+        AddressesOfIntrinsics [..=V12],
+        /// `llvm.module.flags` may list any node.
+        AnyModuleFlags [..=V3_2],
         /// A module flag that requires another, which the module lacks. Only the linker looked for it.
         UnmetRequirements [..=V3_2],
 
@@ -104,6 +108,8 @@ llconv_ir::features! {
         MixedConstantGeps [V3_9..=V3_9],
         /// The optimiser adds `readnone` beside a function's `writeonly` or `inaccessiblememonly`, which its verifier then rejects.
         ReadNoneBesideOthers [V3_8..=V7],
+        /// The optimiser changes the convention or the parameters of a local function, though `musttail` ties them to another's.
+        UntiedMustTail [V3_5..=V5],
     }
 }
 

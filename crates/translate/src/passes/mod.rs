@@ -53,6 +53,7 @@ pub(crate) const ALL: &[Pass] = &[
     intrinsics::meanings::PASS,
     profiles::AFTER_INTRINSICS,
     lower::small_floats::PASS,
+    lower::bfloat_sign::PASS,
     lower::pointer_casts::PASS,
     lower::constant_expressions::PASS,
     lower::callbr::PASS,

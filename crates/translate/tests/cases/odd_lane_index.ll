@@ -1,5 +1,6 @@
 ; from 22 to 19, 17
 ; returns: 42
+; opt: -O2
 ; llc: -O0
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -5,15 +5,13 @@
 
 use llconv_ir::BinaryOp::{FAdd, FDiv, FSub, Shl, Xor};
 use llconv_ir::Predicate::{self, *};
-use llconv_ir::{Access, CastOp, FloatKind, Op, TypeId, Value};
+use llconv_ir::{Access, CastOp, FloatKind, TypeId, Value};
 
 use super::lowering::Lowering;
 use super::{DEFAULT_ENVIRONMENT, PINNED, history};
 use crate::build::numbers::Numbers;
+use crate::build::slots::shared_slot;
 use crate::facts::float_environment::{converts_to_unsigned, has_environment};
-
-/// How many of the latest stack slots are searched for one of the right type.
-const SHARED_SLOTS: usize = 64;
 
 impl Lowering<'_, '_> {
     pub(super) fn constrained(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
@@ -96,10 +94,8 @@ impl Lowering<'_, '_> {
 
     /// Stores a value in a slot, and returns that. No expansion holds one for long, so one for each type will do.
     fn pin(&mut self, value: Value, access: Access) -> Value {
-        let (ty, body) = (self.type_of(value), &*self.body);
-        let mut slots = self.prologue().iter().rev().take(SHARED_SLOTS).copied();
-        let known = slots.find(|&id| matches!(body[id].op, Op::Alloca { allocated, .. } if allocated == ty));
-        let slot = known.map_or_else(|| self.stack_slot(ty), Value::from);
+        let (ty, space) = (self.type_of(value), self.support.layout.alloca_space);
+        let slot = shared_slot(self, ty, space);
         self.store(value, slot, access);
         slot
     }

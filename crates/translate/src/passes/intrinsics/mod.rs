@@ -20,8 +20,10 @@ mod targets;
 mod vectors;
 
 use hashbrown::HashMap;
-use llconv_ir::{Body, Edit, Global, GlobalId, InstId, Module, TypeId, Value};
+use llconv_ir::{Body, Edit, Global, GlobalId, IdSet, InstId, Module, TypeId, Value, intrinsics};
 
+use crate::build::globals::with_address_taken;
+use crate::facts::verifiers::Accepts;
 use crate::{Context, Ops, Pass, Refusal, rules};
 use calls::rewrite_call;
 use plan::{Plan, plan};
@@ -54,15 +56,19 @@ rules! {
         "A vendor's fork may have them. Upstream's back end rejects them, or calls them by name so that the link fails.";
     SIGNATURE: Refused "intrinsic-signature" [..] case "intrinsic_signature",
         "intrinsics of one architecture whose signature is different in the target", "";
+    ADDRESS: Refused "intrinsic-address" [..] case "intrinsic_address",
+        "an `llvm.*` function that is used as an address or called through a cast, for LLVM 13 and later or a release that knows it", "";
     INEXPRESSIBLE: Refused "intrinsic-inexpressible" [..] case "inexpressible_intrinsics",
         "coroutines before LLVM 4, statepoints and other intrinsics with no equivalent", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "intrinsics", run, rules: RULES };
 
+fn is_intrinsic(global: &Global) -> bool {
+    global.name().starts_with(b"llvm.") && global.function().is_some() && global.is_declaration()
+}
+
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let is_intrinsic =
-        |global: &Global| global.name().starts_with(b"llvm.") && global.function().is_some() && global.is_declaration();
     let declared = cx.module.globals.iter().filter(|(_, global)| is_intrinsic(global));
     let declared: Vec<GlobalId> = declared.map(|(id, _)| id).collect();
     if declared.is_empty() {
@@ -72,6 +78,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let (support, mut plans) = (Support::new(cx), Vec::new());
     for id in declared {
         plans.extend(plan(cx, &support, id)?.map(|plan| (id, plan)));
+    }
+    if !cx.route().is_assembly {
+        refuse_addresses(cx, &plans)?;
     }
     if plans.is_empty() {
         return Ok(());
@@ -104,7 +113,37 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     math_library::declare_opencl_builtins(cx, first_new);
     targets::finish(cx, &plans);
     replace_other_uses(cx, &successors);
-    Ok(())
+    // No table vouches for the signatures that these rows were given.
+    let unchecked = old.iter().map(|id| &plans[id]).find(|plan| plan.base.is_empty() && plan.row.is_some());
+    unchecked.filter(|_| cx.verify().is_err()).map_or(Ok(()), |plan| {
+        let name = String::from_utf8_lossy(&plan.name);
+        Err(SIGNATURE.refuse_anywhere(format!("`{name}`, or another intrinsic, with a signature that no release has")))
+    })
+}
+
+/// The verifier has ruled these out for the intrinsics that the source knows.
+fn refuse_addresses(cx: &Context<'_>, plans: &[(GlobalId, Plan)]) -> Result<(), Refusal> {
+    let (module, planned) = (&*cx.module, plans.iter().map(|&(id, _)| id).collect::<IdSet<GlobalId>>());
+    let is_at_risk = |&(_, global): &(GlobalId, &Global)| {
+        let is_known_in = |release| intrinsics::lookup(global.name(), release).is_some();
+        is_intrinsic(global)
+            && !is_known_in(cx.source)
+            && (cx.loses(Accepts::AddressesOfIntrinsics) || is_known_in(cx.target))
+    };
+    let unknown: IdSet<GlobalId> = module.globals.iter().filter(is_at_risk).map(|(id, _)| id).collect();
+    if unknown.is_empty() {
+        return Ok(());
+    }
+    let calls = module.globals.bodies().flat_map(|(_, body)| body.instructions().map(move |id| (body, id)));
+    let cast = calls.filter_map(|(body, id)| {
+        let (call, callee) = (body[id].op.call()?, body.operands(id)[0].as_global()?);
+        (call.function_type != module.globals[callee].value_type).then_some(callee)
+    });
+    // Other uses of those with a plan are replaced.
+    let taken = with_address_taken(module).into_iter().filter(|id| !planned.contains(id));
+    taken.chain(cast).filter(|id| unknown.contains(id)).min().map_or(Ok(()), |id| {
+        Err(ADDRESS.refuse_anywhere(format!("the address of `{}`", String::from_utf8_lossy(module.globals[id].name()))))
+    })
 }
 
 fn redeclare(module: &mut Module, old: GlobalId, name: &[u8], ty: TypeId) -> GlobalId {

@@ -1,8 +1,9 @@
 //! Vectors whose elements are no machine words, such as masks. Old back ends do not pack them as the IR says.
 
-use llconv_ir::BinaryOp::{LShr, Or, Shl};
-use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Types, Value, limits};
+use llconv_ir::BinaryOp::{LShr, Or, SRem, Shl, URem};
+use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Value, limits};
 
+use crate::build::members::{odd_lanes, select_lane};
 use crate::build::numbers::Numbers;
 use crate::build::replacements::replace;
 use crate::facts::back_ends::BackEndFeature;
@@ -12,47 +13,92 @@ rules! {
     PACKED: Rewritten "bit-vector" [..=V10] case "bit_vectors",
         "`bitcast`, `load` and `store` of vectors such as `<16 x i1>` and `<8 x i24>`", "Packed lane by lane.";
     INDEXED: Rewritten "odd-lane-index" [..=V18] case "odd_lane_index",
-        "a variable index into a vector such as `<4 x i33>`", "Its lanes are widened for that.";
+        "a variable index into a vector such as `<4 x i33>`", "A `select` for each lane.";
+    REMAINDER: Rewritten "bit-remainder" [V11..=V12] case "bit_remainder", "`urem` and `srem` of vectors of `i1`", "Zero.";
+    MEMBER: Rewritten "mask-member" [V9..=V10] case "bit_overflow",
+        "`extractvalue` of a vector of `i1` that was just inserted, on x86", "That vector.";
+    CAST: Rewritten "odd-vector-cast" [V3_9..=V3_9] case "odd_vector_cast",
+        "other casts of vectors such as `<3 x i12>`", "One for each lane.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
 
-/// The lanes of such a vector, and the bits of each. Those of 80 bits come of `x86_fp80`, which does not pack either.
-fn shape(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
-    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
-    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 80 | 128..))?))
-}
-
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let types = &cx.module.types;
-    if cx.route().is_assembly || !INDEXED.covers(cx.target) || !types.ids().any(|ty| shape(types, ty).is_some()) {
+    if cx.route().is_assembly || !INDEXED.covers(cx.target) || !types.ids().any(|ty| odd_lanes(types, ty).is_some()) {
         return Ok(());
     }
     if cx.lacks(BackEndFeature::IndexesOddLanes) {
-        widen_indexed(cx)?;
+        select_indexed(cx)?;
+    }
+    if !cx.lacks(BackEndFeature::WrongBitRemainders) {
+        fold_remainders(cx)?;
+    }
+    if cx.triple().is_x86() && !cx.lacks(BackEndFeature::X86ConfusesMasks) {
+        forward_masks(cx)?;
+    }
+    if !cx.lacks(BackEndFeature::FailsOnOddCasts) {
+        cast_by_lanes(cx)?;
     }
     if cx.lacks(BackEndFeature::PackedVectors) { pack(cx) } else { Ok(()) }
 }
 
-fn widen_indexed(cx: &mut Context<'_>) -> Result<(), Refusal> {
+/// Wider lanes would not do, since the optimiser narrows them again.
+fn select_indexed(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
         let (Op::ExtractElement | Op::InsertElement, &[vector, .., index]) = (body[id].op, body.operands(id)) else {
             return false;
         };
-        !index.is_constant() && shape(&module.types, module.type_in(body, vector)).is_some_and(|(_, bits)| bits > 8)
+        !index.is_constant() && odd_lanes(&module.types, module.type_in(body, vector)).is_some_and(|(_, bits)| bits > 8)
     };
     cx.rewrite_where(Ops::ELEMENT, is_wanted, |b, log, id| {
         log.applied(&INDEXED);
-        let (op, ty, mut operands) = (b.body[id].op, b.body[id].ty, b.body.operands(id).to_vec());
-        let (bits, data) = (b.bits(ty).next_power_of_two(), operands.len() - 1);
-        for operand in &mut operands[..data] {
-            let wide = b.ints_like(b.type_of(*operand), bits);
-            *operand = b.resize(*operand, wide, false);
-        }
-        let wide = b.ints_like(ty, bits);
-        let result = b.emit(op, wide, &operands).into();
-        let result = b.resize(result, ty, false);
-        Ok(replace(b, log, id, result))
+        Ok(select_lane(b, id).map_or(Edit::Keep, |result| replace(b, log, id, result)))
+    })
+}
+
+fn fold_remainders(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        matches!(body[id].op, Op::Binary(URem | SRem)) && matches!(odd_lanes(&module.types, body[id].ty), Some((_, 1)))
+    };
+    cx.rewrite_where(Ops::BINARY, is_wanted, |b, log, id| {
+        log.applied(&REMAINDER);
+        let zero = b.module.zero(b.body[id].ty);
+        Ok(replace(b, log, id, zero))
+    })
+}
+
+/// Arithmetic with overflow is expanded into such a pair.
+fn forward_masks(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let inserted = |body: &Body, id: InstId| {
+        let insertion = |&id: &InstId| body.operands(id)[0].as_inst().filter(|&id| body[id].op == Op::InsertValue);
+        let mut insertions = std::iter::successors(insertion(&id), insertion).take(limits::SPLIT_MEMBERS as usize);
+        let found = insertions.find(|&other| body.operands(other)[2] == body.operands(id)[1])?;
+        (body.operands(found)[2..] == body.operands(id)[1..]).then(|| body.operands(found)[1])
+    };
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        body[id].op == Op::ExtractValue && matches!(odd_lanes(&module.types, body[id].ty), Some((_, 1)))
+    };
+    cx.rewrite_where(Ops::MEMBER, is_wanted, |b, log, id| {
+        let Some(mask) = inserted(b.body, id) else { return Ok(Edit::Keep) };
+        log.applied(&MEMBER);
+        Ok(Edit::Replace(mask))
+    })
+}
+
+fn cast_by_lanes(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        let is_odd =
+            |ty| odd_lanes(&module.types, ty).is_some_and(|(count, bits)| !count.is_power_of_two() && bits > 1);
+        Ops::of(&body[id].op).intersects(Ops::OTHER_CAST)
+            && (is_odd(body[id].ty) || is_odd(module.type_in(body, body.operands(id)[0])))
+    };
+    cx.rewrite_where(Ops::OTHER_CAST, is_wanted, |b, log, id| {
+        log.applied(&CAST);
+        let (op, ty, operand) = (b.body[id].op, b.body[id].ty, b.operand(id, 0));
+        let scalar = b.module.types.scalar(ty);
+        let result = b.by_lanes(ty, &[operand], |b, lane| Some(b.emit(op, scalar, lane).into()));
+        Ok(result.map_or(Edit::Keep, |result| replace(b, log, id, result)))
     })
 }
 
@@ -77,7 +123,7 @@ fn vector_of(module: &Module, body: &Body, id: InstId) -> Option<(u32, u32)> {
     if !Ops::of(&body[id].op).intersects(Ops::BITCAST | Ops::LOAD | Ops::STORE) {
         return None;
     }
-    shape(&module.types, body[id].ty).or(shape(&module.types, module.type_in(body, body.operands(id)[0])))
+    odd_lanes(&module.types, body[id].ty).or(odd_lanes(&module.types, module.type_in(body, body.operands(id)[0])))
 }
 
 fn rewrite(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Option<Value> {
@@ -107,7 +153,7 @@ impl Packing {
     }
 
     fn pack(self, b: &mut Builder<'_>, value: Value) -> Value {
-        let Some(shape) = shape(&b.module.types, b.type_of(value)) else { return b.bitcast(value, self.int) };
+        let Some(shape) = odd_lanes(&b.module.types, b.type_of(value)) else { return b.bitcast(value, self.int) };
         (0..shape.0).fold(b.module.zero(self.int), |packed, lane| {
             let element = b.extract_element(value, lane);
             let wide = b.resize(element, self.int, false);
@@ -117,7 +163,7 @@ impl Packing {
     }
 
     fn unpack(self, b: &mut Builder<'_>, packed: Value, ty: TypeId) -> Value {
-        let Some(shape) = shape(&b.module.types, ty) else { return b.bitcast(packed, ty) };
+        let Some(shape) = odd_lanes(&b.module.types, ty) else { return b.bitcast(packed, ty) };
         (0..shape.0).fold(b.module.undef(ty), |vector, lane| {
             let shifted = b.binary_with(LShr, packed, self.shift(lane, shape));
             let element = b.resize(shifted, b.module.types.scalar(ty), false);

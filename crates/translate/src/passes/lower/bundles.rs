@@ -1,6 +1,9 @@
 //! Operand bundles that the target lacks and can do without. The last check refuses the others.
 
-use llconv_ir::{Body, Builder, Edit, GroupId, InstId, Module, Op, TailKind, TypeId, Value, ValueKind};
+use llconv_ir::AttributeKind::Convergent;
+use llconv_ir::{
+    Attribute, Body, Builder, Edit, GroupId, InstId, Module, Op, Place, TailKind, TypeId, Value, ValueKind,
+};
 
 use crate::facts::bundles::{BundleForm, releases_of_assumption, releases_of_tag};
 use crate::facts::strings::UNPROTECTED;
@@ -10,6 +13,8 @@ rules! {
     ASSUMPTION: Dropped "assume-bundle" [..] case "assume_bundles",
         "operand bundles on `llvm.assume` that the target rejects", "";
     KCFI: PassedOn "kcfi-bundle" [..=V15] case "assume_bundles", "`kcfi` bundles", "The call goes unchecked.";
+    CONVERGENT: Rewritten "convergent-call" [V17..=V20] case "convergence_bundle",
+        "`convergencectrl` on a call that is not `convergent`", "The call gets that attribute.";
     ATTACHED_CALL: Rewritten "arc-attached-call" [..] case "attached_calls",
         "`clang.arc.attachedcall` bundles that the target's back end would not turn into a call",
         "The call to the Objective-C runtime is written out.";
@@ -35,6 +40,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.module.globals.bodies().all(|(_, body)| !has_bundles(body)) {
         return Ok(());
     }
+    if route.gains(BundleForm::OnlyOnConvergentCalls) {
+        mark_convergent(cx)?;
+    }
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
         !body.groups.is_empty() && body.operands(id).iter().any(|&it| removal(module, body, id, it, route).is_some())
     };
@@ -57,6 +65,30 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         // A call that never returns may have no result.
         let has_result = b.module.types.address_space(b.body[id].ty).is_some();
         Ok(attached.filter(|_| has_result).map_or(Edit::Keep, |function| write_out(b, id, function)))
+    })
+}
+
+fn mark_convergent(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        let is_token = |operand: &Value| {
+            matches!(operand.kind(), ValueKind::Bundle(group)
+                if module.bundle_tags[body.groups[group].tag as usize][..] == *b"convergencectrl")
+        };
+        let Some(call) = body[id].op.call().filter(|_| body.operands(id).iter().any(is_token)) else { return false };
+        let callee = body.operands(id)[0].as_global().map(|callee| &module.globals[callee]);
+        let mut lists =
+            callee.and_then(|it| it.function()).map(|it| it.attributes).into_iter().chain([call.attributes]);
+        // An intrinsic gets its attributes from the reader.
+        !callee.is_some_and(|callee| callee.name().starts_with(b"llvm.experimental.convergence."))
+            && !lists.any(|list| module.attributes.has(list, Place::Function, Convergent))
+    };
+    cx.rewrite_where(Ops::ANY_CALL, is_wanted, |b, log, id| {
+        log.applied(&CONVERGENT);
+        if let Some(call) = b.body[id].op.call_mut() {
+            let add = |set: &mut Vec<Attribute>| set.push(Convergent.into());
+            call.attributes = b.module.attributes_mut().edit(call.attributes, Place::Function, add);
+        }
+        Ok(Edit::Keep)
     })
 }
 

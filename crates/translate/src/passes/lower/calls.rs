@@ -1,11 +1,13 @@
 //! The `notail` and `musttail` markers on calls.
 
 use llconv_ir::{
-    Attribute, AttributeKind, AttributeListId, Body, CallingConv, Edit, Function, InstId, Module, Place, TailKind,
+    Attribute, AttributeKind, AttributeListId, Body, CallingConv, Edit, Function, GlobalId, InstId, Module, Place,
+    TailKind,
 };
 
+use crate::build::globals::list_as_used;
 use crate::build::walk::edit_each;
-use crate::facts::verifiers::Accepts;
+use crate::facts::verifiers::{Accepts, Fault};
 use crate::{Context, Ops, Pass, Refusal, rules};
 
 rules! {
@@ -14,6 +16,8 @@ rules! {
         "`musttail` with `tailcc`, where the parameters had to be the caller's", "`tail`, which that convention guarantees.";
     UNMATCHED: Dropped "musttail-attribute" [..=V12] case "must_tail_attributes",
         "`returned`, and up to 10 `align`, in which a `musttail` call differs from its caller", "";
+    TIED: Rewritten "musttail-of-local" [V3_5..=V5] case "must_tail_local", "`musttail` from or to a local function",
+        "`llvm.compiler.used` lists the function, or the optimiser would change its convention.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/calls", run, rules: RULES };
@@ -29,6 +33,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         if cx.loses(accepts) {
             drop_unmatched(cx, kind);
         }
+    }
+    if cx.gains(Fault::UntiedMustTail) {
+        keep_tied_functions(cx);
     }
     if cx.lacks(TailKind::NoTail) { drop_no_tail(cx) } else { Ok(()) }
 }
@@ -73,6 +80,20 @@ fn drop_unmatched(cx: &mut Context<'_>, kind: AttributeKind) {
         edit_each(cx.module, function, &calls, |module, body, id| {
             body[id].op.call_mut().into_iter().for_each(|call| call.attributes = without(module, call.attributes));
         });
+    }
+}
+
+fn keep_tied_functions(cx: &mut Context<'_>) {
+    let mut tied: Vec<GlobalId> = Vec::new();
+    for (function, calls) in cx.find(Ops::BINDING_TAIL, |_, body, id| body[id].op.is_must_tail()) {
+        let Some(body) = cx.module.globals[function].body() else { continue };
+        tied.extend(calls.iter().filter_map(|&id| body.operands(id)[0].as_global()).chain([function]));
+    }
+    tied.retain(|&id| cx.module.globals[id].linkage.is_local() && !cx.module.globals[id].name().is_empty());
+    tied.sort_unstable();
+    tied.dedup();
+    if !tied.is_empty() && list_as_used(cx.module, &tied).is_some() {
+        cx.log.applied(&TIED);
     }
 }
 

@@ -9,18 +9,25 @@ rules! {
         "constructor tables with two fields", "A null third field.";
     DATA: Dropped "constructor-data" [..=V3_4] case "global_properties",
         "the data that a constructor belongs to", "The constructor always runs.";
+    MALFORMED: Refused "constructor-types" [V3_0..] case "constructors_malformed",
+        "a constructor table from 2.x whose entries are not an `i32` and a function", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/constructors", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_table = |&id: &GlobalId| matches!(cx.module.globals[id].name(), b"llvm.global_ctors" | b"llvm.global_dtors");
+    let tables: Vec<GlobalId> = cx.module.globals.order().iter().copied().filter(is_table).collect();
+    if MALFORMED.is_entered(cx.route())
+        && let Some(&table) = tables.iter().find(|&&table| is_malformed(cx.module, table))
+    {
+        return Err(MALFORMED.refuse_here("constructors without an `i32` and a function").within(cx.module, table));
+    }
     let width = match cx.target {
         target if THIRD_FIELD.covers(target) => 3,
         target if DATA.covers(target) => 2,
         _ => return Ok(()),
     };
-    let is_table = |&id: &GlobalId| matches!(cx.module.globals[id].name(), b"llvm.global_ctors" | b"llvm.global_dtors");
-    let tables: Vec<GlobalId> = cx.module.globals.order().iter().copied().filter(is_table).collect();
     for table in tables {
         // LLVM's reader makes a new variable, which comes last.
         if reshape(cx.module, table, width, &mut cx.log).is_some() && width == 3 {
@@ -30,6 +37,13 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         }
     }
     Ok(())
+}
+
+fn is_malformed(module: &Module, table: GlobalId) -> bool {
+    let (global, types) = (&module.globals[table], &module.types);
+    let fields = types.member(global.value_type, 0).and_then(|entry| types.struct_body(entry)).map(|it| &it.fields[..]);
+    let fits = matches!(fields, Some(&[TypeId::I32, to] | &[TypeId::I32, to, _]) if types.address_space(to).is_some());
+    !fits && global.variable().is_some_and(|variable| variable.initializer.is_some())
 }
 
 /// None if it is left as it is.

@@ -10,6 +10,8 @@ rules! {
         "a resolver that is not a defined function returning a pointer", "A function that calls it.";
     NO_ADDRESS: Refused "ifunc-resolver-result" [V14..] case "ifunc_without_address",
         "a resolver that returns no address", "";
+    OTHER_SPACE: Refused "ifunc-address-space" [V14..=V15] case "ifunc_address_space",
+        "an ifunc or a resolver outside address space 0", "";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/ifuncs", run, rules: RULES };
@@ -21,6 +23,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     for id in cx.module.globals.order().to_vec() {
         let module = &mut *cx.module;
         let GlobalKind::IFunc(mut resolver) = module.globals[id].kind else { continue };
+        let is_elsewhere = |value: Value| module.types.address_space(module.type_of(value)) != Some(0);
+        if OTHER_SPACE.covers(cx.target) && (is_elsewhere(id.into()) || is_elsewhere(resolver)) {
+            return Err(OTHER_SPACE.refuse_here("an ifunc outside address space 0").within(module, id));
+        }
         let function = whole_global(module, resolver).map(|id| &module.globals[id]);
         let result = function.and_then(|function| module.types.signature(function.value_type)).map(|s| s.0);
         let is_defined = function.is_some_and(|function| function.body().is_some());

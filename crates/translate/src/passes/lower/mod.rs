@@ -4,6 +4,7 @@ pub(super) mod aliases;
 pub(super) mod asm_constraints;
 pub(super) mod asm_modifiers;
 pub(super) mod atomics;
+pub(super) mod bfloat_sign;
 pub(super) mod bit_vectors;
 pub(super) mod bundles;
 pub(super) mod callbr;

@@ -19,6 +19,8 @@ rules! {
         "other flags that merge by `Append`, `Max` or `Min`, where the target cannot", "They merge by `Warning`.";
     UNMET: Dropped "module-flag-requirement" [V3_3..] case "unmet_requirement",
         "a `Require` flag from before LLVM 3.3 that the module itself does not meet", "The linker does not check it.";
+    MALFORMED: Dropped "module-flag-malformed" [V3_3..] case "malformed_flag",
+        "a flag from before LLVM 3.3 without a behaviour, a key and a value", "";
     FRAME_POINTER: Rewritten "module-flag-frame-pointer" [..=V21] case "module_flags",
         "newer values of the flag `frame-pointer`", "The nearest value that keeps the frame pointer.";
     LINKER_OPTIONS: Rewritten "linker-options" [..] case "objective_c_flags",
@@ -31,6 +33,7 @@ pub(crate) const PASS: Pass = Pass { name: "round/module-flags", run, rules: RUL
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if !cx.route().is_assembly {
+        malformed(cx);
         linker_options(cx);
         image_info_section(cx);
         swift_versions(cx);
@@ -61,6 +64,22 @@ fn merge_behaviours(cx: &mut Context<'_>) {
             _ => continue,
         };
         cx.module.metadata.references_mut(flag)[0] = wrap_integer(cx.module, TypeId::I32, new as u64);
+    }
+}
+
+fn malformed(cx: &mut Context<'_>) {
+    let module = &*cx.module;
+    let Some(named) = module.metadata.find_named(flags::NAME).filter(|_| cx.loses(Accepts::AnyModuleFlags)) else {
+        return;
+    };
+    let is_flag = |node: MdId| {
+        matches!(*module.metadata.elements(node), [behaviour, Some(key), _]
+            if integer(module, behaviour).and_then(Merge::from_number).is_some() && module.metadata.string(key).is_some())
+    };
+    let others: HashSet<MdId> = named.operands.iter().flatten().copied().filter(|&node| !is_flag(node)).collect();
+    if !others.is_empty() {
+        cx.log.report_many(&MALFORMED, "a malformed module flag", others.len() as u64, None);
+        flags::remove_where(cx.module, |flag| others.contains(&flag));
     }
 }
 

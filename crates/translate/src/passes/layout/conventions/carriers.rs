@@ -1,12 +1,15 @@
 //! The types that an older back end passes where a newer one passes another, and the conversions to and from them.
 
-use llconv_ir::{BinaryOp, Builder, CastOp, FloatKind, Lanes, Op, Triple, Type, TypeId, Types, Value};
+use llconv_ir::{
+    Access, Align, BinaryOp, Builder, CastOp, FloatKind, Lanes, Op, Triple, Type, TypeId, Types, Value, limits,
+};
 
 use super::signature::Unbridged;
-use super::stack::is_aggregate;
 use crate::Route;
+use crate::build::members::is_aggregate;
+use crate::build::slots::shared_slot;
 use crate::facts::back_ends::replaces_small_float;
-use crate::facts::conventions::{Class, Passing, passing};
+use crate::facts::conventions::{Class, INTEGER_RESULTS, Passing, passing};
 
 const REGISTER_BITS: u32 = 128;
 
@@ -29,6 +32,8 @@ enum Way {
     Unchanged,
     As(Passing),
     ByMember(Vec<Carrier>),
+    /// As the bytes that it has in memory.
+    InMemory,
 }
 
 fn class_of(types: &Types, ty: TypeId) -> Option<Class> {
@@ -91,7 +96,7 @@ impl Carriers {
             return Ok(Carrier { ty, own_type, way: Way::ByMember(members) });
         }
         let Some(&(class, way)) = self.moved.iter().find(|moved| Some(moved.0) == class_of(types, own_type)) else {
-            return Ok(Carrier { ty: own_type, own_type, way: Way::Unchanged });
+            return Ok(Carrier::unchanged(own_type));
         };
         let way = way.map(|way| match way {
             Passing::IntegerOrVector if is_result => Passing::Vector,
@@ -119,6 +124,25 @@ fn carrier_type(types: &mut Types, ty: TypeId, way: Passing) -> Option<TypeId> {
 }
 
 impl Carrier {
+    pub(super) fn unchanged(ty: TypeId) -> Carrier {
+        Carrier { ty, own_type: ty, way: Way::Unchanged }
+    }
+
+    /// For a result that goes through memory: words that do so too, with its size and alignment.
+    pub(super) fn in_memory(types: &mut Types, own_type: TypeId, size: u64) -> Option<Carrier> {
+        let fills = |&bytes: &u64| size.is_multiple_of(bytes) && size / bytes > INTEGER_RESULTS;
+        let bytes = [8, 4, 2, 1].into_iter().find(fills).filter(|bytes| size / bytes <= limits::SPLIT_MEMBERS)?;
+        let word = types.int(8 * bytes as u32);
+        let members = [types.array(word, size / bytes), types.array(own_type, 0)];
+        Some(Carrier { ty: types.tuple(&members), own_type, way: Way::InMemory })
+    }
+
+    fn through_stack(&self, b: &mut Builder<'_>, value: Value, ty: TypeId) -> Value {
+        let (slot, access) = (shared_slot(b, self.ty, 0), Access::plain(Some(Align::ONE)));
+        b.store(value, slot, access);
+        b.load(ty, slot, access)
+    }
+
     pub(super) fn is_unchanged(&self) -> bool {
         matches!(self.way, Way::Unchanged)
     }
@@ -132,6 +156,7 @@ impl Carrier {
         let way = match &self.way {
             Way::Unchanged => return value,
             Way::ByMember(members) => return by_member(b, members, value, self.ty, Carrier::wrap),
+            Way::InMemory => return self.through_stack(b, value, self.ty),
             Way::As(Passing::Widened) => return b.cast(CastOp::FpExt, value, self.ty),
             Way::As(way) => *way,
         };
@@ -160,6 +185,7 @@ impl Carrier {
         let way = match &self.way {
             Way::Unchanged => return value,
             Way::ByMember(members) => return by_member(b, members, value, self.own_type, Carrier::unwrap),
+            Way::InMemory => return self.through_stack(b, value, self.own_type),
             Way::As(Passing::Widened) => return b.cast(CastOp::FpTrunc, value, self.own_type),
             Way::As(way) => *way,
         };

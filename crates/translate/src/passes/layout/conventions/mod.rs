@@ -9,6 +9,7 @@ mod alignstack;
 mod bridge;
 mod carriers;
 mod preserving;
+mod results;
 mod signature;
 mod stack;
 
@@ -20,7 +21,7 @@ use signature::{Bridge, Conventions, Signature, Unbridged};
 
 rules! {
     CARRIED: Rewritten "convention-bridged" [..] case "convention_half",
-        "`half`, `bfloat`, `fp128` and short vectors as arguments and results, where an older back end passes them elsewhere",
+        "`half`, `bfloat`, `fp128` and short vectors as arguments and results, where an older back end passes them elsewhere; results that it stores wrongly",
         "Another type that it passes in the same place.";
     PADDED: Rewritten "convention-padded" [..=V20] case "convention_i128",
         "`i128` on the stack on x86-64 up to 19, `i128` and `fp128` on 32-bit x86, and `alignstack` on AArch64 up to 12", "Arguments are moved and padded into place.";
@@ -34,6 +35,9 @@ rules! {
     PLAIN: Rewritten "preserving-convention" [..=V16] case "convention_preserving",
         "`preserve_mostcc` and `preserve_allcc` on a function that only its module calls, where the back end gets them wrong",
         "The C convention.";
+    SAVED: Rewritten "preserved-register" [..=V21] case "convention_cold",
+        "a call under `coldcc`, `preserve_mostcc` or `preserve_allcc` from such a function, on x86-64",
+        "Empty assembly makes the function save `rax` and `rcx`, which the back end may overwrite as it returns.";
     FLAWED: PassedOn "preserving-convention-flawed" [..=V16] case "convention_preserving_exported",
         "the same on a function that other code may call", "On x86-64 its result is overwritten; on AArch64 it preserves too little.";
 }
@@ -49,6 +53,7 @@ struct Changes {
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     preserving::repair(cx);
+    preserving::save_scratch_registers(cx)?;
     let mut conventions = Conventions::new(cx);
     let moved: IdSet<TypeId> = cx.module.types.ids().filter(|&ty| conventions.may_move(&cx.module.types, ty)).collect();
     if moved.is_empty() {
@@ -69,22 +74,19 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
             let is_concerned = module.types[module.globals[id].value_type].children().any(|ty| moved.contains(&ty));
             let signature =
                 (is_concerned && !is_built_in(module, id.into())).then(|| Signature::of_function(module, id));
-            match signature.flatten().map(|signature| conventions.bridge(module, &signature)) {
-                Some(Ok(Some(bridge))) => changes.entry(id).or_default().own = Some(bridge),
-                Some(Err(what)) => unbridged.push((id, Some(id), what)),
-                _ => {}
-            }
+            let Some(signature) = signature.flatten() else { continue };
+            let (bridge, what) = conventions.bridge(module, &signature);
+            bridge.into_iter().for_each(|bridge| changes.entry(id).or_default().own = Some(bridge));
+            unbridged.extend(what.map(|what| (id, Some(id), what)));
         }
         for (function, id) in calls.iter().flat_map(|(function, ids)| ids.iter().map(|&id| (*function, id))) {
             let Some(body) = module.globals[function].body() else { continue };
-            let (callee, signature) = (body.operands(id)[0].as_global(), Signature::of_call(module, body, id));
-            let is_declared_so =
-                callee.is_some_and(|callee| signature.as_ref().is_some_and(|s| s.is_that_of(module, callee)));
-            match signature.map(|signature| conventions.bridge(module, &signature)) {
-                Some(Ok(Some(bridge))) => _ = changes.entry(function).or_default().calls.insert(id, bridge),
-                Some(Err(what)) if !is_declared_so => unbridged.push((function, None, what)),
-                _ => {}
-            }
+            let Some(signature) = Signature::of_call(module, body, id) else { continue };
+            let callee = body.operands(id)[0].as_global();
+            let is_declared_so = callee.is_some_and(|callee| signature.is_that_of(module, callee));
+            let (bridge, what) = conventions.bridge(module, &signature);
+            bridge.into_iter().for_each(|bridge| _ = changes.entry(function).or_default().calls.insert(id, bridge));
+            unbridged.extend(what.filter(|_| !is_declared_so).map(|what| (function, None, what)));
         }
     });
     warn(cx, unbridged);

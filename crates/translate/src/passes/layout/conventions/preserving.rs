@@ -1,11 +1,13 @@
-//! `preserve_mostcc` and `preserve_allcc`, which some back ends got wrong.
+//! `coldcc`, `preserve_mostcc` and `preserve_allcc`, which some back ends got wrong.
 
-use llconv_ir::{CallingConv, GlobalId, IdSet, TypeId};
+use llconv_ir::{Body, CallingConv, Edit, GlobalId, IdSet, InstId, TypeId};
 
-use super::{FLAWED, PLAIN};
+use super::{FLAWED, PLAIN, SAVED};
 use crate::build::globals::with_address_taken;
+use crate::build::inline_asm::{Effects, call_assembly};
+use crate::facts::back_ends::BackEndFeature;
 use crate::facts::conventions::{Flaw, flaw};
-use crate::{Context, Ops};
+use crate::{Context, Ops, Refusal};
 
 /// The flaws lie in functions, not in their callers, so declarations are fine.
 pub(super) fn repair(cx: &mut Context<'_>) {
@@ -53,4 +55,29 @@ pub(super) fn repair(cx: &mut Context<'_>) {
                 .for_each(|call| call.convention = CallingConv::C);
         }
     }
+}
+
+/// A function that calls under the C convention saves them anyway, and one that calls nothing has no frame to pop.
+pub(super) fn save_scratch_registers(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if !cx.triple().is_x86_64() || !cx.gains(BackEndFeature::X86PopsIntoPreserved) {
+        return Ok(());
+    }
+    let preserves =
+        |convention| [CallingConv::COLD, CallingConv::PRESERVE_MOST, CallingConv::PRESERVE_ALL].contains(&convention);
+    let is_at_risk = |&id: &GlobalId| {
+        let global = &cx.module.globals[id];
+        let calls = |body: &Body, id: InstId| body[id].op.call().is_some_and(|call| preserves(call.convention));
+        global.function().is_some_and(|function| preserves(function.convention))
+            && global.body().is_some_and(|body| body.instructions().any(|id| calls(body, id)))
+    };
+    for function in cx.module.globals.defined().iter().copied().filter(is_at_risk).collect::<Vec<_>>() {
+        cx.log.applied(&SAVED);
+        cx.rewrite_function(function, |b, _, _| {
+            if b.prologue().is_empty() {
+                b.in_entry_block(|b| call_assembly(b, TypeId::VOID, "", "~{rax},~{rcx}", &[], Effects::Memory));
+            }
+            Ok(Edit::Keep)
+        })?;
+    }
+    Ok(())
 }

@@ -1,12 +1,13 @@
 //! Works out the signature that puts each value where the source's back end did.
 
 use llconv_ir::{
-    AppendOnly, AttributeKind, AttributeListId, Body, CallingConv, FloatKind, GlobalId, InstId, Layouts, Module, Place,
-    Triple, Type, TypeId, Types,
+    AppendOnly, AttributeKind, AttributeListId, Body, CallingConv, FloatKind, GlobalId, IdSet, InstId, Layouts, Module,
+    Place, Triple, Type, TypeId, Types,
 };
 
 use super::carriers::{Carrier, Carriers};
-use super::stack;
+use super::{results, stack};
+use crate::build::members::is_aggregate;
 use crate::facts::attributes::releases_at;
 use crate::facts::conventions::{Class, WideArguments};
 use crate::{Context, Route};
@@ -50,6 +51,8 @@ pub(super) struct Conventions {
     triple: Triple,
     layouts: Layouts,
     carriers: Carriers,
+    /// The results that the target would store wrongly.
+    misstored: IdSet<TypeId>,
 }
 
 impl Signature {
@@ -84,7 +87,13 @@ impl Signature {
 impl Conventions {
     pub(super) fn new(cx: &Context<'_>) -> Conventions {
         let (route, triple) = (cx.route(), cx.triple());
-        Conventions { route, triple, layouts: cx.layouts(), carriers: Carriers::new(route, triple) }
+        Conventions {
+            route,
+            triple,
+            layouts: cx.layouts(),
+            carriers: Carriers::new(route, triple),
+            misstored: results::misstored(cx),
+        }
     }
 
     fn moves_on_x86_64_stack(&self) -> bool {
@@ -109,8 +118,11 @@ impl Conventions {
             Type::Float(FloatKind::Fp128) if self.moves_on_i386_stack() => true,
             _ => self.carriers.moved_class(types, ty).is_some(),
         };
-        let may_be_aligned = self.ignores_stack_alignment() && stack::is_aggregate(types, ty);
-        moves(ty) || may_be_aligned || (stack::is_aggregate(types, ty) && types[ty].children().any(moves))
+        let may_be_aligned = self.ignores_stack_alignment() && is_aggregate(types, ty);
+        moves(ty)
+            || may_be_aligned
+            || self.misstored.contains(&ty)
+            || (is_aggregate(types, ty) && types[ty].children().any(moves))
     }
 
     pub(super) fn fp128_if_moved(&self, types: &Types) -> Option<TypeId> {
@@ -118,13 +130,39 @@ impl Conventions {
         (self.moves_on_i386_stack() || self.carriers.moved_class(types, fp128) == Some(Class::Fp128)).then_some(fp128)
     }
 
-    /// None if nothing moves.
+    /// What can be bridged, if anything moves, and what cannot.
     pub(super) fn bridge(
         &mut self,
         module: &mut AppendOnly,
         signature: &Signature,
-    ) -> Result<Option<Bridge>, Unbridged> {
-        let result = self.carriers.of(module.types_mut(), signature.result, true)?;
+    ) -> (Option<Bridge>, Option<Unbridged>) {
+        let unbridged = match self.bridge_all(module, signature) {
+            Ok(bridge) => return (bridge, None),
+            Err(unbridged) => unbridged,
+        };
+        let result_alone = self.stored_result(module, signature).map(|result| {
+            let fixed = &signature.params[..signature.fixed.unwrap_or(signature.params.len())];
+            Bridge {
+                function_type: module.types_mut().function(result.ty, fixed, signature.fixed.is_some()),
+                slots: (0..signature.params.len()).map(Slot::Whole).collect(),
+                params: signature.params.iter().copied().map(Carrier::unchanged).collect(),
+                result,
+            }
+        });
+        (result_alone, Some(unbridged))
+    }
+
+    fn stored_result(&mut self, module: &mut AppendOnly, signature: &Signature) -> Option<Carrier> {
+        let &ty = self.misstored.get(&signature.result)?;
+        let size = self.layouts.of(&module.types, ty)?.size;
+        Carrier::in_memory(module.types_mut(), ty, size)
+    }
+
+    fn bridge_all(&mut self, module: &mut AppendOnly, signature: &Signature) -> Result<Option<Bridge>, Unbridged> {
+        let result = match self.stored_result(module, signature) {
+            Some(carrier) => carrier,
+            None => self.carriers.of(module.types_mut(), signature.result, true)?,
+        };
         let params = signature.params.iter().map(|&ty| self.carriers.of(module.types_mut(), ty, false));
         let params: Vec<Carrier> = params.collect::<Result<_, _>>()?;
         let carried: Vec<TypeId> = params.iter().map(|param| param.ty).collect();

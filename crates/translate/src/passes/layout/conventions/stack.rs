@@ -1,10 +1,11 @@
 //! Puts 128-bit arguments on x86's stack where newer back ends do, with arguments that older ones place alike.
 
 use llconv_ir::AttributeKind::{self, *};
-use llconv_ir::{CallingConv, FloatKind, Layouts, Module, Payload, Place, Triple, Type, TypeId, Types};
+use llconv_ir::{CallingConv, FloatKind, Layouts, Module, Payload, Place, Triple, Type, TypeId};
 
 use super::signature::{Signature, Slot, Unbridged};
 use crate::Route;
+use crate::build::members::is_aggregate;
 use crate::facts::conventions::{INTEGER_REGISTERS, VECTOR_REGISTERS, WideArguments};
 
 const WIDE: Unbridged = Unbridged("`i128` or `fp128` on the stack");
@@ -12,10 +13,6 @@ const WIDE_BYTES: u64 = 16;
 
 /// These have registers of their own, or slots that the caller has made.
 const SPECIAL: [AttributeKind; 7] = [InReg, Nest, SwiftSelf, SwiftError, SwiftAsync, InAlloca, Preallocated];
-
-pub(super) fn is_aggregate(types: &Types, ty: TypeId) -> bool {
-    matches!(types[ty], Type::Array { .. }) || types.struct_body(ty).is_some()
-}
 
 /// What an argument needs.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,6 +12,7 @@ use llconv_ir::{
 
 use super::data_layout::{PADDED, UNPADDED};
 use crate::build::alignment::Change;
+use crate::build::members::is_aggregate;
 use crate::build::opaque_pointers::forget_pointees;
 use crate::{Context, Ops, Refusal};
 
@@ -68,10 +69,6 @@ pub(super) fn keep_offsets(cx: &mut Context<'_>, mut change: Change) -> Result<b
 
 fn unkept() -> Refusal {
     UNPADDED.refuse_anywhere("a value whose place in memory the target's data layout would change")
-}
-
-fn is_aggregate(types: &Types, ty: TypeId) -> bool {
-    matches!(types[ty], Type::Array { .. }) || types.struct_body(ty).is_some()
 }
 
 impl Change {
