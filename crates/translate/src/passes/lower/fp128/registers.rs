@@ -83,6 +83,16 @@ fn on_stack() -> Access {
     Access { volatile: true, ..Access::plain(Align::from_bytes(REGISTER_BYTES)) }
 }
 
+/// Its address escapes, or the optimiser would give all accesses one type and bring the casts back.
+fn opaque_slot(b: &mut Builder<'_>, ty: TypeId) -> Value {
+    let known = b.prologue().len();
+    let slot = shared_slot(b, ty, 0);
+    if b.prologue().len() > known {
+        b.store(slot, slot, on_stack());
+    }
+    slot
+}
+
 impl Moves {
     fn new(cx: &Context<'_>, fp128: TypeId) -> Moves {
         let (types, needs_alignment) = (&cx.module.types, !cx.lacks(BackEndFeature::X86Fp128NeedsAlignment));
@@ -136,7 +146,7 @@ impl Moves {
 
     fn through_stack(&self, b: &mut Builder<'_>, value: Value, ty: TypeId) -> Value {
         let floats = if b.module.types.scalar(ty) == self.fp128 { ty } else { b.type_of(value) };
-        let slot = shared_slot(b, floats, 0);
+        let slot = opaque_slot(b, floats);
         self.store(b, value, slot, on_stack());
         self.load(b, ty, slot, on_stack())
     }
@@ -145,7 +155,7 @@ impl Moves {
         if !self.has_integer_lanes || vector.is_constant() {
             return wanted.map(|lane| b.lane(vector, lane)).collect();
         }
-        let slot = shared_slot(b, b.type_of(vector), 0);
+        let slot = opaque_slot(b, b.type_of(vector));
         b.store(vector, slot, on_stack());
         let load = |lane: u32| {
             let position = b.module.int(TypeId::I32, lane.into());
