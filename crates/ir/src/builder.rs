@@ -178,7 +178,11 @@ impl Changes {
         if value != id.into() {
             self.replacements[id] = value;
         }
-        for new in (self.checked_count..body.insts.len()).map(InstId::new) {
+        // In unreachable code an instruction may be its own operand, and what copies that operand wraps nothing.
+        let is_circular = body[id].op != Op::Phi
+            && body.operands(id).contains(&id.into())
+            && value.as_inst().is_none_or(|new| body[new].ty == body[id].ty);
+        for new in (self.checked_count..body.insts.len()).map(InstId::new).filter(|_| !is_circular) {
             let uses = body.operands(new).iter().enumerate().filter(|&(_, &operand)| operand == id.into());
             self.wrappers.extend(uses.map(|(position, _)| (new, position, id)));
         }

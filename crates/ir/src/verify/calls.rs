@@ -3,8 +3,8 @@
 use super::function::{FunctionVerifier, Position};
 use super::{Check, Verifier, require};
 use crate::{
-    Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CallingConv, CastOp, ConstantKind, GlobalId, InlineAsm,
-    InstId, Module, Op, Place, Release, TailKind, TypeId, Value, ValueKind, intrinsics,
+    Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CallingConv, CastOp, ConstantKind, Global, GlobalId,
+    InlineAsm, InstId, Module, Op, Place, Release, TailKind, TypeId, Value, ValueKind, intrinsics,
 };
 
 /// The attributes that decide where an argument is.
@@ -40,7 +40,8 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
         let callable = require(
             fits || is_early_debug || intrinsics::target(global.name()).is_some(),
             "an intrinsic must be declared with its own signature",
-        );
+        )
+        .and_then(|()| constrained_cast(module, global));
         let known = intrinsics::lookup(global.name(), module.release).filter(|_| global.function().is_some());
         // A declaration in an older form has its parameters elsewhere.
         let signature = known.filter(|_| fits_in(module.release) == Some(true)).map(|known| known.signature());
@@ -53,6 +54,19 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
         callees[id] = Some(Intrinsic { callable, is_known, immediates });
     }
     callees
+}
+
+/// What its signature leaves open: that it has as many lanes as its operand, and which way the width changes.
+fn constrained_cast(module: &Module, global: &Global) -> Check {
+    let (types, name) = (&module.types, global.name().strip_prefix(b"llvm.experimental.constrained."));
+    let (Some(name), Some((to, &[from, ..], _))) = (name, types.signature(global.value_type)) else { return Ok(()) };
+    let bits = |ty: TypeId| types.number_bits(types.scalar(ty));
+    let fits = match name.split(|&byte| byte == b'.').next() {
+        Some(b"fpext") => bits(from) < bits(to),
+        Some(b"fptrunc") => bits(from) > bits(to),
+        _ => true,
+    };
+    require(fits && types.lanes(from) == types.lanes(to), "this cast cannot turn the one type into the other")
 }
 
 impl FunctionVerifier<'_> {
@@ -193,6 +207,7 @@ impl Verifier<'_> {
 fn inline_asm(module: &Module, asm: &InlineAsm) -> Check {
     let (result, params, _) =
         module.types.signature(asm.function_type).ok_or("inline assembly needs a function type")?;
+    require(result != TypeId::TOKEN, "only an intrinsic can take or return a token")?;
     let (mut results, mut inputs) = (0, 0);
     for constraint in asm.constraints.split(|&byte| byte == b',') {
         match constraint {

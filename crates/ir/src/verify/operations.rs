@@ -194,6 +194,7 @@ impl Verifier<'_> {
         let bits = types.number_bits(types.scalar(ty));
         require(bits.is_some() || self.holds_pointers(ty), "only numbers and pointers can be accessed atomically")?;
         let total = bits.map(|bits| u64::from(bits) * u64::from(types.lanes(ty).map_or(1, |lanes| lanes.count)));
+        require(total <= Some(crate::limits::INT_BITS.into()), "an atomic access can be no wider than an integer")?;
         let is_whole = total.is_none_or(|bits| bits >= 8 && bits.is_power_of_two());
         require(is_whole || self.module.release < Release::V3_2, "an atomic access must be a power of two bytes wide")
     }

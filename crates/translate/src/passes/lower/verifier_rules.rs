@@ -1,8 +1,8 @@
 //! Instructions and globals that some verifiers let through and others reject.
 
 use llconv_ir::{
-    AttributeKind, Body, CallingConv, CastOp, Edit, GlobalId, InstId, Module, Op, Place, StructBody, Type, Value,
-    ValueKind,
+    AttributeKind, Body, CallingConv, CastOp, Edit, Global, GlobalId, InstId, Module, Op, Place, StructBody, Type,
+    TypeId, Value, ValueKind,
 };
 
 use crate::facts::verifiers::{Accepts, callable_in};
@@ -13,6 +13,8 @@ rules! {
         "a `phi` in a block that nothing leads to", "`undef`.";
     IDLE_CAST: Rewritten "cast-after-musttail" [V13..] case "must_tail",
         "a `bitcast` of opaque pointers after `musttail`", "Left out, as it changes nothing.";
+    TOKEN_ALIAS: Rewritten "alias-of-token" [..=V16] case "token_alias",
+        "an alias whose type nothing can point to, such as `token`", "An alias of `i8`.";
     ENTRY_PAD: Refused "pad-in-entry-block" [V3_9..] case "pad_in_entry_block",
         "a landing pad in the entry block", "";
     KERNEL_CALL: Refused "kernel-call" [V21..] case "kernel_call",
@@ -34,6 +36,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     if route.source.has(Accepts::BareMemberReturns) {
         return_aggregates(cx)?;
+    }
+    if cx.infers_pointees {
+        retype_token_aliases(cx);
     }
     if EMPTY_PHI.is_entered(route) {
         drop_empty_phis(cx)?;
@@ -101,6 +106,16 @@ fn size_opaque_definitions(cx: &mut Context<'_>) {
             global.operands_mut().for_each(|initializer| *initializer = undefined);
             cx.log.report_in(&OPAQUE_DEFINITION, "a definition of an opaque type, given no size", id);
         }
+    }
+}
+
+fn retype_token_aliases(cx: &mut Context<'_>) {
+    let is_unfit = |&(_, global): &(GlobalId, &Global)| {
+        matches!(global.value_type, TypeId::VOID | TypeId::LABEL | TypeId::METADATA | TypeId::TOKEN)
+    };
+    for id in cx.module.globals.iter().filter(is_unfit).map(|(id, _)| id).collect::<Vec<_>>() {
+        cx.module.globals[id].value_type = TypeId::I8;
+        cx.log.applied(&TOKEN_ALIAS);
     }
 }
 
