@@ -76,6 +76,7 @@ const FAULTS: &[Fault] = &[
     ("experimental.vector.extract.last.active", "any", ALL, releases_in!([..=V22])),
     ("experimental.cttz.elts memcpy.inline memset.inline", "any", ALL, releases_in!([..=V18])),
     ("experimental.memset.pattern", "any", ALL, releases_in!([..=V20])),
+    ("experimental.vector.compress", "floats", ALL, releases_in!([..=V19])),
     ("experimental.vector.compress", "odd", ALL, releases_in!([..=V21])),
     ("experimental.vector.compress", "i128", ALL, releases_in!([..=V21])),
     // Unless the optimiser has run, it is false even for a literal.
