@@ -1,13 +1,17 @@
-//! The command's allocator. It takes a tenth off the processor time of a translation, which asks for very many small
-//! blocks. Those come from a list for each size, and are never given back to the system. So it is not for a library.
+//! The command's allocator. It takes a fifth off the processor time of a translation, which asks for very many small
+//! blocks. Those come from a list for each size. Memory is hardly ever given back to the system, so it is not for a library.
 
 #![allow(unsafe_code, reason = "an allocator cannot do without; docs/speed.md has what it earns")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+mod huge_pages;
+
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+
+use huge_pages::HugePages;
 
 /// The alignment of small blocks, and the step between their sizes.
 const STEP: usize = 16;
@@ -49,7 +53,7 @@ thread_local! {
 static SPARE: [AtomicPtr<Free>; CLASSES] = [const { AtomicPtr::new(null_mut()) }; CLASSES];
 static SPARE_LOCK: Mutex<()> = Mutex::new(());
 
-/// A block's size in steps, less one. None if it is left to the system.
+/// A block's size in steps, less one. None if it is too large.
 #[inline]
 fn class(size: usize, align: usize) -> Option<usize> {
     Some(size.wrapping_sub(1) / STEP).filter(|&class| class < CLASSES && align <= STEP)
@@ -75,7 +79,7 @@ impl Heap {
         let (mut block, mut left) = self.fresh.get();
         if left < steps {
             // SAFETY: The size is not zero.
-            (block, left) = (unsafe { System.alloc(CHUNK) }.cast(), CHUNK.size() / STEP);
+            (block, left) = (unsafe { HugePages.alloc(CHUNK) }.cast(), CHUNK.size() / STEP);
         }
         self.fresh.set((block.wrapping_add(steps), if block.is_null() { 0 } else { left - steps }));
         block
@@ -122,13 +126,13 @@ impl Heap {
 pub struct Allocator;
 
 // SAFETY: A small block is aligned to `STEP`, has at least the size asked for, and is in use or in one list, never both.
-// A layout alone tells whose a block is, so the system gets back only its own, with the layouts that it gave them for.
+// A layout alone tells whose a block is, so `HugePages` gets back only its own, with the layouts that it gave them for.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match class(layout.size(), layout.align()) {
             Some(class) => HEAP.with(|heap| heap.take(class)).cast(),
-            None => unsafe { System.alloc(layout) },
+            None => unsafe { HugePages.alloc(layout) },
         }
     }
 
@@ -136,34 +140,32 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match class(layout.size(), layout.align()) {
             Some(class) => HEAP.with(|heap| unsafe { heap.give(class, block.cast()) }),
-            None => unsafe { System.dealloc(block, layout) },
+            None => unsafe { HugePages.dealloc(block, layout) },
         }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if class(layout.size(), layout.align()).is_none() {
-            return unsafe { System.alloc_zeroed(layout) };
-        }
-        let block = unsafe { self.alloc(layout) };
-        if !block.is_null() {
-            unsafe { block.write_bytes(0, layout.size()) };
-        }
-        block
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match [layout.size(), size].map(|size| class(size, layout.align())) {
-            [None, None] => unsafe { System.realloc(block, layout, size) },
+            [None, None] => unsafe { HugePages.realloc(block, layout, size) },
             [old, new] if old == new => block,
-            _ => unsafe {
-                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
-                if !moved.is_null() {
-                    moved.copy_from_nonoverlapping(block, layout.size().min(size));
-                    self.dealloc(block, layout);
-                }
-                moved
-            },
+            _ => unsafe { move_block(self, block, layout, size) },
         }
+    }
+}
+
+/// # Safety
+///
+/// As for [`GlobalAlloc::realloc`].
+#[inline]
+unsafe fn move_block(allocator: &impl GlobalAlloc, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+    // SAFETY: Both blocks have room for the smaller size.
+    unsafe {
+        let moved = allocator.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+        if !moved.is_null() {
+            moved.copy_from_nonoverlapping(block, layout.size().min(size));
+            allocator.dealloc(block, layout);
+        }
+        moved
     }
 }
 
@@ -201,6 +203,34 @@ mod tests {
             assert!(block.addr().is_multiple_of(layout.align()));
             unsafe { block.write_bytes(round as u8, size) };
             blocks.push((block, layout, round as u8));
+        }
+    }
+
+    #[test]
+    fn a_block_keeps_its_contents_on_its_way_through_all_three_heaps() {
+        let mut layout = Layout::new::<[u8; 100]>();
+        let mut block = unsafe { Allocator.alloc(layout) };
+        unsafe { block.write_bytes(0, layout.size()) };
+        for (round, size) in [5000, 3 << 20, 17 << 20, 70 << 20, 16 << 20, 100].into_iter().enumerate() {
+            block = unsafe { Allocator.realloc(block, layout, size) };
+            assert!(
+                unsafe { slice::from_raw_parts(block, size.min(layout.size())) }
+                    == vec![round as u8; size.min(layout.size())]
+            );
+            layout = Layout::from_size_align(size, 1).unwrap();
+            unsafe { block.write_bytes(round as u8 + 1, size) };
+        }
+        unsafe { Allocator.dealloc(block, layout) };
+    }
+
+    #[test]
+    fn the_heap_outgrows_a_segment() {
+        let layout = Layout::new::<[u8; 15 << 20]>();
+        let blocks = [1, 2, 3, 4, 5, 6].map(|byte| (unsafe { Allocator.alloc(layout) }, byte));
+        blocks.iter().for_each(|&(block, byte)| unsafe { block.write_bytes(byte, layout.size()) });
+        for (block, byte) in blocks {
+            assert!(unsafe { slice::from_raw_parts(block, layout.size()) } == vec![byte; layout.size()]);
+            unsafe { Allocator.dealloc(block, layout) };
         }
     }
 
