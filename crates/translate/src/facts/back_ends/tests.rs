@@ -35,21 +35,22 @@ fn ty(types: &mut Types, text: &str) -> TypeId {
     types.with_lanes(scalar, count.map(|count| Lanes { count, scalable: false }))
 }
 
-const CLASSES: [(&str, &str); 18] = [
+const CLASSES: [(&str, &str); 19] = [
     (
         "any",
-        "i1, i32, i33, i64, i65, i128, i129, 2 x i32, 3 x i32, 2 x i129, half, bfloat, double, x86_fp80, fp128, 2 x float",
+        "i1, i32, i33, i64, i65, i128, i129, 2 x i32, 3 x i32, 2 x i129, 2 x i1, half, bfloat, double, x86_fp80, fp128, 2 x float",
     ),
-    ("vector", "2 x i32, 3 x i32, 2 x i129, 2 x float"),
-    ("integers", "2 x i32, 3 x i32, 2 x i129"),
+    ("vector", "2 x i32, 3 x i32, 2 x i129, 2 x i1, 2 x float"),
+    ("mask", "2 x i1"),
+    ("integers", "2 x i32, 3 x i32, 2 x i129, 2 x i1"),
     ("floats", "2 x float"),
-    ("i32", "i1, i32, 2 x i32, 3 x i32"),
+    ("i32", "i1, i32, 2 x i32, 3 x i32, 2 x i1"),
     ("i64", "i33, i64"),
     ("i128", "i65, i128"),
     ("i256", "i129, 2 x i129"),
     ("over two words", "i129, 2 x i129"),
     ("vector over two words", "2 x i129"),
-    ("odd", "i1, i33, i65, i129, 3 x i32, 2 x i129"),
+    ("odd", "i1, i33, i65, i129, 3 x i32, 2 x i129, 2 x i1"),
     ("float", "double, 2 x float"),
     ("16-bit", "half, bfloat"),
     ("rare float", "half, bfloat, x86_fp80, fp128"),
