@@ -81,10 +81,28 @@ impl<'a> Cursor<'a> {
             return value;
         }
         self.position += u64::from(ends.trailing_zeros() + 1);
-        let chunks = word & (ends ^ (ends - 1));
-        let pairs = chunks & 0x01f0_1f01_f01f | chunks >> 1 & 0x3e03_e03e_03e0;
-        let fours = pairs & 0x3_ff00_03ff | pairs >> 2 & 0xffc_000f_fc00;
-        fours & 0xf_ffff | (fours >> 24) << 20
+        join_chunks(word & (ends ^ (ends - 1)))
+    }
+
+    /// Fills `values` as [`Cursor::vbr6`] would. Two mostly fit in eight chunks, and are then joined at once.
+    #[inline(always)]
+    pub(crate) fn fill_vbr6(&mut self, values: &mut [u64]) {
+        let (pairs, last) = values.as_chunks_mut();
+        for pair in pairs {
+            let word = self.peek();
+            let first_ends = !word & crate::VBR6_MARKS;
+            let second_ends = first_ends & first_ends.wrapping_sub(1);
+            if second_ends == 0 {
+                *pair = [self.vbr6(), self.vbr6()];
+                continue;
+            }
+            self.position += u64::from(second_ends.trailing_zeros() + 1);
+            let joined = join_chunks(word & (second_ends ^ (second_ends - 1)));
+            // Five sixths of the first one's width.
+            let split = ((first_ends.trailing_zeros() + 1) * 214) >> 8;
+            *pair = [joined & ((1 << split) - 1), joined >> split];
+        }
+        last.iter_mut().for_each(|value| *value = self.vbr6());
     }
 
     /// By value, so that the caller's cursor can stay in registers.
@@ -97,6 +115,14 @@ impl<'a> Cursor<'a> {
     pub(crate) fn align_to_word(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
+}
+
+/// The five low bits of each of eight chunks of six.
+#[inline(always)]
+fn join_chunks(chunks: u64) -> u64 {
+    let pairs = chunks & 0x01f0_1f01_f01f | chunks >> 1 & 0x3e03_e03e_03e0;
+    let fours = pairs & 0x3_ff00_03ff | pairs >> 2 & 0xffc_000f_fc00;
+    fours & 0xf_ffff | (fours >> 24) << 20
 }
 
 #[cold]

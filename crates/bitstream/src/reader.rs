@@ -324,8 +324,11 @@ impl<'a> Block<'a> {
 
 #[inline(always)]
 fn read_array(cursor: &mut Cursor<'_>, element: Encoding, count: u64, operands: &mut Operands) {
-    for slot in operands.extend_by(count as usize) {
-        *slot = read(cursor, element);
+    let slots = operands.extend_by(count as usize);
+    match element {
+        Encoding::Vbr(6) => cursor.fill_vbr6(slots),
+        Encoding::Fixed(width) => slots.iter_mut().for_each(|slot| *slot = cursor.fixed(width)),
+        _ => slots.iter_mut().for_each(|slot| *slot = read(cursor, element)),
     }
 }
 

@@ -111,6 +111,7 @@ impl Body {
         let operands = Span::append(&mut self.operands, operands);
         let flags = Flags::NONE;
         let inst = Inst { op, ty, flags, location: None, operands, attachment_count: 0, first_attachment: 0 };
+        self.insts.make_room(1);
         self.insts.push(inst)
     }
 
@@ -312,15 +313,14 @@ impl Body {
         }
     }
 
-    /// Moves the contents into a body with little spare room. This one keeps its room, to build the next body in.
+    /// Moves the contents into a body with no spare room. This one keeps its room, to build the next body in.
     pub fn take_contents(&mut self) -> Body {
         Body {
             params: take_items(&mut self.params),
             layout: take_items(&mut self.layout),
-            blocks: self.blocks.take_items(0),
-            // Translation mostly adds fewer, and then moves none.
-            insts: self.insts.take_items(self.insts.len() / 4),
-            groups: self.groups.take_items(0),
+            blocks: self.blocks.take_items(),
+            insts: self.insts.take_items(),
+            groups: self.groups.take_items(),
             use_orders: take_items(&mut self.use_orders),
             operands: take_items(&mut self.operands),
             attachments: take_items(&mut self.attachments),

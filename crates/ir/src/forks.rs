@@ -6,6 +6,7 @@
 
 use crate::layered::Share;
 use crate::limits::Allowance;
+use crate::value::TAG_COUNT;
 use crate::{
     AppendOnly, Attribute, AttributeList, AttributeListId, AttributeSetId, Body, CastOp, ConstId, Constant,
     ConstantKind, Global, GlobalId, Id, InstId, Module, Op, Payload, Type, TypeId, Value, ValueKind, parallel,
@@ -227,10 +228,20 @@ impl Renumbering {
 
     fn body(&self, body: &mut Body) {
         body.params.iter_mut().for_each(|param| param.ty = self.types.get(param.ty));
-        body.all_operands_mut().iter_mut().for_each(|operand| *operand = self.value(*operand));
+        // Few ids are new, so these are the only branches, and a processor predicts them.
+        let mut firsts = [usize::MAX; TAG_COUNT];
+        firsts[Value::from(ConstId::new(0)).tag() as usize] = self.constants.first;
+        firsts[Value::from(GlobalId::new(0)).tag() as usize] = self.globals.first;
+        for operand in body.all_operands_mut().iter_mut().filter(|it| it.payload() >= firsts[it.tag() as usize]) {
+            *operand = self.value(*operand);
+        }
+        let keeps_lists = self.lists.merged.is_empty();
         for inst in body.insts.values_mut() {
-            inst.ty = self.types.get(inst.ty);
-            self.op(&mut inst.op);
+            let newest = inst.ty.max(inst.op.explicit_type().unwrap_or_default());
+            if newest.index() >= self.types.first || !keeps_lists {
+                inst.ty = self.types.get(inst.ty);
+                self.op(&mut inst.op);
+            }
         }
     }
 }

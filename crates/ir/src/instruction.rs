@@ -66,6 +66,7 @@ impl Access {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed)]
 pub struct CallInfo {
     pub function_type: TypeId,
     pub attributes: AttributeListId,
@@ -81,6 +82,8 @@ impl CallInfo {
 
 /// An operation, with everything about it that is no operand. Explicit types are set in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// The variants with an explicit type are neighbours and have it at one offset, so it is read without a branch.
+#[repr(u8)]
 pub enum Op {
     /// `[]` or `[value]`
     Ret,
@@ -108,6 +111,12 @@ pub enum Op {
     CallBr(CallInfo),
     /// `[callee, argument..., bundle...]`
     Call(CallInfo),
+    /// `[pointer, index...]`
+    Gep { source: TypeId },
+    /// `[count]`
+    Alloca { allocated: TypeId, align: Option<Align>, inalloca: bool, swifterror: bool },
+    /// `[count]`
+    Malloc { allocated: TypeId },
     /// `[parent, argument...]`
     CleanupPad,
     /// `[catchswitch, argument...]`
@@ -138,12 +147,6 @@ pub enum Op {
     ExtractValue,
     /// `[aggregate, member, index...]`
     InsertValue,
-    /// `[pointer, index...]`
-    Gep { source: TypeId },
-    /// `[count]`
-    Alloca { allocated: TypeId, align: Option<Align>, inalloca: bool, swifterror: bool },
-    /// `[count]`
-    Malloc { allocated: TypeId },
     /// `[pointer]`
     Free,
     /// `[pointer]`
@@ -168,7 +171,7 @@ impl Op {
     pub fn is_terminator(&self) -> bool {
         use Op::*;
         matches!(self, Ret | Br | Switch | IndirectBr | Unreachable | Unwind | Resume | CleanupRet | CatchRet)
-            || matches!(self, CatchSwitch { .. } | Invoke(_) | CallBr(_))
+            | matches!(self, CatchSwitch { .. } | Invoke(_) | CallBr(_))
     }
 
     /// Whether it must be the first instruction after its block's phis.
@@ -210,8 +213,11 @@ impl Op {
     /// The type that the operation names beside its result and operands.
     #[inline]
     pub fn explicit_type(&self) -> Option<TypeId> {
-        let mut copy = *self;
-        copy.explicit_type_mut().copied()
+        match *self {
+            Op::Gep { source: ty } | Op::Alloca { allocated: ty, .. } | Op::Malloc { allocated: ty } => Some(ty),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => Some(call.function_type),
+            _ => None,
+        }
     }
 
     #[inline]

@@ -61,7 +61,7 @@ impl<I: Id, T> Layered<I, T> {
         self.own
     }
 
-    #[cold]
+    #[inline(always)]
     fn shared_item(&self, id: I) -> &T {
         &self.shared.as_deref().map_or(&[][..], Vec::as_slice)[id.index()]
     }
@@ -83,7 +83,7 @@ impl<I: Id, T> Index<I> for Layered<I, T> {
     type Output = T;
 
     /// The check of bounds that any arena needs also tells the two layers apart.
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: I) -> &T {
         match self.own.get(id.index().wrapping_sub(self.first_own)) {
             Some(item) => item,

@@ -1,6 +1,6 @@
 //! Source locations. They are most of a module's metadata, so they have a view that needs no table of fields.
 
-use crate::{Md, MdId, Metadata, Node, NodeKind};
+use crate::{MdId, Node, NodeKind};
 
 /// The fields of a [`NodeKind::Location`] that has a scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,15 +70,5 @@ impl Node<'_> {
         let (NodeKind::Location, &[Some(scope), inlined_at]) = (self.kind, self.references) else { return None };
         let number = |index: usize| self.numbers.get(index).copied().unwrap_or(0);
         Some(Location { scope, inlined_at, position: Position(number(0)), atom_group: number(1) })
-    }
-}
-
-impl Metadata {
-    /// Adds a location that is not distinct.
-    #[inline]
-    pub fn add_location(&mut self, location: &Location) -> MdId {
-        let (references, numbers) =
-            (&[Some(location.scope), location.inlined_at], &[location.position.0, location.atom_group]);
-        self.add(Md::Node(Node { kind: NodeKind::Location, distinct: false, references, numbers }))
     }
 }

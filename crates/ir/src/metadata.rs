@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::layered::Share;
 use crate::metadata_kinds::Kinds;
-use crate::{Arena, Field, Id, IdMap, KindId, NodeKind, NumberSlot, Slot, Span, Value, parallel};
+use crate::paged::{PAGE, Page, Paged, Pool, Run};
+use crate::{Arena, Draft, Field, Id, IdMap, KindId, Location, Md, Node, NodeKind, NumberSlot, Slot, Value, parallel};
 
 /// A metadata node, string or wrapped constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,119 +37,15 @@ pub struct NamedMetadata {
     pub operands: Vec<Option<MdId>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Md<'a> {
-    String(&'a [u8]),
-    /// A constant or global.
-    Value(Value),
-    Node(Node<'a>),
-}
-
-/// A view of a node. Views are equal when LLVM would merge the nodes, unless they are distinct.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Node<'a> {
-    pub kind: NodeKind,
-    pub distinct: bool,
-    /// The elements of a tuple, or the fields that refer to metadata, in the order of LLVM's operands.
-    pub references: &'a [Option<MdId>],
-    /// The elements of an expression, or the numeric fields without trailing zeros.
-    pub numbers: &'a [u64],
-}
-
-impl Node<'_> {
-    /// None also if this kind of node lacks the field.
-    #[inline]
-    pub fn reference(&self, field: Field) -> Option<MdId> {
-        *self.references.get(self.kind.reference_slot(field)?)?
-    }
-
-    /// Zero also if this kind of node lacks the field.
-    #[inline]
-    pub fn number(&self, field: Field) -> u64 {
-        self.kind.number_slot(field).map_or(0, |slot| slot.read(self.numbers))
-    }
-
-    /// Whether a field is neither null nor zero.
-    #[inline]
-    pub fn is_set(&self, slot: Slot) -> bool {
-        match slot {
-            Slot::Reference(index) => matches!(self.references.get(usize::from(index)), Some(Some(_))),
-            Slot::Number(slot) => slot.read(self.numbers) != 0,
-            Slot::Missing => false,
-        }
-    }
-
-    pub fn to_draft(&self) -> Draft {
-        Draft {
-            kind: self.kind,
-            distinct: self.distinct,
-            references: self.references.into(),
-            numbers: self.numbers.into(),
-        }
-    }
-}
-
-/// A node being put together. Fields that its kind lacks are ignored.
-#[derive(Clone, Debug)]
-pub struct Draft {
-    pub kind: NodeKind,
-    pub distinct: bool,
-    pub references: Vec<Option<MdId>>,
-    pub numbers: Vec<u64>,
-}
-
-impl Draft {
-    /// With every field null or zero.
-    pub fn new(kind: NodeKind) -> Draft {
-        let mut draft = Draft { kind, distinct: false, references: Vec::new(), numbers: Vec::new() };
-        draft.reset(kind);
-        draft
-    }
-
-    /// As [`Draft::new`], keeping the allocations.
-    #[inline]
-    pub fn reset(&mut self, kind: NodeKind) {
-        (self.kind, self.distinct) = (kind, false);
-        self.references.clear();
-        self.references.resize(kind.reference_order().len(), None);
-        self.numbers.clear();
-    }
-
-    #[inline]
-    pub fn set_reference(&mut self, field: Field, target: Option<MdId>) -> &mut Draft {
-        if let Some(slot) = self.kind.reference_slot(field) {
-            self.references[slot] = target;
-        }
-        self
-    }
-
-    #[inline]
-    pub fn set_number(&mut self, field: Field, number: u64) -> &mut Draft {
-        if let Some(slot) = self.kind.number_slot(field) {
-            slot.write(&mut self.numbers, number);
-        }
-        self
-    }
-
-    #[inline]
-    pub fn node(&self) -> Node<'_> {
-        let mut numbers = &self.numbers[..];
-        while let (false, [rest @ .., 0]) = (self.kind == NodeKind::Expression, numbers) {
-            numbers = rest;
-        }
-        Node { kind: self.kind, distinct: self.distinct, references: &self.references, numbers }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Entry {
-    String(Span),
+    String(Run),
     Value(u32),
     Node {
         kind: NodeKind,
         distinct: bool,
-        references: Span,
-        numbers: Span,
+        references: Run,
+        numbers: Run,
     },
     /// Most nodes are locations, and this way reading one waits for memory only once.
     Location {
@@ -168,7 +65,21 @@ enum Class {
     Node(NodeKind),
 }
 
+/// An empty tuple.
+impl Default for Entry {
+    #[inline]
+    fn default() -> Entry {
+        Entry::Node { kind: NodeKind::Tuple, distinct: false, references: Run::default(), numbers: Run::default() }
+    }
+}
+
 impl Entry {
+    #[inline(always)]
+    fn location(location: &Location) -> Entry {
+        let numbers = [location.position.bits(), location.atom_group];
+        Entry::Location { distinct: false, references: [Some(location.scope), location.inlined_at], numbers }
+    }
+
     #[inline(always)]
     fn class(&self) -> Class {
         match *self {
@@ -180,17 +91,39 @@ impl Entry {
     }
 }
 
+/// Locations that one thread gathers, for [`Metadata::append_locations`].
+#[derive(Default)]
+pub struct Locations(Paged<Entry>);
+
+impl Locations {
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, location: &Location) {
+        self.0.push(Entry::location(location));
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.0.resize(count);
+    }
+}
+
 /// All metadata of a module. Translation leaves unused nodes behind, so output holds only what is reachable.
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
     pub named: Vec<NamedMetadata>,
     pub(crate) kinds: Kinds,
-    entries: Arena<MdId, Entry>,
+    entries: Paged<Entry>,
     classes: Arena<MdId, Class>,
-    references: Vec<Option<MdId>>,
-    numbers: Vec<u64>,
-    bytes: Vec<u8>,
+    references: Pool<Option<MdId>>,
+    numbers: Pool<u64>,
+    bytes: Pool<u8>,
     wrapped: IdMap<Value, MdId>,
+    /// Whether any location may have no scope.
+    may_lack_scopes: bool,
     /// While bodies are rewritten, all of it is here, to be read only.
     shared: Option<Arc<Metadata>>,
 }
@@ -215,14 +148,14 @@ impl Metadata {
     #[inline(always)]
     pub fn get(&self, id: MdId) -> Md<'_> {
         let all = self.contents();
-        match all.entries[id] {
-            Entry::String(span) => Md::String(&all.bytes[span.range()]),
+        match all.entries[id.index()] {
+            Entry::String(run) => Md::String(all.bytes.get(run)),
             Entry::Value(bits) => Md::Value(Value::from_bits(bits)),
             Entry::Node { kind, distinct, references, numbers } => Md::Node(Node {
                 kind,
                 distinct,
-                references: &all.references[references.range()],
-                numbers: &all.numbers[numbers.range()],
+                references: all.references.get(references),
+                numbers: all.numbers.get(numbers),
             }),
             Entry::Location { distinct, ref references, ref numbers } => {
                 let len = if numbers[1] != 0 { 2 } else { usize::from(numbers[0] != 0) };
@@ -236,6 +169,14 @@ impl Metadata {
         if let Md::Node(node) = self.get(id) { Some(node) } else { None }
     }
 
+    /// Brings some metadata into the processor's cache. In one short loop, the waits for memory overlap.
+    pub fn prefetch(&self, ids: &[MdId]) {
+        let ends = |node: Node<'_>| {
+            u64::from(matches!(node.references.first(), Some(None))) ^ node.numbers.first().unwrap_or(&0)
+        };
+        std::hint::black_box(ids.iter().fold(0, |all, &id| all ^ self.node(id).map_or(0, ends)));
+    }
+
     /// None for a string or value.
     #[inline]
     pub fn node_kind(&self, id: MdId) -> Option<NodeKind> {
@@ -243,24 +184,38 @@ impl Metadata {
     }
 
     #[inline]
+    pub fn is_string(&self, id: MdId) -> bool {
+        self.contents().classes[id] == Class::String
+    }
+
+    #[inline]
     pub fn string(&self, id: MdId) -> Option<&[u8]> {
         let all = self.contents();
-        if let Entry::String(span) = all.entries[id] { Some(&all.bytes[span.range()]) } else { None }
+        if let Entry::String(run) = all.entries[id.index()] { Some(all.bytes.get(run)) } else { None }
     }
 
     #[inline]
     pub fn value(&self, id: MdId) -> Option<Value> {
-        if let Entry::Value(bits) = self.contents().entries[id] { Some(Value::from_bits(bits)) } else { None }
+        if let Entry::Value(bits) = self.contents().entries[id.index()] { Some(Value::from_bits(bits)) } else { None }
     }
 
     /// The references of a node of this kind. That is quicker than a view of the whole node.
     #[inline(always)]
     pub fn references_of(&self, id: MdId, wanted: NodeKind) -> Option<&[Option<MdId>]> {
         let all = self.contents();
-        match all.entries[id] {
-            Entry::Node { kind, references, .. } if kind == wanted => Some(&all.references[references.range()]),
+        match all.entries[id.index()] {
+            Entry::Node { kind, references, .. } if kind == wanted => Some(all.references.get(references)),
             Entry::Location { ref references, .. } if wanted == NodeKind::Location => Some(references),
             _ => None,
+        }
+    }
+
+    /// Whether it is a location with a scope. Mostly its kind tells, which spares a wait for memory.
+    #[inline(always)]
+    pub fn is_scoped_location(&self, id: MdId) -> bool {
+        match self.contents().may_lack_scopes {
+            false => self.node_kind(id) == Some(NodeKind::Location),
+            true => matches!(self.references_of(id, NodeKind::Location), Some([Some(_scope), ..])),
         }
     }
 
@@ -277,41 +232,59 @@ impl Metadata {
 
     #[inline]
     pub fn ids(&self) -> impl Iterator<Item = MdId> + use<> {
-        self.contents().entries.ids()
-    }
-
-    /// Makes room for this many more ids.
-    pub fn make_room(&mut self, additional: usize) {
-        self.entries.make_room(additional);
-        self.classes.make_room(additional);
+        self.contents().classes.ids()
     }
 
     #[inline(always)]
     fn push(&mut self, entry: Entry) -> MdId {
-        self.classes.push(entry.class());
-        self.entries.push(entry)
+        self.entries.push(entry);
+        self.classes.push(entry.class())
+    }
+
+    /// Adds a location that is not distinct.
+    #[inline]
+    pub fn add_location(&mut self, location: &Location) -> MdId {
+        self.push(Entry::location(location))
+    }
+
+    /// Gives the index of the first, which the others follow. Many are not copied, and then unused ids precede them.
+    pub fn append_locations(&mut self, Locations(locations): Locations) -> usize {
+        let count = locations.len();
+        if count < 2 * PAGE {
+            (0..count).for_each(|index| self.entries.push(locations[index]));
+        } else {
+            self.entries.append_pages(locations, 0);
+        }
+        let first = self.entries.len() - count;
+        self.classes.extend_to(first, Entry::default().class());
+        self.classes.extend_to(first + count, Class::Node(NodeKind::Location));
+        first
     }
 
     #[inline(always)]
     fn replace(&mut self, id: MdId, entry: Entry) {
-        (self.classes[id], self.entries[id]) = (entry.class(), entry);
+        (self.classes[id], self.entries[id.index()]) = (entry.class(), entry);
     }
 
     #[inline(always)]
     fn store(&mut self, metadata: Md<'_>) -> Entry {
         match metadata {
-            Md::String(string) => Entry::String(Span::append(&mut self.bytes, string)),
+            Md::String(string) => Entry::String(self.bytes.add(string)),
             Md::Value(value) => Entry::Value(value.bits()),
             Md::Node(Node { kind: NodeKind::Location, distinct, references: &[scope, site], numbers }) => {
+                self.may_lack_scopes |= scope.is_none();
                 let numbers = [0, 1].map(|index| numbers.get(index).copied().unwrap_or(0));
                 Entry::Location { distinct, references: [scope, site], numbers }
             }
-            Md::Node(Node { kind, distinct, references, numbers }) => Entry::Node {
-                kind,
-                distinct,
-                references: Span::append(&mut self.references, references),
-                numbers: Span::append(&mut self.numbers, numbers),
-            },
+            Md::Node(Node { kind, distinct, references, numbers }) => {
+                self.may_lack_scopes |= kind == NodeKind::Location;
+                Entry::Node {
+                    kind,
+                    distinct,
+                    references: self.references.add(references),
+                    numbers: self.numbers.add(numbers),
+                }
+            }
         }
     }
 
@@ -354,8 +327,7 @@ impl Metadata {
     /// An id for a forward reference: an empty tuple until it is defined.
     #[inline]
     pub fn reserve(&mut self) -> MdId {
-        let empty = Span::default();
-        self.push(Entry::Node { kind: NodeKind::Tuple, distinct: false, references: empty, numbers: empty })
+        self.push(Entry::default())
     }
 
     /// Replaces what an id stands for, and so changes it for all that refer to it.
@@ -365,42 +337,68 @@ impl Metadata {
         self.replace(id, entry);
     }
 
-    /// Defines ids as what some nodes and strings of `other` are. `ids` has the id here for each of those, and for all
-    /// that they refer to. The contents of `other` stay where they are, so it should be the larger.
-    pub fn absorb(&mut self, mut other: Metadata, ids: &Arena<MdId, Option<MdId>>, moved: &[MdId]) {
-        let shift = |span: &mut Span, by: usize| span.start += by as u32;
-        for entry in self.entries.values_mut() {
-            match entry {
-                Entry::String(span) => shift(span, other.bytes.len()),
-                Entry::Node { references, numbers, .. } => {
-                    shift(references, other.references.len());
-                    shift(numbers, other.numbers.len());
-                }
-                Entry::Value(_) | Entry::Location { .. } => {}
-            }
-        }
+    /// Reserves at least so many ids, the first that it has, for [`Metadata::absorb`]. They take no memory yet.
+    pub fn reserve_shared(&mut self, count: usize) {
+        self.entries.resize(count.next_multiple_of(PAGE));
+        self.classes.extend_to(self.entries.len(), Entry::default().class());
+    }
+
+    /// Takes the nodes, strings and values of `other`. Both have [reserved](Metadata::reserve_shared) `shared` ids,
+    /// and at most one has defined each. The other ids of `other` change.
+    pub fn absorb(&mut self, mut other: Metadata, shared: usize) {
+        let shared = shared.next_multiple_of(PAGE);
+        let distance = self.count().next_multiple_of(PAGE) - shared;
         let renumber = |references: &mut [Option<MdId>]| {
-            references.iter_mut().for_each(|reference| *reference = reference.and_then(|id| ids[id]));
+            let moved = |id: MdId| MdId::new(id.index() + if id.index() < shared { 0 } else { distance });
+            references.iter_mut().for_each(|reference| *reference = reference.map(moved));
         };
-        renumber(&mut other.references);
-        for (mut entry, id) in moved.iter().filter_map(|&id| Some((other.entries[id], ids[id]?))) {
-            if let Entry::Location { references, .. } = &mut entry {
-                renumber(references);
+        parallel::map_runs(other.references.pages_mut(), Vec::len, |run| {
+            run.iter_mut().for_each(|page| renumber(page))
+        });
+        let pages_before = [
+            self.bytes.append(other.bytes),
+            self.references.append(other.references),
+            self.numbers.append(other.numbers),
+        ];
+        let relocate = |entry: &mut Entry| match entry {
+            Entry::String(bytes) => bytes.page += pages_before[0],
+            Entry::Node { references, numbers, .. } => {
+                references.page += pages_before[1];
+                numbers.page += pages_before[2];
             }
-            self.replace(id, entry);
+            Entry::Location { references, .. } => renumber(references),
+            Entry::Value(_) => {}
+        };
+        let in_run =
+            |run: &mut [Page<Entry>]| run.iter_mut().flatten().for_each(|page| page.iter_mut().for_each(relocate));
+        parallel::map_runs(other.entries.pages_mut(), |_| PAGE, in_run);
+
+        let (first_classes, last_classes) = other.classes.values().split_at(shared);
+        let pages = self.entries.pages_mut().iter_mut().zip(other.entries.pages_mut());
+        let classes = self.classes.values_mut().chunks_mut(PAGE).zip(first_classes.chunks(PAGE));
+        for ((own, theirs), (own_classes, their_classes)) in pages.zip(classes) {
+            let Some(mut theirs) = theirs.take() else { continue };
+            own_classes.copy_from_slice(their_classes);
+            let defined =
+                own.iter().flat_map(|page| page.iter().enumerate()).filter(|(_, it)| **it != Entry::default());
+            defined.for_each(|(index, &entry)| (theirs[index], own_classes[index]) = (entry, entry.class()));
+            *own = Some(theirs);
         }
-        other.references.append(&mut self.references);
-        other.numbers.append(&mut self.numbers);
-        other.bytes.append(&mut self.bytes);
-        (self.references, self.numbers, self.bytes) = (other.references, other.numbers, other.bytes);
+        self.classes.extend_to(shared + distance, Entry::default().class());
+        last_classes.iter().for_each(|&class| _ = self.classes.push(class));
+        self.entries.append_pages(other.entries, shared / PAGE);
+        self.may_lack_scopes |= other.may_lack_scopes;
     }
 
     /// A node's references, to edit in place; none for a string or value.
     #[inline]
     pub fn references_mut(&mut self, id: MdId) -> &mut [Option<MdId>] {
-        match self.entries[id] {
-            Entry::Node { references, .. } => &mut self.references[references.range()],
-            Entry::Location { ref mut references, .. } => references,
+        match self.entries[id.index()] {
+            Entry::Node { references, .. } => self.references.get_mut(references),
+            Entry::Location { ref mut references, .. } => {
+                self.may_lack_scopes = true;
+                references
+            }
             _ => &mut [],
         }
     }
@@ -439,9 +437,9 @@ impl Metadata {
 
     /// Makes these fields zero in all locations, and counts for each how many that changed.
     pub fn clear_in_locations(&mut self, slots: &[NumberSlot]) -> Vec<u64> {
-        let clear = |run: &mut [&mut [Entry]]| {
+        let clear = |run: &mut [Page<Entry>]| {
             let mut counts = vec![0; slots.len()];
-            for entry in run.iter_mut().flat_map(|entries| entries.iter_mut()) {
+            for entry in run.iter_mut().flatten().flat_map(|entries| entries.iter_mut()) {
                 let Entry::Location { numbers, .. } = entry else { continue };
                 for (slot, count) in slots.iter().zip(&mut counts) {
                     *count += u64::from(slot.read(numbers) != 0);
@@ -450,8 +448,8 @@ impl Metadata {
             }
             counts
         };
-        let mut chunks: Vec<_> = self.entries.values_mut().chunks_mut(1 << 10).filter(|_| !slots.is_empty()).collect();
-        let runs = parallel::map_runs(&mut chunks, |entries| entries.len(), clear);
+        let pages = if slots.is_empty() { &mut [] } else { self.entries.pages_mut() };
+        let runs = parallel::map_runs(pages, |_| PAGE, clear);
         (0..slots.len()).map(|position| runs.iter().map(|counts| counts[position]).sum()).collect()
     }
 
@@ -462,16 +460,15 @@ impl Metadata {
             words.get_mut(slot.index()).into_iter().for_each(|word| *word = slot.within(*word, number));
             old
         };
-        match &mut self.entries[id] {
+        match &mut self.entries[id.index()] {
             Entry::Location { numbers, .. } => replace(numbers),
             Entry::Node { numbers, .. } => {
                 if number != 0 && slot.index() >= numbers.len as usize {
-                    let start = self.numbers.len();
-                    self.numbers.extend_from_within(numbers.range());
-                    self.numbers.resize(start + slot.index() + 1, 0);
-                    *numbers = Span { start: start as u32, len: slot.index() as u32 + 1 };
+                    let mut longer = self.numbers.get(*numbers).to_vec();
+                    longer.resize(slot.index() + 1, 0);
+                    *numbers = self.numbers.add(&longer);
                 }
-                let words = &mut self.numbers[numbers.range()];
+                let words = self.numbers.get_mut(*numbers);
                 let old = replace(words);
                 if old != number {
                     numbers.len = significant_count(words);
@@ -491,7 +488,7 @@ impl Metadata {
     pub fn map_values(&mut self, map: impl Fn(Value) -> Value) {
         self.wrapped.clear();
         for (id, _) in self.classes.iter().filter(|(_, class)| **class == Class::Value) {
-            if let Entry::Value(bits) = &mut self.entries[id] {
+            if let Entry::Value(bits) = &mut self.entries[id.index()] {
                 *bits = map(Value::from_bits(*bits)).bits();
             }
         }

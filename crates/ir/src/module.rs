@@ -3,7 +3,7 @@
 use crate::limits::{self, Allowance};
 use crate::{
     Arena, Attributes, Body, Comdat, ComdatId, ConstId, Constant, Constants, Function, Global, GlobalId, GlobalKind,
-    Globals, Metadata, Release, Shape, SyncScope, Triple, Type, TypeId, Types, Value, ValueKind, parallel,
+    Globals, Metadata, Release, Shape, SyncScope, Triple, Type, TypeId, Types, Value, ValueKind, ValueMap, parallel,
 };
 
 /// Module-level assembly. Before 23 a module has at most one, with no properties.
@@ -195,11 +195,8 @@ impl Module {
 
     /// Replaces constants and globals wherever they are used directly: in globals, bodies and metadata.
     pub fn replace_uses(&mut self, replacement: impl Fn(Value) -> Value + Sync) {
-        let replace = |value: &mut Value| {
-            if value.is_constant() {
-                *value = replacement(*value);
-            }
-        };
+        let replacements = ValueMap::new(self, &replacement);
+        let replace = |value: &mut Value| *value = replacements.get_or(*value, *value);
         self.globals.all_mut().iter_mut().flat_map(Global::operands_mut).for_each(replace);
         let mut bodies: Vec<&mut Body> = self.globals.all_mut().iter_mut().filter_map(Global::body_mut).collect();
         let in_run = |run: &mut [&mut Body]| {

@@ -11,8 +11,8 @@ use crate::{Body, GlobalId, Module, threads};
 /// Below this many instructions, or as much other work, threads cost more than they save.
 const THRESHOLD: usize = 20_000;
 
-/// Enough runs for a thread that is done early to take some from another.
-const RUNS_PER_THREAD: usize = 8;
+/// How many of the shortest runs a thread's share has.
+const FINENESS: usize = 48;
 
 /// How far [`stream`] works ahead, so that a slow item or write holds up no thread.
 const BUFFERS_PER_THREAD: usize = 8;
@@ -53,7 +53,7 @@ pub fn map_runs<I: Send, T: Send>(
     size: impl Fn(&I) -> usize,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Vec<T> {
-    let (runs, helpers) = split(items, size);
+    let (runs, helpers) = split(items, size, false);
     map_with(helpers, runs, work)
 }
 
@@ -106,7 +106,7 @@ pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
     mut prepare: impl FnMut(&mut [I]) -> Result<(), E> + Send,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Result<Vec<T>, E> {
-    let (runs, helpers) = split(items, size);
+    let (runs, helpers) = split(items, size, true);
     let mut results: Vec<Option<T>> = runs.iter().map(|_| None).collect();
     let mut prepared = Ok(());
     {
@@ -188,17 +188,23 @@ pub fn runs_of<I>(items: &[I], least: usize, size: impl Fn(&I) -> usize) -> impl
     })
 }
 
-/// Runs of about equal size, and how many helpers they are worth. There is at least one run.
-fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize) -> (Vec<&mut [I]>, usize) {
-    let total = items.iter().map(&size).sum();
+/// At least one run, and how many helpers they are worth. Runs get shorter, so that the threads end together.
+/// Those `for_pipeline` start short too, so that the threads begin together.
+fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize, for_pipeline: bool) -> (Vec<&mut [I]>, usize) {
+    let total: usize = items.iter().map(&size).sum();
     if total < THRESHOLD {
         return (vec![items], 0);
     }
     let helpers = helpers_for(total);
-    let (run_size, mut filled) = (total / (RUNS_PER_THREAD * (helpers + 1)), 0);
+    let (threads, mut done, mut filled) = (helpers + 1, 0, 0);
     let ends_run = |item: &I| {
-        filled = if filled > run_size { 0 } else { filled } + size(item);
-        filled > run_size
+        filled += size(item);
+        let longest = ((total - done) / (3 * threads)).min(if for_pipeline { done / 2 } else { total });
+        let is_full = filled > longest.max(total / (FINENESS * threads));
+        if is_full {
+            done += mem::take(&mut filled);
+        }
+        is_full
     };
     (items.split_inclusive_mut(ends_run).collect(), helpers)
 }

@@ -95,29 +95,43 @@ impl<I: Id, T> Arena<I, T> {
         self.items.resize(len, value);
     }
 
-    pub fn make_room(&mut self, additional: usize) {
-        self.items.reserve(additional);
+    /// Appends copies of `value` until it has `len` items.
+    pub(crate) fn extend_to(&mut self, len: usize, value: T)
+    where
+        T: Clone,
+    {
+        self.items.resize(len.max(self.items.len()), value);
     }
 
-    /// As [`take_items`], with room for `spare` more.
-    pub(crate) fn take_items(&mut self, spare: usize) -> Self {
-        Arena { items: take_with_room(&mut self.items, spare), id: PhantomData }
+    /// As [`make_room`].
+    #[inline]
+    pub(crate) fn make_room(&mut self, additional: usize) {
+        make_room(&mut self.items, additional);
+    }
+
+    /// As [`take_items`].
+    pub(crate) fn take_items(&mut self) -> Self {
+        Arena { items: take_items(&mut self.items), id: PhantomData }
+    }
+}
+
+/// Grows by a quarter where a vector would double. Bodies are many, and mostly grow little.
+#[inline(always)]
+fn make_room<T>(items: &mut Vec<T>, additional: usize) {
+    if items.capacity() - items.len() < additional {
+        items.reserve_exact(additional + items.len() / 4 + 2);
     }
 }
 
 /// Moves the items into a vector with no spare room. The old one keeps its room, unless a copy would be large.
-pub fn take_items<T>(items: &mut Vec<T>) -> Vec<T> {
-    take_with_room(items, 0)
-}
-
-fn take_with_room<T>(items: &mut Vec<T>, spare: usize) -> Vec<T> {
+pub(crate) fn take_items<T>(items: &mut Vec<T>) -> Vec<T> {
     const LARGE_BYTES: usize = 1 << 20;
     let mut taken = Vec::new();
     if size_of_val(&items[..]) >= LARGE_BYTES {
         std::mem::swap(&mut taken, items);
-        taken.shrink_to(taken.len() + spare);
+        taken.shrink_to_fit();
     } else {
-        taken.reserve_exact(items.len() + spare);
+        taken.reserve_exact(items.len());
         taken.append(items);
     }
     taken
@@ -150,9 +164,16 @@ impl Span {
     /// Appends `items` to `pool`.
     #[inline]
     pub(crate) fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Span {
-        let start = pool.len() as u32;
-        pool.extend_from_slice(items);
-        Span { start, len: items.len() as u32 }
+        let (start, len) = (pool.len(), items.len());
+        make_room(pool, len.max(4));
+        if let 1..=4 = len {
+            // A copy of fixed length needs no branch on `len`, which a processor cannot predict.
+            pool.extend_from_slice(&[0, 1, 2, 3].map(|index| items[index.min(len - 1)]));
+            pool.truncate(start + len);
+        } else {
+            pool.extend_from_slice(items);
+        }
+        Span { start: start as u32, len: len as u32 }
     }
 
     /// Replaces the items of this span, in place if they fit.
@@ -212,8 +233,11 @@ impl<I: Copy> IdTable<I> {
         }
     }
 
-    pub fn reserve(&mut self, additional: usize) {
-        self.table.reserve(additional, |&(_, hash)| spread(hash));
+    /// Empties it, and leaves about the room for `expected` ids.
+    pub fn reset(&mut self, expected: usize) {
+        self.table.clear();
+        self.table.shrink_to(4 * expected.max(64), |&(_, hash)| spread(hash));
+        self.table.reserve(expected, |&(_, hash)| spread(hash));
     }
 
     pub fn clear(&mut self) {

@@ -20,7 +20,12 @@ struct Crew {
     board: Mutex<Board>,
     /// Told of a new step, of the end of some help, and of the end of the call.
     changed: Condvar,
+    /// How often it was told.
+    changes: AtomicUsize,
 }
+
+/// How often a thread looks for a change before it sleeps. That takes about as long as being woken would.
+const SPINS: u32 = 3000;
 
 #[derive(Default)]
 struct Board {
@@ -91,12 +96,28 @@ impl Crew {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// To be called with the board, once that has changed.
+    fn announce(&self, board: &mut Board) {
+        self.changes.fetch_add(1, Relaxed);
+        if !board.helpers.is_empty() {
+            self.changed.notify_all();
+        }
+    }
+
+    fn wait<'c>(&'c self, board: MutexGuard<'c, Board>) -> MutexGuard<'c, Board> {
+        let seen = self.changes.load(Relaxed);
+        let is_unchanged = || self.changes.load(Relaxed) == seen;
+        drop(board);
+        (0..SPINS).take_while(|_| is_unchanged()).for_each(|_| std::hint::spin_loop());
+        self.changed.wait_while(self.board(), |_| is_unchanged()).unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Helps with the oldest step that has a vacancy, or waits for a change. A thread that waits for the end of its
     /// `own` step helps only with steps within that, as any other could keep it for long.
     fn serve<'c>(self: &'c Arc<Crew>, mut board: MutexGuard<'c, Board>, own: Option<u64>) -> MutexGuard<'c, Board> {
         let is_open = |step: &&Step| step.vacancies > 0 && own.is_none_or(|own| board.is_within(step, own));
         let Some(&Step { id, help, limits, .. }) = board.steps.iter().find(is_open) else {
-            return self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+            return self.wait(board);
         };
         let step = board.step(id);
         (step.vacancies, step.working) = (step.vacancies - 1, step.working + 1);
@@ -110,7 +131,7 @@ impl Crew {
         // Help ends only once no work is left to begin.
         (step.vacancies, step.working) = (0, step.working - 1);
         step.unwinding = step.unwinding.take().or(ended.err());
-        self.changed.notify_all();
+        self.announce(&mut board);
         board
     }
 
@@ -132,12 +153,10 @@ impl Crew {
         let helpers = {
             let mut board = self.board();
             board.is_over = true;
+            self.announce(&mut board);
             std::mem::take(&mut board.helpers)
         };
-        if !helpers.is_empty() {
-            self.changed.notify_all();
-            helpers.into_iter().for_each(|helper| _ = helper.join());
-        }
+        helpers.into_iter().for_each(|helper| _ = helper.join());
     }
 }
 
@@ -163,7 +182,12 @@ pub fn limit<T>(count: Option<NonZeroUsize>, work: impl FnOnce() -> T) -> T {
         return work();
     }
     let size = count.map_or_else(cores, NonZeroUsize::get);
-    let crew = Dismiss(Arc::new(Crew { size, board: Mutex::default(), changed: Condvar::new() }));
+    let crew = Dismiss(Arc::new(Crew {
+        size,
+        board: Mutex::default(),
+        changed: Condvar::new(),
+        changes: AtomicUsize::new(0),
+    }));
     Post { crew: crew.0.clone(), step: None }.apply(work)
 }
 
@@ -188,8 +212,8 @@ pub(crate) fn with_helpers(wanted: usize, help: &(dyn Fn() + Sync), own: &mut dy
     board.last_id += 1;
     let (id, limits) = (board.last_id, CallLimits::current());
     board.steps.push(Step { id, parent, help, limits, vacancies: wanted, working: 0, unwinding: None });
+    crew.announce(&mut board);
     drop(board);
-    crew.changed.notify_all();
     let ended = catch_unwind(AssertUnwindSafe(|| Post { crew: crew.clone(), step: Some(id) }.apply(own)));
     let mut board = crew.board();
     board.step(id).vacancies = 0;

@@ -12,6 +12,7 @@ use crate::{BlockId, ConstId, GlobalId, GroupId, Id, InstId, MdId};
 pub struct Value(u32);
 
 const TAG_BITS: u32 = 4;
+pub(crate) const TAG_COUNT: usize = 1 << TAG_BITS;
 
 /// A [`Value`], unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,8 +64,14 @@ impl Value {
     }
 
     #[inline]
-    fn tag(self) -> u32 {
+    pub(crate) fn tag(self) -> u32 {
         self.0 & ((1 << TAG_BITS) - 1)
+    }
+
+    /// The index of its id, or whatever else its kind has.
+    #[inline(always)]
+    pub(crate) fn payload(self) -> usize {
+        (self.0 >> TAG_BITS) as usize
     }
 
     #[inline(always)]

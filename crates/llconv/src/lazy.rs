@@ -43,6 +43,19 @@ fn only_module(bytes: &[u8]) -> Result<(Option<Wrapper>, RawModule<'_>), Error> 
     Ok((wrapper, modules.pop().filter(|_| modules.is_empty()).ok_or(several)?))
 }
 
+/// As [`LazyModule::open_as`] and then [`LazyModule::finish`].
+pub(crate) fn read_whole(bytes: &[u8], release: Option<Release>) -> Result<Module, Error> {
+    let (wrapper, raw) = only_module(bytes)?;
+    let origin = Origin::of_bitcode(raw.producer(), wrapper);
+    loaded(ample(|| Reader::read_whole(&raw, release.map(|release| release.0))), origin)
+}
+
+fn loaded(read: Result<llconv_ir::Module, llconv_bitcode::Error>, origin: Origin) -> Result<Module, Error> {
+    let mut ir = read.map_err(|error| origin.unreadable(error))?;
+    ample(|| llconv_translate::finish_loading(&mut ir));
+    Ok(Module { ir, origin, is_verified: false })
+}
+
 /// The target triple of bitcode, without reading the rest. Empty if the module has none.
 pub fn read_triple(bytes: &[u8]) -> Result<String, Error> {
     let triple = only_module(bytes)?.1.triple().map_err(Error::bitcode)?;
@@ -90,9 +103,7 @@ impl<'a> LazyModule<'a> {
     /// Decodes all that is left.
     pub fn finish(mut self) -> Result<Module, Error> {
         self.origin.view = Cache::default();
-        let mut ir = ample(|| self.reader.finish()).map_err(|error| self.origin.unreadable(error))?;
-        ample(|| llconv_translate::finish_loading(&mut ir));
-        Ok(Module { ir, origin: self.origin, is_verified: false })
+        loaded(ample(|| self.reader.finish()), self.origin)
     }
 }
 

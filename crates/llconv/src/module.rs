@@ -13,7 +13,7 @@ use llconv_translate::Profile;
 
 use crate::error::Code;
 use crate::stack::ample;
-use crate::{Contents, Error, Format, LazyModule, Options, Release, Report, Wrapper};
+use crate::{Contents, Error, Format, Options, Release, Report, Wrapper};
 
 /// What the input said of a module, beside its IR, and what the view has worked out of it.
 #[derive(Clone, Default)]
@@ -65,7 +65,7 @@ impl Module {
     pub fn read_as(bytes: &[u8], release: Option<Release>) -> Result<Module, Error> {
         match Format::of(bytes) {
             Format::Text => ample(|| Module::parse(bytes, release)),
-            _ => LazyModule::open_as(bytes, release)?.finish(),
+            _ => crate::lazy::read_whole(bytes, release),
         }
     }
 

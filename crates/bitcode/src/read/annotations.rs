@@ -4,18 +4,18 @@ use std::mem;
 
 use llconv_bitstream::Header;
 use llconv_ir::{
-    Attachment, Body, DebugRecord, Definition, GlobalId, Id, KindId, Location, MdId, Module, Op, Position, TypeId,
-    limits, parallel,
+    Attachment, Body, DebugRecord, Definition, GlobalId, Id, KindId, Location, Locations, MdId, Module, Op, Position,
+    TypeId, limits, parallel,
 };
 
 use super::body::BodyDecoder;
 use super::fields::{Fields, for_each_record};
-use super::metadata::Slot;
+use super::slots::Slot;
 use super::tables::nth;
 use crate::codes::{symbol, use_list};
 use crate::error::{OrError, Result, ensure};
 
-/// While a body is decoded, its own locations have ids from here on, which no module reaches.
+/// While a body is decoded, the locations of its run have ids from here on, which no module reaches.
 const FIRST_LOCATION: usize = limits::ENTITIES + 1;
 
 /// A body that is decoded but not yet part of its module.
@@ -23,28 +23,28 @@ pub(super) struct Decoded {
     pub(super) function: GlobalId,
     pub(super) body: Box<Body>,
     pub(super) attachments: Vec<Attachment>,
-    /// They join the module's metadata later.
-    pub(super) locations: Vec<Location>,
+}
+
+/// What one decoder has made.
+pub(super) struct DecodedRun {
+    pub(super) bodies: Vec<Decoded>,
+    pub(super) locations: Locations,
 }
 
 /// Makes bodies part of their module.
-pub(super) fn install(module: &mut Module, mut bodies: Vec<Decoded>) {
-    let locations: Vec<Vec<Location>> = bodies.iter_mut().map(|decoded| mem::take(&mut decoded.locations)).collect();
-    let (first, mut count) = (module.metadata.count(), 0);
-    let mut placed = Vec::with_capacity(bodies.len());
-    for (decoded, own) in bodies.iter_mut().zip(&locations).filter(|(_, own)| !own.is_empty()) {
-        placed.push((&mut decoded.body, first + count));
-        count += own.len();
+pub(super) fn install(module: &mut Module, mut runs: Vec<DecodedRun>) {
+    let mut located = Vec::new();
+    for run in runs.iter_mut().filter(|run| run.locations.count() > 0) {
+        let first = module.metadata.append_locations(mem::take(&mut run.locations));
+        located.extend(run.bodies.iter_mut().map(|decoded| (&mut *decoded.body, first)));
     }
-    module.metadata.make_room(count);
-    let add = || locations.into_iter().flatten().for_each(|location| _ = module.metadata.add_location(&location));
-    let renumber = |run: &mut [(&mut Box<Body>, usize)]| {
+    let renumber = |run: &mut [(&mut Body, usize)]| {
         run.iter_mut().for_each(|(body, first)| renumber_locations(body, *first));
     };
-    parallel::join(count, add, || parallel::map_runs(&mut placed, |(body, _)| body.size(), renumber));
-    for Decoded { function, body, mut attachments, .. } in bodies {
+    parallel::map_runs(&mut located, |(body, _)| body.size(), renumber);
+    for Decoded { function, body, attachments } in runs.into_iter().flat_map(|run| run.bodies) {
         let global = &mut module.globals[function];
-        global.attachments.append(&mut attachments);
+        global.attachments.extend(attachments);
         if let Some(function) = global.function_mut() {
             function.definition = Definition::Present(body);
         }
@@ -65,7 +65,8 @@ impl BodyDecoder<'_> {
         let (Some(scope), inlined_at) = (optional()?, optional()?) else { return Ok(()) };
         let (is_implicit, atom_group, atom_rank) = (fields.flag(), fields.or_zero(), fields.or_zero());
         let position = Position::new(line, column, is_implicit, atom_rank);
-        self.locations.push(Location { scope, inlined_at, position, atom_group });
+        self.last_location = Some(MdId::new(FIRST_LOCATION + self.locations.count()));
+        self.locations.push(&Location { scope, inlined_at, position, atom_group });
         self.locate_last()
     }
 
@@ -73,9 +74,7 @@ impl BodyDecoder<'_> {
     #[inline]
     pub(super) fn locate_last(&mut self) -> Result<()> {
         let &last = self.numbered.last().or_error("a source location before any instruction")?;
-        if let Some(index) = self.locations.len().checked_sub(1) {
-            self.body[last].location = Some(MdId::new(FIRST_LOCATION + index));
-        }
+        self.body[last].location = self.last_location.or(self.body[last].location);
         Ok(())
     }
 
@@ -128,10 +127,13 @@ impl BodyDecoder<'_> {
             attachments.clear();
             while let Some(kind) = fields.optional() {
                 let kind = self.tables.kind(kind)?;
-                match self.scope.metadata.get(&self.tables.metadata, fields.next()?) {
-                    Slot::Metadata(node) | Slot::Constant(node, _) => attachments.push(Attachment { kind, node }),
-                    Slot::Empty => return None.or_error("an attachment of metadata that does not exist"),
-                    Slot::Value(_) | Slot::List(..) => self.module.exclusive()?.skipped.attached_values = true,
+                let (scope, outer, number) = (&self.scope.metadata, &self.tables.metadata, fields.next()?);
+                match scope.id(outer, number) {
+                    Some(node) => attachments.push(Attachment { kind, node }),
+                    None if matches!(scope.get(outer, number), Slot::Empty) => {
+                        return None.or_error("an attachment of metadata that does not exist");
+                    }
+                    None => self.module.exclusive()?.skipped.attached_values = true,
                 }
             }
             let Some(owner) = owner else {
@@ -143,7 +145,9 @@ impl BodyDecoder<'_> {
                 attachments.len() <= llconv_ir::limits::ATTACHMENTS,
                 "an instruction with more attachments than the limit",
             )?;
-            if let Some(location) = attachments.extract_if(.., |attachment| attachment.kind == KindId::DBG).last() {
+            let is_location = |attachment: &Attachment| attachment.kind == KindId::DBG;
+            if let Some(location) = attachments.iter().copied().rfind(is_location) {
+                attachments.retain(|attachment| !is_location(attachment));
                 self.body[id].location = Some(location.node);
             }
             self.body.set_attachments(id, &attachments);

@@ -6,12 +6,15 @@ use llconv_ir::{Arena, ConstantKind, Definition, GlobalId, Module, parallel};
 
 use super::Reader;
 use super::access::ModuleAccess;
-use super::annotations::install;
+use super::annotations::{DecodedRun, install};
 use super::body::BodyDecoder;
 use super::fields::for_each_record;
 use super::prologue::Prologue;
+use super::slots::MetadataScope;
 use crate::codes::{block, function};
 use crate::error::{Result, ensure};
+
+pub(super) type Prologues<'a> = Vec<Option<Prologue<'a>>>;
 
 impl<'a> Reader<'a> {
     /// Frees a function's body. It can be decoded again.
@@ -24,10 +27,14 @@ impl<'a> Reader<'a> {
     }
 
     /// The whole module.
-    pub fn finish(mut self) -> Result<Module> {
-        let pending: Vec<GlobalId> = self.bodies.ids().filter(|&id| self.is_pending(id)).collect();
-        self.decode_side_by_side(&pending)?;
-        pending.iter().try_for_each(|&id| self.decode_function(id))?;
+    pub fn finish(self) -> Result<Module> {
+        self.finish_from(None)
+    }
+
+    pub(super) fn finish_from(mut self, prologues: Option<Prologues<'a>>) -> Result<Module> {
+        let prologues = prologues.map_or_else(|| self.prologues(), Ok)?;
+        self.decode_side_by_side(prologues)?;
+        self.bodies.ids().try_for_each(|id| self.decode_function(id))?;
         check_block_addresses(&self.module)?;
         Ok(self.module)
     }
@@ -36,28 +43,41 @@ impl<'a> Reader<'a> {
         self.bodies[id].is_some() && self.module.globals[id].body().is_none()
     }
 
-    fn prologue(&mut self, id: GlobalId) -> Result<Option<Prologue<'a>>> {
+    fn prologue(&mut self, id: GlobalId, record: &mut Record<'a>) -> Result<Option<Prologue<'a>>> {
         let Some(header) = self.bodies[id].filter(|_| self.is_pending(id)) else { return Ok(None) };
-        let first_metadata = self.first_metadata(id)?;
-        Prologue::read(header, id, first_metadata, &mut self.module, &self.tables).map(Some)
+        Prologue::read(header, id, &mut self.module, &self.tables, record).map(Some)
+    }
+
+    /// Those of the bodies that are not decoded.
+    pub(super) fn prologues(&mut self) -> Result<Prologues<'a>> {
+        let (mut prologues, mut record) =
+            (Vec::with_capacity(self.bodies.values().iter().flatten().count()), Record::default());
+        for id in self.bodies.ids() {
+            prologues.extend(self.prologue(id, &mut record)?.map(Some));
+        }
+        Ok(prologues)
     }
 
     /// Decodes a function's body, unless it has none or is decoded.
     pub fn decode_function(&mut self, id: GlobalId) -> Result<()> {
-        let Some(mut prologue) = self.prologue(id)? else { return Ok(()) };
+        let mut record = Record::default();
+        let Some(mut prologue) = self.prologue(id, &mut record)? else { return Ok(()) };
+        prologue.scope.metadata = MetadataScope::after(self.first_metadata(id)?);
         let Reader { module, tables, metadata_state, .. } = self;
         prologue.read_metadata(&mut module.metadata, tables, metadata_state)?;
         metadata_state.notes.apply(module, tables)?;
-        let decoded =
-            BodyDecoder::new(ModuleAccess::Exclusive(module), tables).decode(prologue, &mut Record::default())?;
-        install(module, vec![decoded]);
+        let mut decoder = BodyDecoder::new(ModuleAccess::Exclusive(module), tables);
+        let bodies = vec![decoder.decode(prologue, &mut record)?];
+        let run = DecodedRun { bodies, locations: decoder.locations };
+        install(module, vec![run]);
         Ok(())
     }
 
     /// Leaves out each body that is damaged or has to add to the module, for [`Reader::decode_function`].
-    fn decode_side_by_side(&mut self, functions: &[GlobalId]) -> Result<()> {
-        let mut prologues =
-            functions.iter().map(|&id| self.prologue(id)).collect::<Result<Vec<Option<Prologue<'a>>>>>()?;
+    fn decode_side_by_side(&mut self, mut prologues: Prologues<'a>) -> Result<()> {
+        for prologue in prologues.iter_mut().flatten() {
+            prologue.scope.metadata = MetadataScope::after(self.first_metadata(prologue.function)?);
+        }
         let Reader { module, tables, metadata_state, .. } = self;
         let mut metadata = std::mem::take(&mut module.metadata);
         let read_metadata = |run: &mut [Option<Prologue<'a>>]| {
@@ -66,21 +86,32 @@ impl<'a> Reader<'a> {
         let new_decoder = || BodyDecoder::new(ModuleAccess::Shared(module), tables);
         let decode = |run: &mut [Option<Prologue<'a>>]| {
             let (mut decoder, mut record) = (new_decoder(), Record::default());
-            let decode = |prologue| decoder.decode(prologue, &mut record).inspect_err(|_| decoder = new_decoder()).ok();
-            run.iter_mut().filter_map(Option::take).filter_map(decode).collect::<Vec<_>>()
+            let mut bodies = Vec::with_capacity(run.len());
+            for prologue in run.iter_mut().filter_map(Option::take) {
+                let location_count = decoder.locations.count();
+                match decoder.decode(prologue, &mut record) {
+                    Ok(decoded) => bodies.push(decoded),
+                    Err(_) => {
+                        decoder.locations.truncate(location_count);
+                        let locations = std::mem::replace(&mut decoder, new_decoder()).locations;
+                        decoder.locations = locations;
+                    }
+                }
+            }
+            DecodedRun { bodies, locations: decoder.locations }
         };
         let words =
             |prologue: &Option<Prologue<'a>>| prologue.as_ref().map_or(0, |each| each.block.bits_left() as usize / 32);
-        let bodies = parallel::map_prepared_runs(&mut prologues, words, read_metadata, decode)?;
+        let runs = parallel::map_prepared_runs(&mut prologues, words, read_metadata, decode)?;
         module.metadata = metadata;
-        install(module, bodies.into_iter().flatten().collect());
+        install(module, runs);
         metadata_state.notes.apply(module, tables)
     }
 
     /// The number of a function's first own metadata. In 2.7 that follows the last of the function before.
     fn first_metadata(&mut self, id: GlobalId) -> Result<usize> {
         if !self.tables.first_codes {
-            return Ok(self.tables.metadata.len());
+            return Ok(self.tables.metadata.count());
         }
         let starts = match self.metadata_starts.take() {
             Some(starts) => starts,
@@ -90,7 +121,7 @@ impl<'a> Reader<'a> {
     }
 
     fn count_function_metadata(&self) -> Result<Arena<GlobalId, usize>> {
-        let (mut starts, mut next, mut record) = (Arena::default(), self.tables.metadata.len(), Record::default());
+        let (mut starts, mut next, mut record) = (Arena::default(), self.tables.metadata.count(), Record::default());
         for body in self.bodies.values() {
             starts.push(next);
             let Some(mut block) = body.map(|header| header.open(&self.tables.info)) else { continue };

@@ -4,16 +4,17 @@ use std::mem;
 
 use llconv_bitstream::{Entry, Header, Record};
 use llconv_ir::{
-    Attachment, BlockId, BlockInsts, Body, DebugRecord, GlobalId, Id, InstId, Location, MdId, Op, TypeId, Value,
-    ValueKind, limits, take_items,
+    Attachment, BlockId, BlockInsts, Body, DebugRecord, GlobalId, Id, InstId, Locations, MdId, Op, TypeId, Value,
+    ValueKind, limits,
 };
 
 use super::access::ModuleAccess;
 use super::annotations::Decoded;
 use super::constants::{self, ValueScope};
 use super::fields::Fields;
-use super::metadata::{MetadataState, Slot};
+use super::metadata::MetadataState;
 use super::prologue::{FunctionScope, Prologue};
+use super::slots::{Slot, UNDEFINED};
 use super::tables::{Tables, Typed, nth};
 use crate::codes::{block, function as code};
 use crate::error::{OrError, Result, ensure};
@@ -27,7 +28,9 @@ pub(super) struct BodyDecoder<'m> {
     pub(super) scope: FunctionScope,
     pub(super) body: Body,
     pub(super) own_attachments: Vec<Attachment>,
-    pub(super) locations: Vec<Location>,
+    /// Those of all bodies so far.
+    pub(super) locations: Locations,
+    pub(super) last_location: Option<MdId>,
     current_block: usize,
     /// The block being read. It is stored once the next begins, because debug records follow its terminator.
     pub(super) current_insts: Vec<InstId>,
@@ -51,7 +54,8 @@ impl<'m> BodyDecoder<'m> {
             scope: FunctionScope::default(),
             body: Body::default(),
             own_attachments: Vec::new(),
-            locations: Vec::new(),
+            locations: Locations::default(),
+            last_location: None,
             current_block: 0,
             current_insts: Vec::new(),
             is_terminated: false,
@@ -130,10 +134,11 @@ impl<'m> BodyDecoder<'m> {
             }
         }
         (self.current_block, self.is_terminated, self.has_forward_references) = (0, false, false);
+        self.last_location = None;
         self.numbered.clear();
         self.bundles.clear();
         let (body, attachments) = (Box::new(self.body.take_contents()), mem::take(&mut self.own_attachments));
-        Ok(Decoded { function, body, attachments, locations: take_items(&mut self.locations) })
+        Ok(Decoded { function, body, attachments })
     }
 
     fn store_block(&mut self) {
@@ -142,7 +147,7 @@ impl<'m> BodyDecoder<'m> {
     }
 
     /// Appends an instruction made of the operands read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn emit(&mut self, op: Op, ty: TypeId) -> Result<InstId> {
         if mem::replace(&mut self.is_terminated, op.is_terminator()) {
             ensure(self.current_block + 1 < self.body.blocks.len(), "an instruction after the last block")?;
@@ -199,13 +204,18 @@ impl<'m> BodyDecoder<'m> {
     }
 
     /// Reads an operand, which its type follows if it points ahead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed(&mut self, fields: &mut Fields<'_>) -> Result<Typed> {
         let number = self.number(fields.next()?);
         if let Some(typed) = self.defined(number) {
             return Ok(typed);
         }
-        let ty = self.tables.ty(fields.next()?)?;
+        self.typed_ahead(number, fields.next()?)
+    }
+
+    #[cold]
+    fn typed_ahead(&mut self, number: u64, type_number: u64) -> Result<Typed> {
+        let ty = self.tables.ty(type_number)?;
         let value = if ty == TypeId::METADATA { self.metadata_operand(number)? } else { self.value_of(number)? };
         Ok(Typed { value, ty })
     }
@@ -235,7 +245,7 @@ impl<'m> BodyDecoder<'m> {
 
     #[inline]
     pub(super) fn metadata(&self, number: u64) -> Result<MdId> {
-        self.scope.metadata.defined(&self.tables.metadata, number)
+        self.scope.metadata.id(&self.tables.metadata, number).or_error(UNDEFINED)
     }
 
     /// The operand that a metadata number stands for.

@@ -1,5 +1,6 @@
 //! Constant blocks. A constant may refer to later ones, so those with operands are built once the block is read.
 
+use std::hint::select_unpredictable;
 use std::mem;
 use std::ops::Range;
 
@@ -27,10 +28,9 @@ pub(super) struct ValueScope<'s> {
 impl ValueScope<'_> {
     #[inline]
     pub(super) fn get(&self, number: u64) -> Option<Typed> {
-        match number.checked_sub(self.tables.values.len() as u64) {
-            Some(index) => nth(self.own, index),
-            None => nth(&self.tables.values, number),
-        }
+        let (shared, first_own) = (&self.tables.values[..], self.tables.values.len() as u64);
+        let is_own = number >= first_own;
+        nth(select_unpredictable(is_own, self.own, shared), number - select_unpredictable(is_own, first_own, 0))
     }
 }
 

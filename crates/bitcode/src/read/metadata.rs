@@ -1,7 +1,5 @@
 //! Metadata blocks, of a module or of a function.
 
-use std::ops::Range;
-
 use hashbrown::HashMap;
 use llconv_bitstream::{Cursor, Header};
 use llconv_ir::{Attachment, Draft, Md, MdId, Metadata, NamedMetadata, NodeKind, Release, TypeId, Value, limits};
@@ -10,114 +8,9 @@ use super::constants::ValueScope;
 use super::debug_nodes::ShapeCache;
 use super::fields::{Fields, for_each_record};
 use super::notes::Notes;
-use super::tables::nth;
+use super::slots::{MetadataScope, Slot};
 use crate::codes::metadata as code;
 use crate::error::{OrError, Result, ensure};
-
-/// What a metadata number stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Slot {
-    /// Not seen yet.
-    Empty,
-    /// A node or string.
-    Metadata(MdId),
-    Constant(MdId, Value),
-    /// A function's own value, by its number, which may not be defined yet.
-    Value(u32),
-    /// For [`MetadataScope::list`].
-    List(u32),
-}
-
-impl Slot {
-    /// None for what is local.
-    #[inline(always)]
-    pub(super) fn id(self) -> Option<MdId> {
-        if let Slot::Metadata(id) | Slot::Constant(id, _) = self { Some(id) } else { None }
-    }
-
-    /// A number that does not fit is as undefined as the highest that does.
-    fn value(number: u64) -> Slot {
-        Slot::Value(number.try_into().unwrap_or(u32::MAX))
-    }
-}
-
-/// The metadata that a module or a function numbers.
-#[derive(Default)]
-pub(super) struct MetadataScope {
-    first: usize,
-    /// Past `defined` come the forward references.
-    slots: Vec<Slot>,
-    defined: usize,
-    pub(super) list_elements: Vec<Slot>,
-    lists: Vec<Range<usize>>,
-}
-
-const UNDEFINED: &str = "a reference to metadata that does not exist";
-
-impl MetadataScope {
-    /// A scope whose numbers start at `first`.
-    pub(super) fn after(first: usize) -> MetadataScope {
-        MetadataScope { first, ..MetadataScope::default() }
-    }
-
-    /// Where a list is in [`MetadataScope::list_elements`].
-    pub(super) fn list(&self, list: u32) -> Range<usize> {
-        self.lists[list as usize].clone()
-    }
-
-    /// Looks a number up here or, before this scope, in `outer`.
-    #[inline]
-    pub(super) fn get(&self, outer: &[Slot], number: u64) -> Slot {
-        let slot = match number.checked_sub(self.first as u64) {
-            Some(index) => nth(&self.slots, index),
-            None => nth(outer, number),
-        };
-        slot.unwrap_or(Slot::Empty)
-    }
-
-    /// As [`MetadataScope::get`], for a node or string that must exist by now.
-    #[inline]
-    pub(super) fn defined(&self, outer: &[Slot], number: u64) -> Result<MdId> {
-        self.get(outer, number).id().or_error(UNDEFINED)
-    }
-
-    pub(super) fn check_references(&self) -> Result<()> {
-        ensure(self.slots.len() == self.defined, UNDEFINED)
-    }
-
-    pub(super) fn finish(self) -> Result<Vec<Slot>> {
-        self.check_references()?;
-        ensure(self.slots.iter().all(|slot| slot.id().is_some()), "a function's own metadata outside any function")?;
-        Ok(self.slots)
-    }
-
-    /// Gives the next number to a node, string or constant.
-    #[inline(always)]
-    pub(super) fn define(&mut self, metadata: &mut Metadata, contents: Md<'_>) {
-        let id = match self.slots.get(self.defined) {
-            Some(&Slot::Metadata(reserved)) => {
-                metadata.define(reserved, contents);
-                reserved
-            }
-            _ => metadata.add(contents),
-        };
-        self.define_slot(if let Md::Value(constant) = contents {
-            Slot::Constant(id, constant)
-        } else {
-            Slot::Metadata(id)
-        });
-    }
-
-    /// Gives the next number to anything. A node that referred ahead to something local keeps an empty tuple.
-    #[inline]
-    fn define_slot(&mut self, slot: Slot) {
-        match self.slots.get_mut(self.defined) {
-            Some(reserved) => *reserved = slot,
-            None => self.slots.push(slot),
-        }
-        self.defined += 1;
-    }
-}
 
 /// Lists of one name are one list.
 pub(super) fn merge_namesakes(metadata: &mut Metadata) {
@@ -153,7 +46,7 @@ impl MetadataState {
         in_function: bool,
     ) -> Result<()> {
         // Each record takes some bits, which bounds how far ahead a reference can point.
-        let reach = scope.defined + header.bits() as usize / 2;
+        let reach = scope.count() + header.bits() as usize / 2;
         let MetadataState { shapes, notes, draft } = self;
         let mut reader = MetadataReader { metadata, notes, values, scope, draft, reach, in_function, name: None };
         for_each_record(header, &values.tables.info, |code, fields, blob| reader.record(code, fields, blob, shapes))?;
@@ -201,12 +94,11 @@ impl MetadataReader<'_> {
             code::NAME => self.name = Some(fields.string()),
             code::GLOBAL_ATTACHMENT => {
                 let owner =
-                    self.values.get(fields.next()?).or_error("metadata attached to a value that does not exist")?;
-                let Some(global) = owner.value.as_global() else { return Ok(()) };
-                while let Some(kind) = fields.optional() {
+                    self.numbered(fields.next()?).or_error("metadata attached to a value that does not exist")?;
+                while let Some(kind) = fields.optional().filter(|_| owner.as_const().is_none()) {
                     let attachment =
                         Attachment { kind: self.values.tables.kind(kind)?, node: self.reference(fields.next()?)? };
-                    self.notes.attachments.push((global, attachment));
+                    self.notes.attachments.push((owner, attachment));
                 }
             }
             code::KIND | code::INDEX | code::INDEX_OFFSET => {}
@@ -218,20 +110,14 @@ impl MetadataReader<'_> {
     /// The id behind a number, reserved if its record is still to come.
     #[inline(always)]
     pub(super) fn reference(&mut self, number: u64) -> Result<MdId> {
-        match self.scope.get(&self.values.tables.metadata, number) {
-            Slot::Metadata(id) | Slot::Constant(id, _) => Ok(id),
-            Slot::Empty => self.reserve(number),
-            Slot::Value(_) | Slot::List(..) => None.or_error("a node that holds a function's own value"),
-        }
+        self.scope.id(&self.values.tables.metadata, number).map_or_else(|| self.reserve(number), Ok)
     }
 
+    #[inline(never)]
     fn reserve(&mut self, number: u64) -> Result<MdId> {
-        let index = number.checked_sub(self.scope.first as u64).filter(|&index| index < self.reach as u64);
-        let index = index.or_error(UNDEFINED)? as usize;
-        let (slots, id) = (&mut self.scope.slots, self.metadata.reserve());
-        slots.resize(slots.len().max(index + 1), Slot::Empty);
-        slots[index] = Slot::Metadata(id);
-        Ok(id)
+        let is_new = matches!(self.scope.get(&self.values.tables.metadata, number), Slot::Empty);
+        ensure(is_new, "a node that holds a function's own value")?;
+        self.scope.reserve(self.metadata, number, self.reach)
     }
 
     /// For a number plus one, or zero.
@@ -267,8 +153,16 @@ impl MetadataReader<'_> {
         Ok(())
     }
 
+    /// Ahead of the values, each is its number as an index.
+    fn numbered(&self, number: u64) -> Option<Value> {
+        match self.values.tables.is_ahead_of_values {
+            true => Value::index(number),
+            false => self.values.get(number).map(|typed| typed.value),
+        }
+    }
+
     fn constant(&self, number: u64) -> Option<Value> {
-        self.values.get(number).map(|typed| typed.value).filter(|value| value.is_constant())
+        self.numbered(number).filter(|value| !value.is_local())
     }
 
     fn value(&mut self, number: u64) -> Result<()> {
@@ -283,10 +177,7 @@ impl MetadataReader<'_> {
     fn define_list(&mut self, elements: Vec<Slot>) -> Result<()> {
         ensure(self.in_function, "a list of local values outside any function")?;
         ensure(!elements.iter().any(|slot| matches!(slot, Slot::List(..))), "a list of local values within another")?;
-        let start = self.scope.list_elements.len();
-        self.scope.list_elements.extend(elements);
-        self.scope.define_slot(Slot::List(self.scope.lists.len() as u32));
-        self.scope.lists.push(start..self.scope.list_elements.len());
+        self.scope.define_list(&elements);
         Ok(())
     }
 

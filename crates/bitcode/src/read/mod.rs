@@ -1,6 +1,7 @@
 //! The reader. It goes by the shape of each record, so that vendors' forks read too.
 
 mod access;
+mod ahead;
 mod annotations;
 mod attributes;
 mod bodies;
@@ -18,6 +19,7 @@ mod metadata;
 mod notes;
 mod outline;
 mod prologue;
+mod slots;
 mod summary;
 mod tables;
 mod terminators;
@@ -25,7 +27,7 @@ mod types;
 
 use llconv_bitstream::Header;
 use llconv_ir::limits::Allowance;
-use llconv_ir::{Arena, GlobalId, Module, Release};
+use llconv_ir::{Arena, GlobalId, Module, Release, parallel};
 
 pub use detect::is_newer;
 pub(crate) use fields::for_each_record;
@@ -34,9 +36,11 @@ pub use file::{RawModule, split};
 
 use crate::codes::{self, block};
 use crate::error::{Error, Result, ensure};
+use ahead::Ahead;
+use bodies::Prologues;
 use constants::ValueScope;
 use globals::GlobalReader;
-use metadata::{MetadataScope, MetadataState};
+use metadata::MetadataState;
 use outline::{Item, Outline};
 use tables::Tables;
 
@@ -54,36 +58,64 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads everything but the bodies. `release` overrides what the file says of itself.
     pub fn new(raw: &RawModule<'a>, release: Option<Release>) -> Result<Reader<'a>> {
+        Reader::open(raw, release, false).map(|(reader, _)| reader)
+    }
+
+    /// As [`Reader::new`] and then [`Reader::finish`], but quicker.
+    pub fn read_whole(raw: &RawModule<'a>, release: Option<Release>) -> Result<Module> {
+        Reader::open(raw, release, true).and_then(|(reader, prologues)| reader.finish_from(prologues))
+    }
+
+    /// Also gives the prologues of all bodies, if it `wants_prologues` and none is damaged.
+    fn open(
+        raw: &RawModule<'a>,
+        release: Option<Release>,
+        wants_prologues: bool,
+    ) -> Result<(Reader<'a>, Option<Prologues<'a>>)> {
         let outline = Outline::scan(raw)?;
         let of_index = summary::release_of_index(&outline).filter(|_| raw.producer().is_none());
         let detected = of_index.map_or_else(|| detect::release(raw, &outline), Ok)?;
         let mut module = Module::new(release.unwrap_or(detected));
         module.allowance = Allowance::for_input((raw.header.bits() / 8) as usize + raw.string_table().len());
-        let mut tables = Tables::new(&outline, release.is_none() && raw.producer().is_some());
-        types::read(&outline, &mut module, &mut tables)?;
-        attributes::read(&outline, &mut module, &mut tables)?;
-        tables.read_names(&outline, &mut module)?;
-        let metadata_state = MetadataState::new(module.release);
+        let (first_release, may_rise) = (module.release, release.is_none() && raw.producer().is_some());
+        let tables = Tables::new(&outline, &mut module.metadata, may_rise);
+        let metadata_state = MetadataState::new(first_release);
         let mut reader = Reader { module, tables, metadata_state, bodies: Arena::default(), metadata_starts: None };
-        reader.read_values(raw, &outline)?;
+        let mut globals = GlobalReader::new(raw.string_table(), outline.version);
+        let words = outline.blocks(block::METADATA).map(|header| header.bits() as usize / 32).sum();
+        let read_ahead = || Ahead::read(&outline, first_release, may_rise);
+        let read_values = || -> Result<_> {
+            let waiting = reader.read_values(&outline, &mut globals)?;
+            let has_bodies = wants_prologues && reader.find_bodies(&outline).is_ok();
+            Ok((waiting, has_bodies.then(|| reader.prologues().ok()).flatten()))
+        };
+        let (values, ahead) = parallel::join(words, read_values, read_ahead);
+        let (mut waiting, prologues) = values?;
+        if ahead.and_then(|ahead| ahead.hand_over(&mut reader)).is_some() {
+            waiting.retain(|header| header.id != block::METADATA);
+        }
+        reader.read_users(&mut waiting, &outline, &mut globals)?;
         reader.find_bodies(&outline)?;
         summary::read(&outline, raw.string_table(), &mut reader.module, &reader.tables)?;
-        Ok(reader)
+        Ok((reader, prologues))
     }
 
     pub fn module(&self) -> &Module {
         &self.module
     }
 
-    /// Reads globals, constants, metadata and symbols, which share one numbering of values.
-    fn read_values(&mut self, raw: &RawModule<'a>, outline: &Outline<'a>) -> Result<()> {
-        let mut globals = GlobalReader::new(raw.string_table(), outline.version);
+    /// Reads types, attributes, globals and constants, and gives the blocks that wait for [`Reader::read_users`].
+    fn read_values(&mut self, outline: &Outline<'a>, globals: &mut GlobalReader<'a>) -> Result<Vec<Header<'a>>> {
+        types::read(outline, &mut self.module, &mut self.tables)?;
+        attributes::read(outline, &mut self.module, &mut self.tables)?;
+        self.tables.read_names(outline, &mut self.module)?;
+        self.metadata_state.notes.release = self.module.release;
         let mut waiting = Vec::new();
         for item in &outline.items {
             match item {
                 Item::Record(record) if record.code == codes::module::PURGE_VALUES => {
                     globals.resolve(&mut self.module, &self.tables, false)?;
-                    self.read_users(&mut waiting, outline, &mut globals)?;
+                    self.read_users(&mut waiting, outline, globals)?;
                     let kept = outline.operands(record).first().copied().unwrap_or(u64::MAX);
                     ensure(kept <= self.tables.values.len() as u64, "a purge of values that don't exist")
                         .map_err(|error| error.at(record.start))?;
@@ -102,7 +134,7 @@ impl<'a> Reader<'a> {
             }
         }
         globals.resolve(&mut self.module, &self.tables, true)?;
-        self.read_users(&mut waiting, outline, &mut globals)
+        Ok(waiting)
     }
 
     /// Reads blocks that refer to values, once those values exist.
@@ -112,7 +144,7 @@ impl<'a> Reader<'a> {
         outline: &Outline<'a>,
         globals: &mut GlobalReader<'a>,
     ) -> Result<()> {
-        let mut scope = MetadataScope::after(self.tables.metadata.len());
+        let mut scope = std::mem::take(&mut self.tables.metadata);
         for header in headers.drain(..) {
             if header.id == block::METADATA {
                 let values = ValueScope { tables: &self.tables, own: &[] };
@@ -122,12 +154,8 @@ impl<'a> Reader<'a> {
             }
         }
         metadata::merge_namesakes(&mut self.module.metadata);
-        let slots = scope.finish()?;
-        if self.tables.metadata.is_empty() {
-            self.tables.metadata = slots
-        } else {
-            self.tables.metadata.extend(slots)
-        }
+        scope.check_finished()?;
+        self.tables.metadata = scope;
         self.metadata_state.notes.apply(&mut self.module, &self.tables)
     }
 

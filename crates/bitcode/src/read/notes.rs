@@ -1,7 +1,7 @@
 //! What metadata records add to the rest of their module. It waits here, so that bodies can use the module meanwhile.
 
 use hashbrown::HashMap;
-use llconv_ir::{Attachment, GlobalId, MdId, Metadata, Module, Release};
+use llconv_ir::{Attachment, MdId, Metadata, Module, Release, Value};
 
 use super::tables::Tables;
 use crate::error::{Result, spend};
@@ -9,7 +9,7 @@ use crate::error::{Result, spend};
 pub(super) struct Notes {
     /// The module's release, as far as its metadata has shown.
     pub(super) release: Release,
-    pub(super) attachments: Vec<(GlobalId, Attachment)>,
+    pub(super) attachments: Vec<(Value, Attachment)>,
     /// Whether a debug node had more fields than any release gives it.
     pub(super) has_unknown_fields: bool,
     /// Ids that are to wrap an integer, each with its width and words.
@@ -42,7 +42,9 @@ impl Notes {
     pub(super) fn apply(&mut self, module: &mut Module, tables: &Tables) -> Result<()> {
         tables.saw(module, self.release);
         module.skipped.unknown_debug_fields |= self.has_unknown_fields;
-        self.attachments.drain(..).for_each(|(global, attachment)| module.globals[global].attachments.push(attachment));
+        for (owner, attachment) in self.attachments.drain(..) {
+            owner.as_global().into_iter().for_each(|global| module.globals[global].attachments.push(attachment));
+        }
         self.integers.drain(..).try_for_each(|(id, bits, words)| {
             let ty = module.types.int(bits);
             let integer = module.number(ty, &words, false);

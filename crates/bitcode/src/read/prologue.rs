@@ -5,7 +5,8 @@ use llconv_ir::{GlobalId, Metadata, Module, Value};
 
 use super::constants::{self, ValueScope};
 use super::fields::Fields;
-use super::metadata::{MetadataScope, MetadataState};
+use super::metadata::MetadataState;
+use super::slots::MetadataScope;
 use super::tables::{Tables, Typed};
 use crate::codes::{block, function as code};
 use crate::error::{Result, ensure};
@@ -15,6 +16,7 @@ pub(super) struct Prologue<'a> {
     pub(super) function: GlobalId,
     pub(super) block: Block<'a>,
     pub(super) block_count: u64,
+    /// The first number of its metadata is still to be set.
     pub(super) scope: FunctionScope,
     /// Left for [`Prologue::read_metadata`].
     metadata_block: Option<Header<'a>>,
@@ -31,15 +33,15 @@ impl<'a> Prologue<'a> {
     pub(super) fn read(
         header: Header<'a>,
         function: GlobalId,
-        first_metadata: usize,
         module: &mut Module,
         tables: &Tables,
+        record: &mut Record<'a>,
     ) -> Result<Prologue<'a>> {
         let params =
             module.types.signature(module.globals[function].value_type).map_or(&[][..], |signature| signature.1);
         let values =
             params.iter().enumerate().map(|(position, &ty)| Typed { value: Value::param(position), ty }).collect();
-        let (block, metadata) = (header.open(&tables.info), MetadataScope::after(first_metadata));
+        let (block, metadata) = (header.open(&tables.info), MetadataScope::default());
         let mut prologue = Prologue {
             function,
             block,
@@ -47,9 +49,8 @@ impl<'a> Prologue<'a> {
             scope: FunctionScope { values, metadata },
             metadata_block: None,
         };
-        let mut record = Record::default();
         loop {
-            match prologue.block.next(&mut record)? {
+            match prologue.block.next(record)? {
                 Entry::Record(code::BLOCK_COUNT) => prologue.block_count = Fields(&record.operands).or_zero(),
                 Entry::Block(inner) if !block::NAMES.iter().any(|known| known.0 == inner.id) => {}
                 Entry::Block(_) if prologue.metadata_block.is_some() => break,

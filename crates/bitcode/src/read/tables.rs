@@ -1,12 +1,11 @@
 //! What a module's records refer to by number.
 
-use hashbrown::HashMap;
 use llconv_bitstream::BlockInfo;
-use llconv_ir::{AttributeListId, KindId, Module, Release, SyncScope, TypeId, Value};
+use llconv_ir::{AttributeListId, KindId, Metadata, Module, Release, SyncScope, TypeId, Value};
 
 use super::fields::for_each_record;
-use super::metadata::Slot;
 use super::outline::Outline;
+use super::slots::MetadataScope;
 use crate::codes::block;
 use crate::error::{OrError, Result};
 
@@ -29,8 +28,11 @@ pub(super) struct Tables {
     pub(super) types: Vec<TypeId>,
     pub(super) attribute_lists: Vec<AttributeListId>,
     pub(super) values: Vec<Typed>,
-    pub(super) metadata: Vec<Slot>,
-    kinds: HashMap<u64, KindId>,
+    pub(super) metadata: MetadataScope,
+    /// Whether these are only for [`Ahead`](super::ahead::Ahead), and have no types or values.
+    pub(super) is_ahead_of_values: bool,
+    /// Sorted by their numbers, which are mostly their positions.
+    kinds: Vec<(u64, KindId)>,
     bundle_tags: Vec<u32>,
     sync_scopes: Vec<SyncScope>,
 }
@@ -41,7 +43,12 @@ pub(super) fn nth<T: Copy>(table: &[T], number: u64) -> Option<T> {
 }
 
 impl Tables {
-    pub(super) fn new(outline: &Outline<'_>, release_may_rise: bool) -> Tables {
+    pub(super) fn new(outline: &Outline<'_>, metadata: &mut Metadata, release_may_rise: bool) -> Tables {
+        let mut kinds: Vec<_> = outline.kinds.iter().map(|(number, name)| (*number, metadata.kind(name))).collect();
+        // Of two with one number, the later counts.
+        kinds.reverse();
+        kinds.sort_by_key(|kind| kind.0);
+        kinds.dedup_by_key(|kind| kind.0);
         Tables {
             info: outline.info.clone(),
             relative_operands: outline.version >= 1,
@@ -51,16 +58,16 @@ impl Tables {
             types: Vec::new(),
             attribute_lists: vec![AttributeListId::EMPTY],
             values: Vec::new(),
-            metadata: Vec::new(),
-            kinds: HashMap::new(),
+            metadata: MetadataScope::default(),
+            is_ahead_of_values: false,
+            kinds,
             bundle_tags: Vec::new(),
             sync_scopes: vec![SyncScope::SINGLE_THREAD, SyncScope::SYSTEM],
         }
     }
 
-    /// Reads the names of attachment kinds, bundle tags and synchronisation scopes.
+    /// Reads the names of bundle tags and synchronisation scopes.
     pub(super) fn read_names(&mut self, outline: &Outline<'_>, module: &mut Module) -> Result<()> {
-        self.kinds = outline.kinds.iter().map(|(number, name)| (*number, module.metadata.kind(name))).collect();
         for header in outline.blocks(block::BUNDLE_TAGS) {
             for_each_record(header, &outline.info, |_, fields, _| {
                 self.bundle_tags.push(module.bundle_tags.len() as u32);
@@ -104,7 +111,9 @@ impl Tables {
 
     #[inline]
     pub(super) fn kind(&self, number: u64) -> Result<KindId> {
-        self.kinds.get(&number).copied().or_error("an attachment of a kind that has no name")
+        let search = || self.kinds.binary_search_by_key(&number, |kind| kind.0).ok().map(|index| self.kinds[index]);
+        let found = nth(&self.kinds, number).filter(|kind| kind.0 == number).or_else(search);
+        found.map(|kind| kind.1).or_error("an attachment of a kind that has no name")
     }
 
     pub(super) fn bundle_tag(&self, number: u64) -> Result<u32> {

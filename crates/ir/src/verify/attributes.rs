@@ -1,8 +1,10 @@
 //! Attributes: where they may stand, on which types, and beside which others.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{Check, Verifier, require};
 use crate::AttributeKind::{self, *};
-use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Payload, Place, Release, Type, TypeId, Types};
+use crate::{Argument, Attribute, AttributeListId, AttributeSetId, Id, Payload, Place, Release, Type, TypeId, Types};
 
 /// A set of kinds of attribute.
 #[derive(Clone, Copy)]
@@ -83,6 +85,21 @@ impl Verifier<'_> {
     pub(super) fn survey_set(&self, set: AttributeSetId) -> (Kinds, Check) {
         let kinds = self.module.attributes[set].iter().filter_map(Attribute::kind);
         (Kinds(kinds.fold(0, |bits, kind| bits | 1 << kind as u32)), self.attribute_set(set, Place::Function, None))
+    }
+
+    #[inline]
+    pub(super) fn is_known_to_suit(&self, id: AttributeListId, function_type: TypeId) -> bool {
+        self.suited_types[id].load(Relaxed) as usize == function_type.index()
+    }
+
+    /// As [`Verifier::attribute_list`], for just the parameters of a function type.
+    pub(super) fn attributes_of(&self, id: AttributeListId, function_type: TypeId) -> Check {
+        let (result, params, _) = self.module.types.signature(function_type).unwrap_or_default();
+        if !self.is_known_to_suit(id, function_type) {
+            self.attribute_list(id, result, params)?;
+            self.suited_types[id].store(function_type.index() as u32, Relaxed);
+        }
+        Ok(())
     }
 
     /// Checks the attributes of a function or call that gives `result` and takes `params`.

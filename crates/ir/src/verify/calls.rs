@@ -1,6 +1,9 @@
 //! Calls, of functions, of intrinsics and of inline assembly.
 
-use super::function::{FunctionVerifier, Position};
+use smallvec::SmallVec;
+
+use super::definitions::Position;
+use super::function::FunctionVerifier;
 use super::{Check, Verifier, require};
 use crate::{
     Arena, AttributeKind, AttributeListId, CallInfo, CallParts, CallingConv, CastOp, ConstantKind, Global, GlobalId,
@@ -22,6 +25,8 @@ pub(super) struct Intrinsic {
     is_known: bool,
     /// A bit for each of the first parameters that the release marks `immarg`.
     immediates: u64,
+    /// Whether the release or its declaration marks any.
+    has_immediates: bool,
 }
 
 pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
@@ -51,7 +56,10 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
         let is_retired = || Release::ALL.iter().any(|&release| release < module.release && fits_in(release).is_some());
         let is_known =
             known.is_some() || (module.release >= Release::V13 && global.function().is_some() && !is_retired());
-        callees[id] = Some(Intrinsic { callable, is_known, immediates });
+        let own = global.function().into_iter().flat_map(|function| &module.attributes[function.attributes].params);
+        let has_immediates =
+            immediates != 0 || { own }.any(|&set| module.attributes.find(set, AttributeKind::ImmArg).is_some());
+        callees[id] = Some(Intrinsic { callable, is_known, immediates, has_immediates });
     }
     callees
 }
@@ -83,19 +91,17 @@ impl FunctionVerifier<'_> {
             parts.arguments.len() == params.len() || (vararg && parts.arguments.len() > params.len()),
             "a call must have as many arguments as its function type",
         )?;
-        for (index, &argument) in parts.arguments.iter().enumerate() {
-            let (expected, ty) = (params.get(index).copied(), verifier.module.type_in(self.body, argument));
-            self.operand_types.push(ty);
-            if expected == Some(TypeId::METADATA) {
+        for (&argument, &expected) in parts.arguments.iter().zip(params) {
+            if expected == TypeId::METADATA {
                 self.metadata_use(argument)?;
             } else {
-                require(
-                    expected.is_none_or(|expected| expected == ty),
-                    "each argument must have its parameter's type",
-                )?;
+                require(self.type_of(argument) == expected, "each argument must have its parameter's type")?;
                 self.plain_use(argument, position)?;
             }
         }
+        parts.arguments[params.len()..]
+            .iter()
+            .try_for_each(|&argument| self.plain_use(argument, position).map(drop))?;
         for bundle in parts.bundles {
             let ValueKind::Bundle(group) = bundle.kind() else { continue };
             let mut values = self
@@ -107,11 +113,13 @@ impl FunctionVerifier<'_> {
         }
         require(parts.targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")?;
         if vararg {
-            verifier.attribute_list(info.attributes, result, &self.operand_types)?;
+            let types: SmallVec<[TypeId; 8]> = parts.arguments.iter().map(|&argument| self.type_of(argument)).collect();
+            verifier.attribute_list(info.attributes, result, &types)?;
         } else if info.attributes != AttributeListId::EMPTY
-            && self.checked_calls.insert((info.function_type, info.attributes))
+            && !verifier.is_known_to_suit(info.attributes, info.function_type)
+            && self.scratch.checked_calls.insert((info.function_type, info.attributes))
         {
-            verifier.attribute_list(info.attributes, result, params)?;
+            verifier.attributes_of(info.attributes, info.function_type)?;
         }
         self.callee(info, &parts, position)?;
         match inst.op {
@@ -121,8 +129,9 @@ impl FunctionVerifier<'_> {
         }
     }
 
+    #[inline]
     fn callee(&self, info: &CallInfo, parts: &CallParts<'_>, position: Position) -> Check {
-        let (module, pointer) = (self.verifier.module, self.verifier.module.type_in(self.body, parts.callee));
+        let (module, pointer) = (self.verifier.module, self.type_of(parts.callee));
         require(module.types.address_space(pointer).is_some(), "the callee must be a pointer")?;
         let agrees = module.types.pointee(pointer).is_none_or(|pointee| pointee == info.function_type);
         require(agrees, "the callee must point to the call's function type")?;
@@ -144,7 +153,8 @@ impl FunctionVerifier<'_> {
                 || module.attributes.has(function.attributes, Place::Param(index), AttributeKind::ImmArg)
         };
         let mut arguments = parts.arguments.iter().enumerate();
-        let all_constant = arguments.all(|(index, argument)| argument.as_const().is_some() || !is_immediate(index));
+        let all_constant = !intrinsic.has_immediates
+            || arguments.all(|(index, argument)| argument.as_const().is_some() || !is_immediate(index));
         require(all_constant, "an `immarg` argument must be a constant")
     }
 

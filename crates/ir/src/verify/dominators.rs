@@ -98,9 +98,15 @@ impl Graph {
         self.spans[block].0 != NONE
     }
 
+    /// The places that a block dominates in a walk of the tree, its own first. None for one that is unreachable.
+    #[inline]
+    pub(super) fn span(&self, block: BlockId) -> (u32, u32) {
+        self.spans[block]
+    }
+
     /// Whether `block` is reachable, and only through `dominator`.
     #[inline]
-    pub(super) fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
+    fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         let (start, end) = self.spans[dominator];
         (start..end).contains(&self.spans[block].0)
     }

@@ -1,34 +1,30 @@
 //! A function's body: its blocks, its control flow, and that each value is defined before it is used.
 
+use super::definitions::{Definition, Position};
 use super::dominators::Graph;
-use super::types::is_data;
 use super::{Broken, Check, Fault, Site, Verifier, require};
+use crate::value_map::ValueTables;
 use crate::{
-    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, InstId, MdId, Module,
-    NodeKind, Op, Release, Type, TypeId, Value, ValueKind,
+    Arena, AttributeListId, BlockId, Body, ConstantKind, DebugRecord, Global, GlobalId, IdSet, Inst, InstId, MdId,
+    Module, NodeKind, Op, Release, Type, TypeId, Value, ValueKind,
 };
 
-/// Where an instruction stands.
-#[derive(Clone, Copy)]
-pub(super) struct Position {
-    pub(super) block: BlockId,
-    index: u32,
+const TERMINATED: &str = "a block must end with its only terminator";
+
+/// What is worked out of a function before its instructions are checked. It is used again for the next.
+#[derive(Default)]
+struct Outline {
+    graph: Graph,
+    insts: Arena<InstId, Definition>,
+    params: Vec<Definition>,
+    blocks: Vec<Definition>,
 }
 
-impl Position {
-    /// Of a leftover of editing.
-    const NOWHERE: Position = Position { block: BlockId(u32::MAX), index: u32::MAX };
-}
-
-/// Its tables are used again from function to function.
-pub(super) struct FunctionVerifier<'v> {
-    pub(super) verifier: &'v Verifier<'v>,
-    pub(super) global: &'v Global,
-    pub(super) body: &'v Body,
-    pub(super) graph: Graph,
-    positions: Arena<InstId, Position>,
-    /// Those of the instruction being checked; of a call, those of its arguments.
-    pub(super) operand_types: Vec<TypeId>,
+/// It is used again from function to function.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Those of the instruction being checked.
+    operand_types: Vec<TypeId>,
     /// The attributes that were found to suit a function type.
     pub(super) checked_calls: IdSet<(TypeId, AttributeListId)>,
     checked_ranges: IdSet<(TypeId, MdId)>,
@@ -36,23 +32,25 @@ pub(super) struct FunctionVerifier<'v> {
     predecessors: Vec<BlockId>,
 }
 
+pub(super) struct FunctionVerifier<'v> {
+    pub(super) verifier: &'v Verifier<'v>,
+    pub(super) global: &'v Global,
+    pub(super) body: &'v Body,
+    pub(super) graph: &'v Graph,
+    insts: &'v Arena<InstId, Definition>,
+    definitions: ValueTables<'v, Definition>,
+    pub(super) scratch: &'v mut Scratch,
+}
+
 pub(super) fn verify(verifier: &Verifier<'_>, bodies: &[(GlobalId, &Body)]) -> Result<(), Fault> {
-    let Some(&(first, body)) = bodies.first() else { return Ok(()) };
-    let mut function = FunctionVerifier {
-        verifier,
-        global: &verifier.module.globals[first],
-        body,
-        graph: Graph::default(),
-        positions: Arena::default(),
-        operand_types: Vec::new(),
-        checked_calls: IdSet::default(),
-        checked_ranges: IdSet::default(),
-        incoming: Vec::new(),
-        predecessors: Vec::new(),
-    };
+    let (mut outline, mut scratch) = (Outline::default(), Scratch::default());
     bodies.iter().try_for_each(|&(id, body)| {
-        (function.global, function.body) = (&verifier.module.globals[id], body);
-        let checked = function.blocks().and_then(|()| function.instructions());
+        let checked = outline.rebuild(body).and_then(|()| {
+            let (Outline { graph, insts, params, blocks }, [constants, globals]) = (&outline, &verifier.definitions);
+            let definitions = ValueTables::new([insts.values(), params, blocks, constants, globals]);
+            let (global, scratch) = (&verifier.module.globals[id], &mut scratch);
+            FunctionVerifier { verifier, global, body, graph, insts, definitions, scratch }.instructions()
+        });
         checked.map_err(|(inst, rule)| {
             verifier.fault(inst.map_or(Site::Global(id), |inst| Site::Instruction(id, inst)), rule)
         })
@@ -62,132 +60,182 @@ pub(super) fn verify(verifier: &Verifier<'_>, bodies: &[(GlobalId, &Body)]) -> R
 /// A broken rule, with the instruction that breaks it if one does.
 type Located = Result<(), (Option<InstId>, Broken)>;
 
-impl FunctionVerifier<'_> {
-    /// Checks the shape of the blocks, and notes where everything is.
-    fn blocks(&mut self) -> Located {
-        let body = self.body;
-        self.positions.refill(body.insts.len(), Position::NOWHERE);
+impl Outline {
+    /// Also checks the shape of the blocks.
+    fn rebuild(&mut self, body: &Body) -> Located {
+        self.graph.rebuild(body);
+        self.insts.refill(body.insts.len(), Definition::UNSURE);
         let mut has_invokes = false;
         for &block in &body.layout {
-            let insts = &body.blocks[block].insts;
-            let &last = insts.last().ok_or((None, "a block cannot be empty"))?;
-            has_invokes |= matches!(body[last].op, Op::Invoke(_));
-            for (index, &inst) in (0..).zip(insts) {
-                self.positions[inst] = Position { block, index };
-                if body[inst].op.is_terminator() != (inst == last) {
-                    return Err((Some(inst), "a block must end with its only terminator"));
+            let (insts, span) = (&body.blocks[block].insts[..], self.graph.span(block));
+            let (&last, others) = insts.split_last().ok_or((None, "a block cannot be empty"))?;
+            for (next, &id) in (1..).zip(others) {
+                if body[id].op.is_terminator() {
+                    return Err((Some(id), TERMINATED));
                 }
+                self.insts[id] = Definition::of_result(body[id].ty, block, span, next);
             }
+            require(body[last].op.is_terminator(), TERMINATED).map_err(|rule| (Some(last), rule))?;
+            // The result of an `invoke` exists only on one edge.
+            let is_invoke = matches!(body[last].op, Op::Invoke(_));
+            let span = if is_invoke { (0, 0) } else { span };
+            self.insts[last] = Definition::of_result(body[last].ty, block, span, insts.len() as u32);
+            has_invokes |= is_invoke;
         }
         let &entry = body.layout.first().ok_or((None, "a body must have a block"))?;
-        self.graph.rebuild(body);
         if has_invokes {
             self.graph.find_sole_entries();
         }
+        self.params.clear();
+        self.params.extend(body.params.iter().map(|param| Definition::everywhere(param.ty)));
+        self.blocks.resize(self.blocks.len().max(body.blocks.len()), Definition::everywhere(TypeId::LABEL));
         require(self.graph.predecessors(entry).is_empty(), "nothing can branch to the entry block")
             .map_err(|rule| (None, rule))
     }
+}
 
+impl FunctionVerifier<'_> {
     fn instructions(&mut self) -> Located {
         let body = self.body;
         for &block in &body.layout {
-            let mut follows_only_phis = true;
-            for (index, &inst) in (0..).zip(&body.blocks[block].insts) {
-                self.instruction(inst, Position { block, index }, follows_only_phis)
-                    .map_err(|rule| (Some(inst), rule))?;
-                follows_only_phis &= matches!(body[inst].op, Op::Phi | Op::Debug(_));
+            let (place, mut follows_only_phis) = (self.graph.span(block).0, true);
+            for (index, &id) in (0..).zip(&body.blocks[block].insts) {
+                self.instruction(id, Position::new(block, place, index), follows_only_phis)
+                    .map_err(|rule| (Some(id), rule))?;
+                follows_only_phis &= matches!(body[id].op, Op::Phi | Op::Debug(_));
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn position(&self, id: InstId) -> Result<Position, Broken> {
-        let position = self.positions[id];
-        require(position.block != Position::NOWHERE.block, "a value must be defined in the function").map(|()| position)
+    fn block_of(&self, id: InstId) -> Result<BlockId, Broken> {
+        self.insts[id].block.ok_or("a value must be defined in the function")
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, id: InstId, position: Position, follows_only_phis: bool) -> Check {
         crate::limits::tick();
         let (verifier, inst, operands) = (self.verifier, &self.body[id], self.body.operands(id));
         inst.location.map_or(Ok(()), |location| super::metadata::location(verifier.module, location))?;
-        if let Op::Debug(kind) = inst.op {
-            require(inst.location.is_some(), "a debug record needs a location")?;
-            return self.debug_record(kind, operands);
-        }
-        verifier.ty(inst.ty)?;
-        require(
-            inst.ty == TypeId::VOID || is_data(&verifier.module.types, inst.ty),
-            "a result cannot be a label, metadata or a function",
-        )?;
+        verifier.types[inst.ty].as_result?;
+        let is_early = || require(follows_only_phis, "it must come first in its block, or after phis");
+        // The common ones have a known number of operands, so that only this branch is hard to predict.
+        match (inst.op, operands) {
+            (Op::Debug(kind), _) => {
+                require(inst.location.is_some(), "a debug record needs a location")?;
+                return self.debug_record(kind, operands);
+            }
+            (op @ Op::Load(_), &[pointer]) => {
+                let types = [self.plain_use(pointer, position)?];
+                verifier.memory_operation(&op, inst.ty, &types).unwrap_or(Ok(()))
+            }
+            (op @ Op::Store(_), &[value, pointer]) => {
+                let types = [self.plain_use(value, position)?, self.plain_use(pointer, position)?];
+                verifier.memory_operation(&op, inst.ty, &types).unwrap_or(Ok(()))
+            }
+            (Op::Cast(op), &[value]) => verifier.cast(op, self.plain_use(value, position)?, inst.ty),
+            (Op::Binary(op), &[left, right]) => {
+                verifier.binary(op, [self.plain_use(left, position)?, self.plain_use(right, position)?], inst.ty)
+            }
+            (Op::Cmp(predicate), &[left, right]) => {
+                let types = [self.plain_use(left, position)?, self.plain_use(right, position)?];
+                verifier.comparison(predicate, types, inst.ty)
+            }
+            (Op::Gep { source }, _) => self
+                .plain_uses(operands, position)
+                .and_then(|()| verifier.gep(source, inst.ty, operands, &self.scratch.operand_types)),
+            (Op::Br, &[target]) if target.as_block().is_some() => Ok(()),
+            (Op::Br, _) => self.plain_uses(operands, position).and_then(|()| self.terminator(&Op::Br, operands)),
+            (Op::Phi, _) => is_early().and_then(|()| self.phi(inst.ty, operands, position.block)),
+            (Op::Call(_) | Op::Invoke(_) | Op::CallBr(_), _) => self.call(id, position),
+            (op, _) if op.is_exception_pad() => is_early().and_then(|()| self.other_operation(id, position)),
+            _ => self.other_operation(id, position),
+        }?;
         for attachment in self.body.attachments(id) {
-            verifier.instruction_attachment(*attachment, inst, &mut self.checked_ranges)?;
+            verifier.instruction_attachment(*attachment, inst, &mut self.scratch.checked_ranges)?;
         }
-        require(
-            follows_only_phis || !(matches!(inst.op, Op::Phi) || inst.op.is_exception_pad()),
-            "it must come first in its block, or after phis",
-        )?;
-        self.operand_types.clear();
-        if let Op::Phi = inst.op {
-            return self.phi(inst.ty, operands, position.block);
-        } else if inst.op.call().is_some() {
-            return self.call(id, position);
-        }
-        for &operand in operands {
-            self.operand_types.push(self.plain_use(operand, position)?);
-        }
-        if let Some(checked) = verifier.memory_operation(&inst.op, inst.ty, &self.operand_types) {
+        Ok(())
+    }
+
+    fn other_operation(&mut self, id: InstId, position: Position) -> Check {
+        let (verifier, Inst { op, ty, .. }, operands) = (self.verifier, &self.body[id], self.body.operands(id));
+        self.plain_uses(operands, position)?;
+        if let Some(checked) = verifier.memory_operation(op, *ty, &self.scratch.operand_types) {
             return checked;
         }
         match self.exception_operation(id, position.block) {
             Some(checked) => checked,
-            None if inst.op.is_terminator() => self.terminator(&inst.op, operands),
-            None => verifier.computation(&inst.op, inst.ty, operands, &self.operand_types),
+            None if op.is_terminator() => self.terminator(op, operands),
+            None => verifier.computation(op, *ty, operands, &self.scratch.operand_types),
+        }
+    }
+
+    /// Checks each, and notes their types.
+    #[inline(always)]
+    fn plain_uses(&mut self, operands: &[Value], user: Position) -> Check {
+        self.scratch.operand_types.clear();
+        for &operand in operands {
+            let ty = self.plain_use(operand, user)?;
+            self.scratch.operand_types.push(ty);
+        }
+        Ok(())
+    }
+
+    /// As [`Module::type_in`].
+    #[inline(always)]
+    pub(super) fn type_of(&self, value: Value) -> TypeId {
+        match self.definitions.get(value) {
+            Some(definition) if definition.ty != TypeId::VOID => definition.ty,
+            _ => self.verifier.module.type_in(self.body, value),
         }
     }
 
     /// Checks an operand that is neither metadata nor a callee, and gives its type.
     #[inline(always)]
     pub(super) fn plain_use(&self, value: Value, user: Position) -> Result<TypeId, Broken> {
-        let module = self.verifier.module;
-        if let Some(id) = value.as_inst() {
-            return self.dominance(id, user).map(|()| self.body[id].ty);
+        match self.definitions.get(value) {
+            Some(definition) if definition.reaches(user) => Ok(definition.ty),
+            _ => self.unsure_use(value, user),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unsure_use(&self, value: Value, user: Position) -> Result<TypeId, Broken> {
+        let module = self.verifier.module;
         match value.kind() {
+            ValueKind::Inst(id) => self.dominance(id, user),
             ValueKind::Const(id) => {
-                let constant = &module.constants[id];
-                require(!matches!(constant.kind, ConstantKind::InlineAsm(_)), "inline assembly can only be called")?;
-                self.verifier.constants[id].map(|()| constant.ty)
+                let is_asm = matches!(module.constants[id].kind, ConstantKind::InlineAsm(_));
+                require(!is_asm, "inline assembly can only be called").and(self.verifier.constants[id])
             }
             ValueKind::Metadata(_) | ValueKind::List(_) | ValueKind::Bundle(_) | ValueKind::Absent => {
                 Err("only a call can take metadata")
             }
-            _ => self.verifier.has_address(value).map(|()| module.type_in(self.body, value)),
-        }
+            _ => self.verifier.has_address(value),
+        }?;
+        Ok(module.type_in(self.body, value))
     }
 
     /// Checks an operand that stands for metadata, which may mention a value anywhere.
     #[inline(always)]
     pub(super) fn metadata_use(&self, value: Value) -> Check {
         let check = |value: &Value| {
-            value.as_inst().map_or_else(|| self.verifier.value(*value), |id| self.position(id).map(drop))
+            value.as_inst().map_or_else(|| self.verifier.value(*value), |id| self.block_of(id).map(drop))
         };
         match value.kind() {
+            ValueKind::Metadata(_) => Ok(()),
             ValueKind::List(group) => self.body.group_operands(group).iter().try_for_each(check),
             _ => check(&value),
         }
     }
 
-    #[inline(always)]
+    /// For a use that the instruction's [`Definition`] does not reach.
     fn dominance(&self, id: InstId, user: Position) -> Check {
-        let (definition, inst) = (self.position(id)?, &self.body[id]);
+        let (block, inst) = (self.block_of(id)?, &self.body[id]);
         require(inst.ty != TypeId::VOID, "an instruction without a result cannot be used")?;
-        let dominates = match inst.op {
-            Op::Invoke(_) => self.normal_edge_dominates(definition.block, user.block),
-            _ if definition.block == user.block => definition.index < user.index,
-            _ => self.graph.dominates(definition.block, user.block),
-        };
+        let dominates = matches!(inst.op, Op::Invoke(_)) && self.normal_edge_dominates(block, user.block);
         require(dominates || !self.graph.is_reachable(user.block), "a value must be defined on every path to its use")
     }
 
@@ -198,49 +246,56 @@ impl FunctionVerifier<'_> {
 
     fn phi(&mut self, ty: TypeId, operands: &[Value], block: BlockId) -> Check {
         require(ty != TypeId::TOKEN && ty != TypeId::VOID, "a phi cannot be a token or void")?;
-        require(
-            operands.iter().step_by(2).all(|&incoming| self.verifier.module.type_in(self.body, incoming) == ty),
-            "each incoming value must have the phi's type",
-        )?;
-        self.incoming.clear();
-        for &[value, source] in operands.as_chunks::<2>().0 {
+        let pairs = operands.as_chunks::<2>().0;
+        let have_type = pairs.iter().all(|&[incoming, _]| self.type_of(incoming) == ty);
+        require(have_type, "each incoming value must have the phi's type")?;
+        self.scratch.incoming.clear();
+        for &[value, source] in pairs {
             let source = source.as_block().ok_or("each incoming value needs a block")?;
-            let ends_source = value.as_inst().is_some_and(|id| self.body.terminator(source) == Some(id));
-            if !(ends_source && self.body.successors(source).next() == Some(block)) {
-                self.plain_use(value, Position { block: source, index: u32::MAX })?;
-            }
-            self.incoming.push((source, value));
+            let ends_source = || value.as_inst().is_some_and(|id| self.body.terminator(source) == Some(id));
+            let is_result_on_edge = || ends_source() && self.body.successors(source).next() == Some(block);
+            let end = Position::new(source, self.graph.span(source).0, Position::END);
+            self.plain_use(value, end).map(drop).or_else(|rule| require(is_result_on_edge(), rule))?;
+            self.scratch.incoming.push((source, value));
         }
-        self.incoming.sort_unstable();
-        self.predecessors.clear();
-        self.predecessors.extend(self.graph.predecessors(block));
-        self.predecessors.sort_unstable();
+        let Scratch { incoming, predecessors, .. } = self.scratch;
+        if let (&[(a, first), (b, second)], &[c, d]) = (&incoming[..], self.graph.predecessors(block))
+            && ([a, b] == [c, d]) | ([a, b] == [d, c])
+            && (a != b || first == second)
+        {
+            return Ok(());
+        }
+        incoming.sort_unstable();
+        predecessors.clear();
+        predecessors.extend(self.graph.predecessors(block));
+        predecessors.sort_unstable();
         require(
-            self.incoming.iter().map(|entry| &entry.0).eq(&self.predecessors),
+            incoming.iter().map(|entry| &entry.0).eq(&*predecessors),
             "a phi must have one entry for each edge into its block",
         )?;
         require(
-            self.incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1),
+            incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1),
             "a phi's entries for one block must agree",
         )
     }
 
+    #[inline(always)]
     fn terminator(&self, op: &Op, operands: &[Value]) -> Check {
         let module = self.verifier.module;
-        let result = module.types.signature(self.global.value_type).map_or(TypeId::VOID, |signature| signature.0);
+        let result = || module.types.signature(self.global.value_type).map_or(TypeId::VOID, |signature| signature.0);
         let are_blocks = |targets: &[Value]| {
             require(targets.iter().all(|target| target.as_block().is_some()), "a branch must lead to a block")
         };
-        match (op, &self.operand_types[..]) {
+        match (op, &self.scratch.operand_types[..]) {
             // 2.x lets the only member of an aggregate stand for it.
             (Op::Ret, &[member])
                 if module.release < Release::V3_0
-                    && matches!(module.types[result], Type::Array { element, len: 1 } if element == member) =>
+                    && matches!(module.types[result()], Type::Array { element, len: 1 } if element == member) =>
             {
                 Ok(())
             }
             (Op::Ret, returned) => require(
-                returned.first().copied().unwrap_or(TypeId::VOID) == result,
+                returned.first().copied().unwrap_or(TypeId::VOID) == result(),
                 "the returned value must have the function's result type",
             ),
             (Op::Br, [_]) => are_blocks(operands),
@@ -272,6 +327,7 @@ impl FunctionVerifier<'_> {
         }
     }
 
+    #[inline(always)]
     fn debug_record(&self, kind: DebugRecord, operands: &[Value]) -> Check {
         let fits = has_operands_of(self.verifier.module, kind, operands);
         require(fits, "a debug record's operands must be nodes of the right kinds")?;
@@ -279,14 +335,17 @@ impl FunctionVerifier<'_> {
     }
 }
 
+#[inline(always)]
 pub(super) fn has_operands_of(module: &Module, kind: DebugRecord, operands: &[Value]) -> bool {
     use NodeKind::{AssignId, Expression, Label, LocalVariable};
-    let expected: &[Option<NodeKind>] = match kind {
-        DebugRecord::Label => &[Some(Label)],
-        DebugRecord::Assign => &[None, Some(LocalVariable), Some(Expression), Some(AssignId), None, Some(Expression)],
-        _ => &[None, Some(LocalVariable), Some(Expression)],
-    };
-    let node_kind = |operand: Value| module.metadata.node_kind(operand.as_metadata()?);
-    operands.len() == expected.len()
-        && operands.iter().zip(expected).all(|(&operand, kind)| kind.is_none() || node_kind(operand) == *kind)
+    let is = |operand: Value, kind| operand.as_metadata().is_some_and(|id| module.metadata.node_kind(id) == Some(kind));
+    match (kind, operands) {
+        (DebugRecord::Label, &[label]) => is(label, Label),
+        (DebugRecord::Assign, &[_, variable, expression, id, _, offset]) => {
+            is(variable, LocalVariable) && is(expression, Expression) && is(id, AssignId) && is(offset, Expression)
+        }
+        (DebugRecord::Label | DebugRecord::Assign, _) => false,
+        (_, &[_, variable, expression]) => is(variable, LocalVariable) && is(expression, Expression),
+        _ => false,
+    }
 }

@@ -91,7 +91,7 @@ impl Verifier<'_> {
         require(!needs_table || global.unnamed_addr.is_some(), "`jumptable` needs `unnamed_addr`")?;
         let returns_in_memory = self.module.attributes.has(function.attributes, Place::Param(0), StructRet);
         require(!returns_in_memory || result == TypeId::VOID, "a function with `sret` must return void")?;
-        self.attribute_list(function.attributes, result, params)
+        self.attributes_of(function.attributes, global.value_type)
     }
 
     /// The global that an alias is an offset or a cast of.

@@ -1,7 +1,7 @@
 //! Metadata, as far as other tools crash on it. LLVM only warns of bad debug info, so its contents are not checked.
 
 use super::{Check, Fault, Site, Verifier, require};
-use crate::{Attachment, ConstantKind, Feature, IdSet, Inst, KindId, Md, MdId, Module, NodeKind, Op, Release, TypeId};
+use crate::{Attachment, ConstantKind, Feature, IdSet, Inst, KindId, Md, MdId, Module, Op, Release, TypeId};
 
 impl Verifier<'_> {
     pub(super) fn module_metadata(&self) -> Result<(), Fault> {
@@ -95,7 +95,7 @@ impl Verifier<'_> {
 #[inline(always)]
 pub(super) fn location(module: &Module, id: MdId) -> Check {
     let (metadata, release) = (&module.metadata, module.release);
-    if let Some([Some(_scope), ..]) = metadata.references_of(id, NodeKind::Location) {
+    if metadata.is_scoped_location(id) {
         return Ok(());
     }
     require(metadata.node_kind(id).is_some(), "a source location must be a node")?;

@@ -4,6 +4,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod definitions;
 mod dominators;
 mod exceptions;
 mod function;
@@ -14,10 +15,11 @@ pub mod repair;
 mod types;
 
 use std::fmt;
+use std::sync::atomic::AtomicU32;
 
 pub use dominators::Graph;
 
-use crate::{Arena, AttributeSetId, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value, parallel};
+use crate::{Arena, AttributeListId, AttributeSetId, ConstId, GlobalId, InstId, MdId, Module, TypeId, Value, parallel};
 
 /// Something that a module defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,12 +61,18 @@ struct Verifier<'m> {
     constants: Arena<ConstId, Check>,
     sets: Arena<AttributeSetId, (attributes::Kinds, Check)>,
     intrinsics: Arena<GlobalId, Option<calls::Intrinsic>>,
+    /// Those of constants, and those of globals.
+    definitions: [Vec<definitions::Definition>; 2],
+    /// The index of the last function type that any thread found each list to suit.
+    suited_types: Arena<AttributeListId, AtomicU32>,
 }
 
 /// Checks a module. Functions whose bodies are not decoded count as valid.
 pub fn verify(module: &Module) -> Result<(), Fault> {
-    let (types, intrinsics) = (types::survey(module), calls::survey(module));
-    let mut verifier = Verifier { module, types, constants: Arena::default(), sets: Arena::default(), intrinsics };
+    let (types, intrinsics) = parallel::join(module.size(), || types::survey(module), || calls::survey(module));
+    let suited_types = module.attributes.list_ids().map(|_| AtomicU32::default()).collect();
+    let (constants, sets, definitions) = Default::default();
+    let mut verifier = Verifier { module, types, constants, sets, intrinsics, definitions, suited_types };
     for id in module.constants.ids() {
         let checked = verifier.constant(&module.constants[id]);
         verifier.constants.push(checked);
@@ -73,6 +81,7 @@ pub fn verify(module: &Module) -> Result<(), Fault> {
         let surveyed = verifier.survey_set(set);
         verifier.sets.push(surveyed);
     }
+    verifier.definitions = verifier.shared_definitions();
     let in_bodies = || module.map_bodies(module.globals.defined(), |run| function::verify(&verifier, run));
     let (outside_bodies, in_bodies) = parallel::join(module.size(), || verifier.outside_bodies(), in_bodies);
     outside_bodies.and(in_bodies.into_iter().collect())

@@ -1,7 +1,7 @@
 //! The types that operations take and give, be they instructions or constant expressions.
 
 use super::{Check, Verifier, require};
-use crate::{Access, CastOp, ConstantKind, Op, Ordering, Release, RmwOp, Type, TypeId, Value};
+use crate::{Access, BinaryOp, CastOp, ConstantKind, Op, Ordering, Predicate, Release, RmwOp, Type, TypeId, Value};
 
 const WRONG_RESULT: &str = "the result's type must follow from the operands";
 
@@ -37,27 +37,9 @@ impl Verifier<'_> {
     pub(super) fn computation(&self, op: &Op, ty: TypeId, operands: &[Value], operand_types: &[TypeId]) -> Check {
         let (module, types) = (self.module, &self.module.types);
         match (*op, operand_types) {
-            (Op::Binary(op), &[left, right]) => {
-                require(left == right && left == ty, "both operands must have the result's type")?;
-                match op.is_float() {
-                    true => require(self.holds_floats(ty), "the operands must be floats"),
-                    false => require(self.holds_ints(ty), "the operands must be integers"),
-                }
-            }
-            (Op::Cmp(predicate), &[left, right]) => {
-                require(left == right, "both operands must have the same type")?;
-                match predicate.is_float() {
-                    true => require(self.holds_floats(left), "the operands must be floats")?,
-                    false => require(
-                        self.holds_ints(left) || self.holds_pointers(left),
-                        "the operands must be integers or pointers",
-                    )?,
-                }
-                require(self.is_mask_for(ty, left), WRONG_RESULT)
-            }
-            (Op::Cast(op), &[source]) => {
-                require(self.is_valid_cast(op, source, ty), "this cast cannot turn the one type into the other")
-            }
+            (Op::Binary(op), &[left, right]) => self.binary(op, [left, right], ty),
+            (Op::Cmp(predicate), &[left, right]) => self.comparison(predicate, [left, right], ty),
+            (Op::Cast(op), &[source]) => self.cast(op, source, ty),
             (Op::Gep { source }, _) => self.gep(source, ty, operands, operand_types),
             (Op::FNeg, &[value]) => require(value == ty && self.holds_floats(ty), "the operand must be a float"),
             (Op::Freeze, &[value]) => require(value == ty, WRONG_RESULT),
@@ -103,6 +85,31 @@ impl Verifier<'_> {
             }
             _ => Err("the operation has the wrong number of operands"),
         }
+    }
+
+    #[inline]
+    pub(super) fn binary(&self, op: BinaryOp, [left, right]: [TypeId; 2], ty: TypeId) -> Check {
+        require(left == right && left == ty, "both operands must have the result's type")?;
+        match op.is_float() {
+            true => require(self.holds_floats(ty), "the operands must be floats"),
+            false => require(self.holds_ints(ty), "the operands must be integers"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn comparison(&self, predicate: Predicate, [left, right]: [TypeId; 2], ty: TypeId) -> Check {
+        require(left == right, "both operands must have the same type")?;
+        let is_whole = matches!(self.scalar(left), Type::Int(_) | Type::Pointer { .. });
+        match predicate.is_float() {
+            true => require(self.holds_floats(left), "the operands must be floats")?,
+            false => require(is_whole, "the operands must be integers or pointers")?,
+        }
+        require(self.is_mask_for(ty, left), WRONG_RESULT)
+    }
+
+    #[inline]
+    pub(super) fn cast(&self, op: CastOp, source: TypeId, ty: TypeId) -> Check {
+        require(self.is_valid_cast(op, source, ty), "this cast cannot turn the one type into the other")
     }
 
     fn picks_below(&self, mask: Value, limit: u64) -> bool {
@@ -159,7 +166,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn gep(&self, source: TypeId, ty: TypeId, operands: &[Value], operand_types: &[TypeId]) -> Check {
+    pub(super) fn gep(&self, source: TypeId, ty: TypeId, operands: &[Value], operand_types: &[TypeId]) -> Check {
         let (module, types) = (self.module, &self.module.types);
         let (&pointer, indices) = operand_types.split_first().ok_or("an address needs a pointer")?;
         self.ty(source)?;
@@ -171,15 +178,22 @@ impl Verifier<'_> {
         let needs_size = !indices.is_empty() && module.release >= Release::V3_1;
         require(!needs_size || self.types[source].is_sized, "the indexed type must have a size")?;
         require(indices.iter().all(|&index| self.holds_ints(index)), "each index must be an integer")?;
-        let shape = module.gep_shape(source, operands, operand_types);
-        let shape = shape.ok_or("the indices must fit the indexed type, with a constant for each struct")?;
+        let misfit = "the indices must fit the indexed type, with a constant for each struct";
+        if let Type::Pointer { pointee, space } = types[pointer]
+            && indices.iter().all(|&index| types.lanes(index).is_none())
+        {
+            let reached = module.indexed_type(source, &operands[1..]).ok_or(misfit)?;
+            let expected = (Some(space), pointee.and(Some(reached)));
+            return require((types.address_space(ty), types.pointee(ty)) == expected, WRONG_RESULT);
+        }
+        let shape = module.gep_shape(source, operands, operand_types).ok_or(misfit)?;
         let agrees = |&operand: &TypeId| types.lanes(operand).is_none_or(|lanes| Some(lanes) == shape.lanes);
         require(operand_types.iter().all(agrees), "all vector operands must have the same length")?;
         require(*self.scalar(ty) == shape.scalar && types.lanes(ty) == shape.lanes, WRONG_RESULT)
     }
 
     /// Checks the access of a value of type `ty` through `pointer`.
-    #[inline]
+    #[inline(always)]
     fn access(&self, access: Access, pointer: TypeId, ty: TypeId) -> Check {
         let types = &self.module.types;
         require(types.address_space(pointer).is_some(), "memory is accessed through a pointer")?;
@@ -188,9 +202,11 @@ impl Verifier<'_> {
             "the pointer must point to the accessed type",
         )?;
         require(self.types[ty].is_sized || self.module.release < Release::V4, "the accessed type must have a size")?;
-        if access.ordering == Ordering::NotAtomic {
-            return Ok(());
-        }
+        if access.ordering == Ordering::NotAtomic { Ok(()) } else { self.atomic_type(ty) }
+    }
+
+    fn atomic_type(&self, ty: TypeId) -> Check {
+        let types = &self.module.types;
         let bits = types.number_bits(types.scalar(ty));
         require(bits.is_some() || self.holds_pointers(ty), "only numbers and pointers can be accessed atomically")?;
         let total = bits.map(|bits| u64::from(bits) * u64::from(types.lanes(ty).map_or(1, |lanes| lanes.count)));
@@ -200,7 +216,7 @@ impl Verifier<'_> {
     }
 
     /// Checks an operation that allocates or accesses memory. None for any other.
-    #[inline]
+    #[inline(always)]
     pub(super) fn memory_operation(&self, op: &Op, ty: TypeId, operand_types: &[TypeId]) -> Option<Check> {
         use Ordering::*;
         let types = &self.module.types;

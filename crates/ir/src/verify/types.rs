@@ -9,6 +9,8 @@ use crate::{Arena, Feature, Module, Type, TypeId, Types};
 pub(super) struct TypeFacts {
     /// Of the type and all that it mentions.
     pub(super) validity: Check,
+    /// The same, and whether an instruction can give it.
+    pub(super) as_result: Check,
     pub(super) is_sized: bool,
 }
 
@@ -18,7 +20,7 @@ pub(super) fn survey(module: &Module) -> Arena<TypeId, TypeFacts> {
     let mut parents: Arena<TypeId, SmallVec<[TypeId; 4]>> = Arena::filled(types.count(), SmallVec::new());
     let mut unsized_members: Arena<TypeId, usize> = Arena::default();
     for id in types.ids() {
-        facts.push(TypeFacts { validity: check(module, &types[id]), is_sized: false });
+        facts.push(TypeFacts { validity: check(module, &types[id]), as_result: Ok(()), is_sized: false });
         types[id].children().for_each(|child| parents[child].push(id));
         unsized_members.push(match types[id] {
             Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function { .. } => usize::MAX,
@@ -47,6 +49,11 @@ pub(super) fn survey(module: &Module) -> Arena<TypeId, TypeFacts> {
                 pending.push(parent);
             }
         }
+    }
+    for id in types.ids() {
+        let is_result = id == TypeId::VOID || is_data(types, id);
+        facts[id].as_result =
+            facts[id].validity.and(require(is_result, "a result cannot be a label, metadata or a function"));
     }
     facts
 }

@@ -18,6 +18,8 @@ use llconv_ir::Site;
 #[derive(Default)]
 pub(super) struct MetadataState<'a> {
     pub nodes: Symbols<'a, MdId>,
+    /// The id of a node below this number is that number.
+    pub shared: usize,
     strings: IdTable<MdId>,
     /// By the spelling of their elements.
     pub expressions: HashMap<&'a [u8], MdId>,
@@ -44,14 +46,23 @@ impl<'a> Parser<'a> {
     /// `!0 = ...` or `!name = !{...}`
     pub fn metadata_definition(&mut self) -> Parse<()> {
         let is_numbered = self.byte_at(self.token_start(self.position + 1)).is_ascii_digit();
-        if is_numbered { self.node_definition().map(drop) } else { self.named_metadata() }
+        let at = self.position;
+        if is_numbered {
+            self.node_number().and_then(|number| self.node_contents(number, at))
+        } else {
+            self.named_metadata()
+        }
     }
 
-    /// `!0 = ...`. Gives the number and the node.
-    pub fn node_definition(&mut self) -> Parse<(u32, MdId)> {
-        let at = self.position;
+    /// `!0`
+    #[inline]
+    pub fn node_number(&mut self) -> Parse<u32> {
         self.advance(1);
-        let number = self.unsigned()?;
+        self.unsigned()
+    }
+
+    /// The rest of the definition that starts at `at`.
+    pub fn node_contents(&mut self, number: u32, at: usize) -> Parse<()> {
         let label = Label::Number(number);
         self.expect(b'=')?;
         if !self.eat_feature("metadata", Accepted::TypedMetadata)? {
@@ -61,13 +72,19 @@ impl<'a> Parser<'a> {
             Earlier::Defined(_) => return self.redefinition(at),
             Earlier::Used(id) => id,
             Earlier::Unknown => {
-                let id = self.module.metadata.reserve();
+                let id = self.new_node_id(number);
                 self.metadata.nodes.add_definition(label, id);
                 id
             }
         };
         self.note_definition(Site::Metadata(id), at);
-        self.node(id).map(|()| (number, id))
+        self.node(id)
+    }
+
+    #[inline]
+    fn new_node_id(&mut self, number: u32) -> MdId {
+        let index = number as usize;
+        if index < self.metadata.shared { MdId::new(index) } else { self.module.metadata.reserve() }
     }
 
     fn named_metadata(&mut self) -> Parse<()> {
@@ -205,9 +222,9 @@ impl<'a> Parser<'a> {
 
     /// The node of that number, which is used at `at`.
     #[inline]
-    pub fn numbered_node(&mut self, number: u32, at: usize) -> MdId {
+    fn numbered_node(&mut self, number: u32, at: usize) -> MdId {
         self.metadata.nodes.get(&Label::Number(number)).unwrap_or_else(|| {
-            let id = self.module.metadata.reserve();
+            let id = self.new_node_id(number);
             self.metadata.nodes.add_use(Label::Number(number), id, at);
             id
         })

@@ -78,6 +78,11 @@ impl<'a, T: Copy> Symbols<'a, T> {
         Symbols { count: count / SPARSENESS, ..Symbols::default() }
     }
 
+    /// A table with just the room for these numbers.
+    pub fn with_numbers_below(count: usize) -> Self {
+        Symbols { dense: vec![None; count], count: count.div_ceil(SPARSENESS), ..Symbols::default() }
+    }
+
     /// A shortcut that may miss.
     #[inline(always)]
     pub fn get_dense(&self, number: u64) -> Option<T> {
@@ -165,16 +170,29 @@ impl<'a, T: Copy> Symbols<'a, T> {
         undefined
     }
 
-    /// Each number with its value, and the offset of its first use if it is not defined.
-    pub fn numbers(&self) -> impl Iterator<Item = (u32, T, Option<usize>)> {
-        let sparse = self.others.iter().filter_map(|(label, symbol)| match label {
-            Label::Number(number) => Some((*number, *symbol)),
-            Label::Name(_) => None,
-        });
-        let dense = (0..).zip(&self.dense).filter_map(|(number, symbol)| Some((number, (*symbol)?)));
-        dense.chain(sparse).map(|(number, symbol)| {
-            (number, symbol.value, (symbol.used_at != DEFINED).then_some(symbol.used_at as usize))
-        })
+    /// Makes a label that was defined at `at` one that is used there.
+    pub fn disclaim(&mut self, label: &Label<'a>, at: usize) {
+        if let Some(symbol) = self.symbol(label) {
+            symbol.used_at = at as u32;
+            self.undefined += 1;
+        }
+    }
+
+    /// Adds the symbols of a `later` table. Both were made [for numbers below](Symbols::with_numbers_below) `count`,
+    /// and give those the same values. False, with nothing changed, if it has others, or both define one.
+    pub fn merge_numbers(&mut self, later: &Symbols<'a, T>, count: usize) -> bool {
+        let is_defined = |symbol: &Option<Symbol<T>>| symbol.is_some_and(|symbol| symbol.used_at == DEFINED);
+        let is_clash = |(own, later): (_, _)| is_defined(own) && is_defined(later);
+        if later.dense.len() > count || !later.others.is_empty() || self.dense.iter().zip(&later.dense).any(is_clash) {
+            return false;
+        }
+        for (own, later) in self.dense.iter_mut().zip(&later.dense) {
+            let was_undefined = own.is_some() && !is_defined(own);
+            *own = if is_defined(later) { *later } else { own.or(*later) };
+            self.undefined =
+                self.undefined + usize::from(own.is_some() && !is_defined(own)) - usize::from(was_undefined);
+        }
+        true
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

@@ -1,32 +1,30 @@
 //! Reads the numbered metadata at the end of a large text on another thread. With debug info, that is half of it.
 //!
-//! A second parser reads those nodes into a module of its own, from which they are then moved. It leaves to the
-//! first parser any node that holds more than plain numbers, and everything from the first thing that it cannot read.
+//! A second parser reads those nodes into a module of its own, from which they are then moved. For both parsers a
+//! node's id is its number. The second leaves to the first any node that holds more than plain numbers.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use llconv_ir::{Arena, MdId, Releases};
+use llconv_ir::{IdMap, Module, Releases, TypeId, Value};
 
 use super::Site;
 use super::error::Parse;
 use super::parser::{Dialect, Parser};
-use super::symbols::{Earlier, Label};
+use super::symbols::{Label, Symbols};
 
 /// The fewest bytes, before the nodes and of them, for which a thread pays.
 const WORTHWHILE: usize = 1 << 18;
 
-pub(super) struct Tail<'a> {
-    parser: Parser<'a>,
-    /// The offset, number and id of each node that was read.
-    read: Vec<(u32, u32, MdId)>,
-    /// The offsets of those that were left.
-    left: Vec<usize>,
-    end: usize,
+/// Where the nodes seem to start, and how many there seem to be.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub start: usize,
+    count: usize,
 }
 
-impl<'a> Tail<'a> {
-    /// Where the nodes seem to start, if they are worth a thread.
-    pub fn start(text: &[u8]) -> Option<usize> {
+impl Extent {
+    /// None unless they are worth a thread.
+    pub fn of(text: &[u8]) -> Option<Extent> {
         let middle = text.get(WORTHWHILE..text.len().saturating_sub(WORTHWHILE))?;
         let precedes_node = |position: usize| {
             let line = memchr::memchr(b'\n', &middle[position..]).map(|end| &middle[position + end..]);
@@ -38,78 +36,88 @@ impl<'a> Tail<'a> {
             let half = low.midpoint(high);
             *if precedes_node(half) { &mut high } else { &mut low } = half;
         }
-        Some(WORTHWHILE + low + memchr::memmem::find(&middle[low..], b"\n!0 = ")? + 1)
-    }
-
-    /// Stops early once `is_abandoned` is set.
-    pub fn read(text: &'a [u8], dialect: Dialect, start: usize, is_abandoned: &AtomicBool) -> Tail<'a> {
-        let mut tail = Tail { parser: Parser::new(text, dialect), read: Vec::new(), left: Vec::new(), end: start };
-        let parser = &mut tail.parser;
-        parser.position = start;
-        while parser.peek() == b'!' && !is_abandoned.load(Ordering::Relaxed) {
-            let Ok((number, id)) = parser.node_definition() else { break };
-            if std::mem::take(&mut parser.metadata.holds_more_than_numbers) {
-                tail.left.push(tail.end);
-            } else {
-                tail.read.push((tail.end as u32, number, id));
-            }
-            tail.end = parser.position;
-        }
-        tail
+        let start = WORTHWHILE + low + memchr::memmem::find(&middle[low..], b"\n!0 = ")? + 1;
+        let number = |line: usize| {
+            let digits = text[start + line + 2..].split(|byte| !byte.is_ascii_digit()).next()?;
+            str::from_utf8(digits).ok()?.parse::<usize>().ok()
+        };
+        let last = memchr::memmem::rfind_iter(&text[start..], b"\n!").find_map(number)?;
+        (last < (text.len() - start) / "!0 = !{}\n".len()).then(|| Extent { start, count: last + 1 })
     }
 }
 
-/// The id of each node, string and number of the tail in the module proper.
-type Copies = Arena<MdId, Option<MdId>>;
+pub(super) struct Tail<'a> {
+    parser: Parser<'a>,
+    /// The offset and number of each node that was left.
+    left: Vec<(usize, u32)>,
+    end: usize,
+}
+
+impl<'a> Tail<'a> {
+    /// None if it cannot read a node. Stops early once `is_abandoned` is set.
+    pub fn read(
+        text: &'a [u8],
+        dialect: Dialect,
+        wanted: Option<Site>,
+        extent: Extent,
+        is_abandoned: &AtomicBool,
+    ) -> Option<Tail<'a>> {
+        let mut tail = Tail { parser: Parser::new(text, dialect), left: Vec::new(), end: extent.start };
+        let parser = &mut tail.parser;
+        parser.share_node_ids(extent);
+        parser.position = extent.start;
+        parser.wanted =
+            wanted.filter(|site| matches!(*site, Site::Metadata(id) if llconv_ir::Id::index(id) < extent.count));
+        while parser.peek() == b'!' && !is_abandoned.load(Ordering::Relaxed) {
+            let Ok(number) = parser.node_number() else { break };
+            parser.node_contents(number, tail.end).ok()?;
+            if std::mem::take(&mut parser.metadata.holds_more_than_numbers) {
+                tail.left.push((tail.end, number));
+            }
+            tail.end = parser.position;
+        }
+        Some(tail)
+    }
+}
 
 impl<'a> Parser<'a> {
+    /// To be called before any metadata is read.
+    pub fn share_node_ids(&mut self, extent: Extent) {
+        self.module.metadata.reserve_shared(extent.count);
+        (self.metadata.shared, self.metadata.nodes) = (extent.count, Symbols::with_numbers_below(extent.count));
+    }
+
     /// Takes over what `tail` has read, which starts at the position, and moves past it.
-    pub fn join_tail(&mut self, tail: Tail<'a>) -> Parse<()> {
-        let (source, start) = (&tail.parser, self.position);
+    /// Does nothing if the two disagree on any node.
+    pub fn join_tail(&mut self, Tail { parser: mut source, left, end }: Tail<'a>) -> Parse<()> {
+        let (start, shared) = (self.position, self.metadata.shared);
+        left.iter().for_each(|&(at, number)| source.metadata.nodes.disclaim(&Label::Number(number), at));
+        if !self.metadata.nodes.merge_numbers(&source.metadata.nodes, shared) {
+            return Ok(());
+        }
         self.require(Releases { first: source.evidence.oldest, last: source.evidence.newest }, start)?;
         self.alike.intersect(&source.alike);
-        let mut copies = Copies::filled(source.module.metadata.count(), None);
-        for (number, id, used_at) in source.metadata.nodes.numbers() {
-            copies[id] = Some(self.numbered_node(number, used_at.unwrap_or(start)));
-        }
-        let mut moved = Vec::with_capacity(source.module.metadata.count());
-        for &(at, number, id) in &tail.read {
-            let Earlier::Used(_) = self.metadata.nodes.claim(&Label::Number(number)) else {
-                return self.redefinition(at as usize);
-            };
-            self.number_parts(source, &mut copies, &mut moved, id, at as usize);
-        }
-        self.module.metadata.absorb(tail.parser.module.metadata, &copies, &moved);
-        for &at in &tail.left {
+        self.found = self.found.or(source.found);
+        let copy = |value| (value, copy_number(&source.module, &mut self.module, value));
+        let copies: IdMap<Value, Value> = source.module.metadata.values().map(copy).collect();
+        source.module.metadata.map_values(|value| copies[&value]);
+        self.module.metadata.absorb(source.module.metadata, shared);
+        for (at, _) in left {
             self.position = at;
-            self.node_definition()?;
+            self.metadata_definition()?;
         }
-        self.position = tail.end;
+        self.position = end;
         Ok(())
     }
+}
 
-    /// Gives ids to what a node holds, and lists it as `moved` with the nodes and strings among that.
-    /// Recurses only into nodes that were written in place, whose nesting is limited.
-    fn number_parts(&mut self, source: &Parser<'a>, copies: &mut Copies, moved: &mut Vec<MdId>, id: MdId, at: usize) {
-        moved.push(id);
-        let (Some(node), Some(copy)) = (source.module.metadata.node(id), copies[id]) else { return };
-        for &part in node.references.iter().flatten() {
-            if copies[part].is_none() {
-                copies[part] = self.copy_number(source, part);
-            }
-            if copies[part].is_none() {
-                copies[part] = Some(self.module.metadata.reserve());
-                self.number_parts(source, copies, moved, part, at);
-            }
+/// What is no number is only in nodes that are read again, so any constant can stand for it.
+fn copy_number(from: &Module, to: &mut Module, value: Value) -> Value {
+    match from.constants.get(value).filter(|it| it.operands.is_empty() && from.types.number_bits(it.ty).is_some()) {
+        Some(number) => {
+            let ty = to.types.intern(from.types[number.ty].clone());
+            to.constants.leaf(ty, number.kind.clone())
         }
-        self.note_definition(Site::Metadata(copy), at);
-    }
-
-    /// None for a node or string.
-    fn copy_number(&mut self, source: &Parser<'a>, id: MdId) -> Option<MdId> {
-        let (from, to) = (&source.module, &mut self.module);
-        let constant = from.constants.get(from.metadata.value(id)?)?;
-        let ty = to.types.intern(from.types[constant.ty].clone());
-        Some(to.metadata.wrap(to.constants.leaf(ty, constant.kind.clone())))
+        None => to.zero(TypeId::I32),
     }
 }

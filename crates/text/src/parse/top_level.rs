@@ -7,7 +7,7 @@ use llconv_ir::{AsmFragment, Comdat, ComdatId, DataLayout, Feature, Release, Rel
 use super::error::{Parse, beyond_limit};
 use super::parser::Parser;
 use super::symbols::{Earlier, Label};
-use super::tail::Tail;
+use super::tail::{Extent, Tail};
 use crate::dialect::{Accepted, Syntax};
 
 /// The first release that understands a specification in a data layout.
@@ -29,12 +29,14 @@ impl<'a> Parser<'a> {
     pub fn module(&mut self) -> Parse<()> {
         if self.has(Feature::StructuralTypes) {
             self.structural_definitions()?;
-        } else if let Some(start) = Tail::start(self.text) {
-            let (text, dialect, has_failed) = (self.text, self.dialect, AtomicBool::new(false));
+        } else if let Some(extent @ Extent { start, .. }) = Extent::of(self.text) {
+            self.share_node_ids(extent);
+            let (text, dialect, wanted, has_failed) = (self.text, self.dialect, self.wanted, AtomicBool::new(false));
             let read_head = || self.entities(start).inspect_err(|_| has_failed.store(true, Ordering::Relaxed));
-            let (head, tail) = parallel::join(text.len(), read_head, || Tail::read(text, dialect, start, &has_failed));
+            let (head, tail) =
+                parallel::join(text.len(), read_head, || Tail::read(text, dialect, wanted, extent, &has_failed));
             head?;
-            if self.position == start {
+            if let Some(tail) = tail.filter(|_| self.position == start) {
                 self.join_tail(tail)?;
             }
         }

@@ -63,7 +63,11 @@ impl Piece for Flags {
         if !self.is_empty() {
             let rest = if self.contains(Flags::FAST) { self - Flags::FAST } else { self };
             put!(writer, (rest != self).then_some(" fast"));
-            Flags::KEYWORDS.iter().filter(|row| rest.contains(row.0)).for_each(|row| put!(writer, " ", row.1));
+            match rest {
+                Flags::INBOUNDS => put!(writer, " inbounds"),
+                _ if rest == Flags::INBOUNDS | Flags::NUW => put!(writer, " inbounds nuw"),
+                _ => Flags::KEYWORDS.iter().filter(|row| rest.contains(row.0)).for_each(|row| put!(writer, " ", row.1)),
+            }
         }
     }
 }
@@ -105,6 +109,9 @@ impl Writer<'_> {
     fn constant(&mut self, id: ConstId) {
         let (module, constant) = (self.module, &self.module.constants[id]);
         let (ty, operands) = (constant.ty, &constant.operands[..]);
+        if let (&ConstantKind::Bits(word), &Type::Int(bits @ 2..)) = (&constant.kind, &module.types[ty]) {
+            return put!(self, Signed { bits, words: &[word] });
+        }
         if !operands.is_empty() && self.context.unfolded_sizes[id] as usize > limits::UNFOLDED {
             return self.context.refuse(Unprintable::TooManyParts);
         }

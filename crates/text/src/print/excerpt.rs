@@ -6,7 +6,7 @@ use llconv_ir::{Arena, Attribute, GlobalId, InstId, MdId, Module, TypeId, Value}
 
 use super::constants::Typed;
 use super::function::{LocalNumbers, Locals};
-use super::numbering::{UNNUMBERED, Walk};
+use super::numbering::UNNUMBERED;
 use super::writer::{Context, Tables, Writer};
 
 /// A part of a module.
@@ -33,8 +33,7 @@ pub struct Excerpts {
 
 impl Excerpts {
     pub fn new(module: &Module) -> Excerpts {
-        let tables = Tables::new(module);
-        let mut walk = Walk::start(module, &tables.globals, &tables.numbers);
+        let (tables, mut walk) = Tables::new(module);
         tables.globals.iter().for_each(|&id| walk.global(id));
         Excerpts { tables, locals: Arena::filled(module.globals.count(), OnceLock::new()) }
     }

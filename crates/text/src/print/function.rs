@@ -83,26 +83,28 @@ pub(super) fn taken_blocks(module: &Module) -> TakenBlocks {
     taken
 }
 
-/// Each edge as target and source, sorted by target and then as the target's use list has them.
-fn edges(body: &Body) -> Vec<(BlockId, BlockId)> {
+/// The source of each edge, sorted by target and then as the target's use list has them, and where each target's start.
+fn edges(body: &Body) -> (Vec<BlockId>, Vec<usize>) {
     let from = |&source: &BlockId| body.successors(source).map(move |target| (target, source));
-    let mut edges: Vec<_> = body.layout.iter().rev().flat_map(from).collect();
-    edges.sort_by_key(|edge| edge.0);
+    let unsorted: Vec<_> = body.layout.iter().rev().flat_map(from).collect();
+    let mut starts = vec![0; body.blocks.len() + 2];
+    unsorted.iter().for_each(|edge| starts[edge.0.index() + 2] += 1);
+    (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+    let mut sources = vec![BlockId::default(); unsorted.len()];
+    for (target, source) in unsorted {
+        sources[starts[target.index() + 1]] = source;
+        starts[target.index() + 1] += 1;
+    }
     for (target, positions) in &body.use_orders {
-        let range = incoming(&edges, *target);
+        let own = &mut sources[starts[target.index()]..starts[target.index() + 1]];
         // The block's address, if it is taken, is the oldest use.
-        if matches!(positions.len().checked_sub(range.len()), Some(0 | 1)) {
-            let mut placed: Vec<_> = positions.iter().zip(edges[range.clone()].to_vec()).collect();
+        if matches!(positions.len().checked_sub(own.len()), Some(0 | 1)) {
+            let mut placed: Vec<_> = positions.iter().zip(own.to_vec()).collect();
             placed.sort_by_key(|&(position, _)| position);
-            edges[range].iter_mut().zip(placed).for_each(|(edge, (_, moved))| *edge = moved);
+            own.iter_mut().zip(placed).for_each(|(source, (_, moved))| *source = moved);
         }
     }
-    edges
-}
-
-fn incoming(edges: &[(BlockId, BlockId)], target: BlockId) -> std::ops::Range<usize> {
-    let start = edges.partition_point(|edge| edge.0 < target);
-    start..start + edges[start..].iter().take_while(|edge| edge.0 == target).count()
+    (sources, starts)
 }
 
 impl<'a> Writer<'a> {
@@ -132,17 +134,17 @@ impl<'a> Writer<'a> {
     }
 
     pub fn body(&mut self, body: &'a Body) {
-        let edges = edges(body);
+        let (sources, starts) = edges(body);
         let uses = self.has(Syntax::UseComments).then(|| local_use_counts(self.module, body));
         let in_phis = if self.has(Syntax::PhisUseBlocks) { blocks_in_operands(body) } else { HashSet::new() };
         put!(self, " {");
         for (position, &block) in body.layout.iter().enumerate() {
-            let edges = &edges[incoming(&edges, block)];
+            let edges = &sources[starts[block.index()]..starts[block.index() + 1]];
             self.label(body, block, position == 0, !edges.is_empty() || in_phis.contains(&block));
             if position > 0 {
                 self.start_comment();
                 put!(self, if edges.is_empty() { "No predecessors!" } else { "preds = " });
-                self.list(edges.iter().map(|edge| Value::from(edge.1)));
+                self.list(edges.iter().map(|&source| Value::from(source)));
             }
             put!(self, "\n");
             for &id in &body.blocks[block].insts {

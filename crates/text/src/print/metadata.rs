@@ -132,10 +132,16 @@ impl Writer<'_> {
     }
 
     /// `start` comes before each, and ends in `!`.
-    #[inline]
+    #[inline(always)]
     pub fn attachments(&mut self, start: &str, attachments: &[Attachment]) {
         for attachment in attachments {
-            put!(self, start, MetadataName(self.module.metadata.kind_name(attachment.kind)), " ", attachment.node);
+            let context = self.context;
+            let spelling = context.kind_spellings[attachment.kind].get_or_init(|| {
+                let mut writer = Writer::new(context, Vec::new());
+                put!(&mut writer, MetadataName(context.module.metadata.kind_name(attachment.kind)), " ");
+                Padded::new(writer.out)
+            });
+            put!(self, start, spelling, attachment.node);
         }
     }
 

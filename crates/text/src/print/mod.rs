@@ -40,9 +40,8 @@ const TASK_LINES: usize = 500;
 /// unfold beyond [`llconv_ir::limits::UNFOLDED`], the text would outgrow the module's allowance,
 /// or a debug field holds the wrong kind of metadata.
 pub fn print(module: &Module, module_id: &[u8], out: &mut dyn Write) -> io::Result<()> {
-    let tables = Tables::new(module);
+    let (tables, mut walk) = Tables::new(module);
     let context = Context::new(module, module_id, &tables);
-    let mut walk = Walk::start(module, &tables.globals, &tables.numbers);
     print_parts(&context, &global_parts(&context), out, &mut |id| walk.global(id))?;
     print_parts(&context, &closing_parts(&walk), out, &mut |_| {})
 }
@@ -61,6 +60,8 @@ fn print_parts(
     });
     let format = |task: &[Part<'_>], buffer: &mut Vec<u8>| {
         buffer.clear();
+        // Few functions are long, and each buffer would in time have room for the longest.
+        buffer.shrink_to(256 * TASK_LINES);
         let mut writer = Writer::new(context, mem::take(buffer));
         task.iter().for_each(|part| writer.part(part));
         context.count_printed(&writer.out);
@@ -136,6 +137,7 @@ impl Writer<'_> {
                 self.named_metadata();
             }
             Part::Nodes(first, nodes) => {
+                self.module.metadata.prefetch(nodes);
                 (first..).zip(nodes).for_each(|(number, &id)| self.node_definition(number, id))
             }
             Part::Summary => {

@@ -1,5 +1,6 @@
 //! Numbers unnamed globals, attribute groups and metadata nodes in the order in which LLVM meets them.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use llconv_ir::{
@@ -49,15 +50,22 @@ impl Numbers {
 
 pub(super) struct Walk<'a> {
     module: &'a Module,
-    numbers: &'a Numbers,
+    pub numbers: Arc<Numbers>,
     /// By their numbers.
     pub groups: Vec<AttributeSetId>,
     pub nodes: Vec<MdId>,
     pending: Vec<MdId>,
     /// The number of each location that is not distinct. Each body starts a table, to keep them small.
-    locations: Vec<IdTable<u32>>,
+    locations: Vec<LocationTable>,
     /// By inlining site or else scope, one more than the position of the table that has all locations in it.
     table_numbers: Arena<MdId, u32>,
+}
+
+struct LocationTable {
+    /// The first number that was given since it was started.
+    first: usize,
+    /// Other bodies hardly ever need it, so the next takes its room. It is then made again if need be.
+    numbers: Option<IdTable<u32>>,
 }
 
 /// What tells locations apart: scope and inlining site, and two numbers for all else.
@@ -65,8 +73,9 @@ type LocationKey = ([Option<MdId>; 2], [u64; 2]);
 
 impl<'a> Walk<'a> {
     /// Numbers all but what only functions' attachments and bodies use.
-    pub fn start(module: &'a Module, globals: &[GlobalId], numbers: &'a Numbers) -> Walk<'a> {
-        let (locations, table_numbers) = (vec![IdTable::default()], Arena::filled(module.metadata.count(), 0));
+    pub fn start(module: &'a Module, globals: &[GlobalId], numbers: Arc<Numbers>) -> Walk<'a> {
+        let (locations, table_numbers) =
+            (vec![LocationTable { first: 0, numbers: None }], Arena::filled(module.metadata.count(), 0));
         let (groups, nodes, pending) = Default::default();
         let mut walk = Walk { module, numbers, groups, nodes, pending, locations, table_numbers };
         for global in globals.iter().map(|&id| &module.globals[id]) {
@@ -89,17 +98,19 @@ impl<'a> Walk<'a> {
     }
 
     fn body(&mut self, body: &Body) {
-        let expected =
-            if body.insts.values().last().is_some_and(|inst| inst.location.is_some()) { body.insts.len() } else { 0 };
-        let mut table = IdTable::default();
-        table.reserve(expected);
-        self.locations.push(table);
-        for id in body.instructions() {
+        let mut numbers = self.locations.last_mut().and_then(|last| last.numbers.take()).unwrap_or_default();
+        let has_locations = body.insts.values().last().is_some_and(|inst| inst.location.is_some());
+        numbers.reset(if has_locations { body.insts.len() } else { 0 });
+        self.locations.push(LocationTable { first: self.nodes.len(), numbers: Some(numbers) });
+        for &id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]) {
             let inst = &body[id];
-            let call = inst.op.call();
-            body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.node(node)));
-            if let Some(call) = call {
-                self.group(self.module.attributes[call.attributes].function);
+            // Only a module that is not valid has metadata elsewhere.
+            if inst.op.may_use_metadata() {
+                body.for_each_use(id, |operand| operand.as_metadata().into_iter().for_each(|node| self.node(node)));
+                inst.op
+                    .call()
+                    .into_iter()
+                    .for_each(|call| self.group(self.module.attributes[call.attributes].function));
             }
             if let Some(location) = inst.location {
                 self.node(location);
@@ -133,6 +144,9 @@ impl<'a> Walk<'a> {
 
     fn enter(&mut self, id: MdId) {
         let release = self.module.release;
+        if self.module.metadata.node_kind(id).is_none() {
+            return;
+        }
         let Some(node) = self.module.metadata.node(id) else { return };
         if node.kind == NodeKind::Expression && release.has(Syntax::InlineExpressions) {
             return;
@@ -148,11 +162,14 @@ impl<'a> Walk<'a> {
             let order = [File, Scope, Type, ContainingType, Unit, TemplateParams, Declaration, RetainedNodes];
             self.pending.extend(order.iter().rev().filter_map(|&field| node.reference(field)));
         } else {
-            for &reference in node.references.iter().rev() {
-                if let Some(id) = reference.filter(|&id| self.numbers.of_nodes[id].get() == UNNUMBERED) {
-                    self.pending.push(id);
-                }
+            // Most references are null or numbered. They are passed over without a branch.
+            let mut top = self.pending.len();
+            self.pending.resize(top + node.references.len(), id);
+            for reference in node.references.iter().rev() {
+                self.pending[top] = reference.unwrap_or(id);
+                top += usize::from(self.numbers.of_nodes[self.pending[top]].get() == UNNUMBERED);
             }
+            self.pending.truncate(top);
         }
     }
 
@@ -160,19 +177,27 @@ impl<'a> Walk<'a> {
     fn equal_location(&mut self, node: Node<'a>) -> Option<u32> {
         let (module, nodes) = (self.module, &self.nodes);
         let key = location_key(module, node)?;
+        let (table_numbers, table_count) = (&mut self.table_numbers, self.locations.len() as u32);
         let table = key.0[1].or(key.0[0]).map_or(1, |id| {
-            let number = &mut self.table_numbers[id];
-            *number = if *number == 0 { self.locations.len() as u32 } else { *number };
-            *number
-        });
-        let packed = |id: Option<MdId>| id.map_or(u32::MAX, |id| id.index() as u32);
+            table_numbers[id] = if table_numbers[id] == 0 { table_count } else { table_numbers[id] };
+            table_numbers[id]
+        }) as usize;
         let key_of = |number: u32| location_key(module, module.metadata.node(nodes[number as usize])?);
-        let (table, hashed) =
-            (&mut self.locations[table as usize - 1], (packed(key.0[0]), packed(key.0[1]), key.1[0], key.1[1]));
-        table
-            .find(hashed, |number| key_of(number) == Some(key))
-            .map_err(|vacancy| table.insert(vacancy, nodes.len() as u32))
-            .ok()
+        let note = |numbers: &mut IdTable<u32>, key: LocationKey, next: u32| {
+            let packed = |id: Option<MdId>| id.map_or(u32::MAX, |id| id.index() as u32);
+            let hashed = (packed(key.0[0]), packed(key.0[1]), key.1[0], key.1[1]);
+            let found = numbers.find(hashed, |number| key_of(number) == Some(key));
+            found.map_err(|vacancy| numbers.insert(vacancy, next)).ok()
+        };
+        let given = self.locations[table - 1].first..self.locations.get(table).map_or(nodes.len(), |next| next.first);
+        let numbers = self.locations[table - 1].numbers.get_or_insert_with(|| {
+            let mut numbers = IdTable::default();
+            for number in given.map(|number| number as u32) {
+                key_of(number).map(|key| note(&mut numbers, key, number));
+            }
+            numbers
+        });
+        note(numbers, key, nodes.len() as u32)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Finds a module's types in the order in which LLVM does, which is the order of their definitions.
 
 use llconv_ir::{
-    Arena, Attribute, AttributeListId, Body, ConstId, ConstantKind, Feature, Global, GlobalId, InstId, Md, MdId,
-    Module, Op, Payload, Type, TypeId, Value, ValueKind, parallel,
+    Arena, Attribute, AttributeListId, Body, ConstId, Constant, ConstantKind, Feature, Global, GlobalId, Inst, InstId,
+    Md, MdId, Module, Op, Payload, Type, TypeId, Value, ValueKind, ValueMap, parallel,
 };
 
 use crate::dialect::Syntax;
@@ -11,12 +11,13 @@ use crate::dialect::Syntax;
 /// `globals` are in the order in which they are printed.
 pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, globals: &[GlobalId]) -> Vec<TypeId> {
     let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(module);
-    let mut search = Search::new(module, searches_metadata);
+    let start = Search::new(module, searches_metadata);
+    let mut search = start.clone();
     roots.for_each(|ty| search.ty(ty));
     let mut globals: Vec<&Global> = globals.iter().map(|&id| &module.globals[id]).collect();
     // What a run has seen twice, a search of the whole module would have too.
     let first_met = |run: &mut [&Global]| {
-        let mut search = Search::new(module, searches_metadata);
+        let mut search = start.clone();
         run.iter().for_each(|global| search.global(global));
         search.roots
     };
@@ -34,13 +35,15 @@ fn metadata_holds_named_structs(module: &Module) -> bool {
     search.found.iter().any(|&ty| matches!(module.types[ty], Type::Named { .. }))
 }
 
+#[derive(Clone)]
 struct Search<'a> {
     module: &'a Module,
     found: Vec<TypeId>,
     /// Those of them that were not found within another.
     roots: Vec<TypeId>,
     seen_types: Arena<TypeId, bool>,
-    seen_constants: Arena<ConstId, bool>,
+    /// Globals count as seen.
+    seen_values: ValueMap<bool>,
     seen_lists: Arena<AttributeListId, bool>,
     /// Empty if metadata is not searched.
     seen_nodes: Arena<MdId, bool>,
@@ -52,12 +55,16 @@ fn first_sight(seen: &mut bool) -> bool {
 
 impl Search<'_> {
     fn new(module: &Module, searches_metadata: bool) -> Search<'_> {
+        // A number or a pointer with no pointee leads to no type that has a definition.
+        let is_plain =
+            |ty| matches!(module.types[ty], Type::Int(_) | Type::Float(_) | Type::Pointer { pointee: None, .. });
+        let is_leaf = |constant: &Constant| constant.operands.is_empty() && is_plain(constant.ty);
         Search {
             module,
             found: Vec::new(),
             roots: Vec::new(),
             seen_types: Arena::filled(module.types.count(), false),
-            seen_constants: Arena::filled(module.constants.count(), false),
+            seen_values: ValueMap::new(module, |value| module.constants.get(value).is_none_or(is_leaf)),
             seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
             seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
         }
@@ -70,7 +77,18 @@ impl Search<'_> {
         }
         global.operands().for_each(|operand| self.value(operand));
         if let Some(body) = global.body() {
-            body.instructions().for_each(|id| self.instruction(body, id));
+            let has_seen_operands = self.seen_nodes.is_empty()
+                && body.all_operands().iter().fold(true, |all, &operand| all & self.seen_values.get_or(operand, true));
+            for &id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]) {
+                let Inst { op, ty, .. } = body[id];
+                let has_seen_types = self.seen_types[ty] & self.seen_types[op.explicit_type().unwrap_or(ty)];
+                if !(has_seen_operands
+                    && has_seen_types
+                    && op.call().is_none_or(|call| self.seen_lists[call.attributes]))
+                {
+                    self.instruction(body, id);
+                }
+            }
         }
     }
 
@@ -110,7 +128,7 @@ impl Search<'_> {
     #[inline]
     fn value(&mut self, value: Value) {
         match value.kind() {
-            ValueKind::Const(id) if first_sight(&mut self.seen_constants[id]) => self.constant(id),
+            ValueKind::Const(id) if first_sight(&mut self.seen_values[value]) => self.constant(id),
             ValueKind::Metadata(id) => self.node(id),
             _ => {}
         }

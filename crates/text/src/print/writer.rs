@@ -2,19 +2,19 @@
 
 use std::io;
 use std::ops::Deref;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use llconv_ir::limits::{Allowance, Tally};
 use llconv_ir::{
-    Arena, AttributeSetId, ConstId, DataLayout, GlobalId, Module, Release, Releases, TypeId, limits, parallel,
+    Arena, AttributeSetId, ConstId, DataLayout, GlobalId, KindId, Module, Release, Releases, TypeId, limits, parallel,
 };
 
 use super::comments::global_use_counts;
 use super::constants::unfolded_sizes;
 use super::function::{Locals, TakenBlocks, taken_blocks};
 use super::metadata::FieldPlans;
-use super::numbering::Numbers;
+use super::numbering::{Numbers, Walk};
 use super::type_names::TypeNames;
 use crate::dialect::Syntax;
 
@@ -36,13 +36,14 @@ pub(super) enum Unprintable {
 pub(super) struct Tables {
     /// In the order in which they are printed.
     pub globals: Vec<GlobalId>,
-    pub numbers: Numbers,
+    pub numbers: Arc<Numbers>,
     pub types: TypeNames,
     pub fields: FieldPlans,
     pub taken_blocks: TakenBlocks,
     pub global_uses: Arena<GlobalId, u32>,
     pub unfolded_sizes: Arena<ConstId, u32>,
     pub attribute_spellings: Arena<AttributeSetId, OnceLock<Vec<u8>>>,
+    pub kind_spellings: Arena<KindId, OnceLock<Padded>>,
     pub program_space: u32,
 }
 
@@ -58,14 +59,15 @@ pub(super) struct Context<'a> {
 }
 
 impl Tables {
-    pub fn new(module: &Module) -> Tables {
+    /// Also starts the walk that numbers groups and nodes.
+    pub fn new(module: &Module) -> (Tables, Walk<'_>) {
         let mut globals = module.globals.order().to_vec();
         globals.sort_by_key(|&id| super::section(&module.globals[id]));
-        let (numbers, types) =
-            parallel::join(module.size(), || Numbers::new(module, &globals), || TypeNames::new(module, &globals));
-        Tables {
+        let start_walk = || Walk::start(module, &globals, Arc::new(Numbers::new(module, &globals)));
+        let (walk, types) = parallel::join(module.size(), start_walk, || TypeNames::new(module, &globals));
+        let tables = Tables {
             globals,
-            numbers,
+            numbers: walk.numbers.clone(),
             types,
             fields: FieldPlans::new(module.release),
             taken_blocks: taken_blocks(module),
@@ -73,7 +75,9 @@ impl Tables {
             unfolded_sizes: unfolded_sizes(module),
             attribute_spellings: Arena::filled(module.attributes.set_ids().len(), OnceLock::new()),
             program_space: DataLayout::parse(&module.data_layout, module.release).program_space,
-        }
+            kind_spellings: Arena::filled(module.metadata.kind_count(), OnceLock::new()),
+        };
+        (tables, walk)
     }
 }
 
@@ -253,17 +257,24 @@ impl Piece for u32 {
 impl Piece for u64 {
     #[inline]
     fn put(self, writer: &mut Writer<'_>) {
-        if self >= 100_000_000 {
+        /// Three digits in the low bytes.
+        static TRIPLES: [u32; 1000] = {
+            let (mut triples, mut number) = ([0; 1000], 0);
+            while number < 1000 {
+                triples[number as usize] =
+                    0x30_30_30 + number / 100 + ((number / 10 % 10) << 8) + ((number % 10) << 16);
+                number += 1;
+            }
+            triples
+        };
+        if self >= 1_000_000 {
             return itoa::Buffer::new().format(self).put(writer);
         }
-        let fours = (self / 10_000) | (self % 10_000) << 32;
-        let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
-        let pairs = hundreds | (fours - 100 * hundreds) << 16;
-        let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
-        let digits = tens | (pairs - 10 * tens) << 8;
-        let zeros = (digits.trailing_zeros() / 8).min(7);
-        let end = writer.out.len() + 8 - zeros as usize;
-        writer.out.extend_from_slice(&(digits >> (8 * zeros) | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
+        let number = self as u32;
+        let zeros: usize = [10, 100, 1000, 10_000, 100_000].map(|least| usize::from(number < least)).iter().sum();
+        let [high, low] = [number / 1000, number % 1000].map(|part| u64::from(TRIPLES[part as usize]));
+        let end = writer.out.len() + 6 - zeros;
+        writer.out.extend_from_slice(&((high | low << 24) >> (8 * zeros)).to_le_bytes());
         writer.out.truncate(end);
     }
 }

@@ -60,11 +60,29 @@ fn definitions_can_be_found_again() {
 }
 
 #[test]
+fn nodes_are_the_same_whichever_thread_reads_them() {
+    let padding = format!(";{}\n", "-".repeat(300_000));
+    let head = "@g = global i8 0, !note !{!\"head\", i8 1, !3}\n!n = !{!1, !2, !4}\n!2 = distinct !{!3, !\"early\"}\n";
+    let located = "!DILocation(line: 1, scope: distinct !DISubprogram(name: \"f\"), inlinedAt: !4)";
+    let nodes = format!(
+        "!0 = !{{}}\n!1 = !{{!0, !2, ptr @g, !{{i8 1}}}}\n!3 = !{{i8 1, !\"tail\"}}\n!4 = distinct {located}\n"
+    );
+    // In the last two, the last number is not the highest.
+    for last in ["", "!700 = !{}\n", "!m = !{!3}\n", "!900 = !{}\n!5 = !{}\n", "!m = !{!900}\n!900 = !{!1}\n!5 = !{}\n"]
+    {
+        let [alone, together] = ["", &padding].map(|padding| format!("{head}{padding}{nodes}{last}{padding}"));
+        assert_eq!(crate::reprinted(together, Some(V22)), crate::reprinted(alone, Some(V22)), "{last}");
+    }
+}
+
+#[test]
 fn errors_and_definitions_are_found_among_nodes_that_another_thread_reads() {
     let padding = format!(";{}\n", "-".repeat(300_000));
     let text = |nodes: &str| format!("!n = !{{!1}}\n!9 = !{{}}\n{padding}!0 = !{{}}\n{nodes}\n{padding}");
     assert_eq!(error(&text("!1 = !{!2}"), None), "5:8: `!2` is used but never defined");
     assert_eq!(error(&text("!1 = !{}\n!9 = !{}"), None), "6:1: `!9` is defined twice");
+    assert_eq!(error(&text("!1 = !{}\n!1 = !{}"), None), "6:1: `!1` is defined twice");
+    assert_eq!(error(&text("!1 = !{!2}\n!3 = !{}"), None), "5:8: `!2` is used but never defined");
     assert_eq!(error(&text("!1 = !{i8* @g}"), None), "5:12: `@g` is used but never defined");
     assert_eq!(error(&text("!1 = !{i8 oops}"), None), "5:11: expected a constant of type `i8`, found `oops`");
 

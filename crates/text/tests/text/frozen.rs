@@ -57,6 +57,18 @@ fn how_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
+fn equal_locations_are_one_node_even_in_different_functions() {
+    let function = |name: &str, lines: [u32; 2]| {
+        let [first, second] = lines.map(|line| format!("!dbg !DILocation(line: {line}, scope: !0)"));
+        format!("define void @{name}() {{\n  fence acquire, {first}\n  ret void, {second}\n}}\n")
+    };
+    let functions = [function("f", [1, 2]), function("g", [2, 3]), function("h", [3, 1])].concat();
+    let printed = reprinted(functions + "!0 = distinct !DISubprogram(name: \"f\")", Some(V22));
+    let nodes: Vec<&str> = printed.lines().filter_map(|line| Some(line.split_once("!dbg ")?.1)).collect();
+    assert_eq!(nodes, ["!0", "!2", "!2", "!3", "!3", "!0"]);
+}
+
+#[test]
 fn a_module_large_enough_for_threads_keeps_its_order() {
     let count = 12_000u64;
     let mut text = "; ModuleID = '<stdin>'\nsource_filename = \"<stdin>\"\n\n@g = global i8 0\n".to_owned();
