@@ -1,15 +1,17 @@
 //! One function block: its own numbering, and what surrounds its instructions.
 
+use std::hint::select_unpredictable;
+
 use hashbrown::HashMap;
 use llconv_bitstream::Writer;
 use llconv_ir::{
-    Arena, Attachment, BlockId, Body, ConstId, DebugRecord, Feature, GlobalId, GroupId, InstId, KindId, MdId, Op,
-    Release, TypeId, Value, ValueKind,
+    Attachment, Body, ConstId, DebugRecord, Feature, GlobalId, GroupId, InstId, KindId, MdId, Op, Release, TypeId,
+    Value, ValueKind, ValueMap,
 };
 
 use super::abbreviations::{FUNCTION_WIDTH, INNER_WIDTH, MODULE_WIDTH, write_instruction};
 use super::metadata_order::Owner;
-use super::numbering::{UNNUMBERED, place_blocks};
+use super::numbering::UNNUMBERED;
 use super::old_forms::{LocationParts, location_parts};
 use super::{Context, constants, metadata, widen};
 use crate::codes::{self, block, function as code, symbol};
@@ -25,14 +27,12 @@ pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]
         release: context.instructions,
         body,
         out: Writer::detached(MODULE_WIDTH),
-        constant_numbers: context.numbering.constant_numbers.clone(),
+        numbers: ValueMap::new(module, |value| context.numbering.value(value) as u32),
         constants: Vec::new(),
         wrapped: Vec::new(),
-        wrapped_positions: HashMap::new(),
+        wrapped_positions: ValueMap::new(module, |_| UNNUMBERED),
+        list_positions: HashMap::new(),
         first_wrapped: 0,
-        inst_positions: Arena::default(),
-        first_inst: 0,
-        blocks: Arena::default(),
         records: Vec::new(),
         attached: Vec::new(),
         next_number: 0,
@@ -46,13 +46,16 @@ pub(super) fn write(context: &Context<'_>, bodies: &[(usize, (GlobalId, &Body))]
         let owned = order.owned_by(Owner::function(index));
         (writer.body, writer.first_wrapped) = (body, first_metadata + owned.len() as u64);
         writer.out.enter(block::FUNCTION, FUNCTION_WIDTH, &context.inherited.function);
+        writer.number_values(context.numbering.operand_constants(index));
         writer.block(owned, &module.globals[function].attachments)?;
         first_metadata += accumulates * writer.wrapped.len() as u64;
         if context.body_bytes.add(writer.out.exit()) > module.allowance.total() {
             return Err(overgrown());
         }
     }
-    Ok(writer.out.finish())
+    let mut blocks = writer.out.finish();
+    blocks.shrink_to_fit();
+    Ok(blocks)
 }
 
 /// Its tables are used again from body to body.
@@ -61,17 +64,15 @@ pub(super) struct BodyWriter<'w> {
     pub(super) release: Release,
     pub(super) body: &'w Body,
     out: Writer,
-    /// Those of the module, and for a while those of one function.
-    constant_numbers: Arena<ConstId, u32>,
+    /// The module's values, and for a while those of one function. A block has its position.
+    numbers: ValueMap<u32>,
+    /// The function's own.
     constants: Vec<ConstId>,
     /// The values and lists that the function wraps as metadata, each list after its elements.
     wrapped: Vec<Value>,
-    wrapped_positions: HashMap<Value, u32>,
+    wrapped_positions: ValueMap<u32>,
+    list_positions: HashMap<Value, u32>,
     first_wrapped: u64,
-    /// Among the instructions that have a result.
-    inst_positions: Arena<InstId, u32>,
-    first_inst: u32,
-    blocks: Arena<BlockId, u32>,
     /// Debug records wait here, because they are written after the instruction that they precede.
     records: Vec<InstId>,
     /// The instructions that may have attachments, with their positions.
@@ -84,7 +85,6 @@ pub(super) struct BodyWriter<'w> {
 
 impl BodyWriter<'_> {
     fn block(&mut self, owned: &[MdId], attachments: &[Attachment]) -> Result<()> {
-        self.number_values();
         self.out.record(code::BLOCK_COUNT, &[self.body.layout.len() as u64]);
         self.constants()?;
         self.metadata(owned)?;
@@ -94,39 +94,53 @@ impl BodyWriter<'_> {
         ensure(!self.dangles, "a use of an instruction or block that is not in its function")
     }
 
-    fn number_values(&mut self) {
+    fn number_values(&mut self, constants: &[ConstId]) {
         let (body, numbering) = (self.body, self.context.numbering);
-        self.constants.drain(..).for_each(|id| self.constant_numbers[id] = UNNUMBERED);
-        self.wrapped.drain(..).for_each(|value| _ = self.wrapped_positions.remove(&value));
-        self.inst_positions.refill(body.insts.len(), UNNUMBERED);
-        place_blocks(body, &mut self.blocks);
-        let mut position = 0;
-        for id in body.instructions() {
-            body.for_each_use(
-                id,
-                #[inline(always)]
-                |operand| self.use_constant(operand),
-            );
-            let inst = &body[id];
-            if let Op::Debug(_) = inst.op {
-                self.records.push(id);
-                continue;
+        self.constants.drain(..).for_each(|id| self.numbers[id.into()] = UNNUMBERED);
+        for value in self.wrapped.drain(..) {
+            if value.is_constant() {
+                self.wrapped_positions[value] = UNNUMBERED;
+            } else if !value.is_local() {
+                self.list_positions.remove(&value);
             }
-            if inst.ty != TypeId::VOID {
-                (self.inst_positions[id], position) = (position, position + 1);
-            }
-            (0..self.records.len()).for_each(|index| self.wrap_record_operands(self.records[index]));
-            self.records.clear();
-            if let Some(call) = inst.op.call() {
-                self.wrap_arguments(id, call.function_type);
+        }
+        self.numbers.enter(body, UNNUMBERED);
+        self.wrapped_positions.enter(body, UNNUMBERED);
+        constants.iter().for_each(|&id| self.use_constant(id.into()));
+        numbering.sort_constants(self.context.module, &mut self.constants);
+        let mut next = numbering.value_count() as u32;
+        for value in (0..body.params.len()).map(Value::param).chain(self.constants.iter().map(|&id| id.into())) {
+            (self.numbers[value], next) = (next, next + 1);
+        }
+        self.next_number = next.into();
+        for (&block, position) in body.layout.iter().zip(0..) {
+            self.numbers[block.into()] = position;
+            for &id in &body.blocks[block].insts {
+                let inst = &body[id];
+                let has_result = inst.ty != TypeId::VOID;
+                self.numbers[id.into()] = select_unpredictable(has_result, next, UNNUMBERED);
+                next += u32::from(has_result);
+                if matches!(inst.op, Op::Debug(_) | Op::Call(_) | Op::Invoke(_) | Op::CallBr(_))
+                    | !self.records.is_empty()
+                {
+                    self.wrap_operands(id);
+                }
             }
         }
         self.records.clear();
-        numbering.sort_constants(self.context.module, &mut self.constants);
-        let first_constant = (numbering.value_count() + body.params.len()) as u32;
-        self.constants.iter().zip(first_constant..).for_each(|(&id, number)| self.constant_numbers[id] = number);
-        self.first_inst = first_constant + self.constants.len() as u32;
-        self.next_number = self.first_inst.into();
+    }
+
+    #[inline]
+    fn wrap_operands(&mut self, id: InstId) {
+        let op = &self.body[id].op;
+        if let Op::Debug(_) = op {
+            return self.records.push(id);
+        }
+        (0..self.records.len()).for_each(|index| self.wrap_record_operands(self.records[index]));
+        self.records.clear();
+        if let Some(call) = op.call() {
+            self.wrap_arguments(id, call.function_type);
+        }
     }
 
     #[inline]
@@ -141,14 +155,14 @@ impl BodyWriter<'_> {
 
     #[inline(always)]
     fn use_constant(&mut self, value: Value) {
-        if let Some(id) = value.as_const().filter(|&id| self.constant_numbers[id] == UNNUMBERED) {
+        if let Some(id) = value.as_const().filter(|_| self.numbers[value] == UNNUMBERED) {
             self.new_constant(id);
         }
     }
 
     #[inline(never)]
     fn new_constant(&mut self, id: ConstId) {
-        self.constant_numbers[id] = 0;
+        self.numbers[id.into()] = 0;
         self.context.module.constants[id].operands.iter().for_each(|&operand| self.use_constant(operand));
         self.constants.push(id);
     }
@@ -157,16 +171,16 @@ impl BodyWriter<'_> {
     fn wrap_record_operands(&mut self, record: InstId) {
         let operands = self.body.operands(record);
         let is_defined = |value: Value| match value.kind() {
-            ValueKind::Inst(id) => self.inst_positions[id] != UNNUMBERED,
+            ValueKind::Inst(_) => self.numbers[value] != UNNUMBERED,
             other => matches!(other, ValueKind::Param(_) | ValueKind::Const(_) | ValueKind::Global(_)),
         };
-        if self.body[record].op != Op::Debug(DebugRecord::Value) || !is_defined(operands[0]) {
+        if !matches!(self.body[record].op, Op::Debug(DebugRecord::Value)) || !is_defined(operands[0]) {
             operands.iter().for_each(|&operand| self.wrap(operand));
         }
     }
 
     fn wrap(&mut self, value: Value) {
-        if value.as_metadata().is_some() || self.wrapped_positions.contains_key(&value) {
+        if value.as_metadata().is_some() || self.wrapped_position(value).is_some() {
             return;
         }
         if let ValueKind::List(group) = value.kind()
@@ -174,29 +188,38 @@ impl BodyWriter<'_> {
         {
             self.body.group_operands(group).iter().for_each(|&element| self.wrap(element));
         }
-        self.wrapped_positions.insert(value, self.wrapped.len() as u32);
+        match self.wrapped_positions.get(value) {
+            Some(_) => self.wrapped_positions[value] = self.wrapped.len() as u32,
+            None => _ = self.list_positions.insert(value, self.wrapped.len() as u32),
+        }
         self.wrapped.push(value);
+    }
+
+    #[inline]
+    fn wrapped_position(&self, value: Value) -> Option<u32> {
+        let position = self.wrapped_positions.get(value).or_else(|| self.list_positions.get(&value).copied());
+        position.filter(|&position| position != UNNUMBERED)
     }
 
     #[inline(always)]
     pub(super) fn number(&mut self, value: Value) -> u64 {
-        let number = match value.kind() {
-            ValueKind::Inst(id) => self.inst_positions[id].saturating_add(self.first_inst),
-            ValueKind::Const(id) => self.constant_numbers[id],
-            ValueKind::Block(id) => self.blocks[id],
-            ValueKind::Param(position) => self.context.numbering.value_count() as u32 + position,
-            ValueKind::Metadata(_) | ValueKind::List(_) => self.metadata_number(value) as u32,
-            ValueKind::Index(index) => index,
-            _ => self.context.numbering.value(value) as u32,
-        };
+        let number = self.numbers.get(value).unwrap_or_else(|| self.rare_number(value));
         self.dangles |= number == UNNUMBERED;
         number.into()
+    }
+
+    #[cold]
+    fn rare_number(&self, value: Value) -> u32 {
+        match value.kind() {
+            ValueKind::Metadata(_) | ValueKind::List(_) => self.metadata_number(value) as u32,
+            _ => value.as_index().unwrap_or(UNNUMBERED),
+        }
     }
 
     /// The number of metadata, or of a value wrapped as metadata.
     #[inline]
     pub(super) fn metadata_number(&self, value: Value) -> u64 {
-        let wrapped = || self.wrapped_positions.get(&value).map(|&position| self.first_wrapped + u64::from(position));
+        let wrapped = || self.wrapped_position(value).map(|position| self.first_wrapped + u64::from(position));
         value
             .as_metadata()
             .map(|id| self.context.numbering.metadata.number(id))
@@ -216,8 +239,7 @@ impl BodyWriter<'_> {
     }
 
     fn constants(&mut self) -> Result<()> {
-        let (numbering, numbers) = (self.context.numbering, &self.constant_numbers);
-        let number = |value: Value| value.as_const().map_or(numbering.value(value), |id| numbers[id].into());
+        let number = |value: Value| self.numbers.get(value).unwrap_or(UNNUMBERED).into();
         constants::write(&mut self.out, self.context, &self.constants, number)
     }
 
@@ -265,8 +287,8 @@ impl BodyWriter<'_> {
 
     fn instructions(&mut self) -> Result<()> {
         let (has_location_records, mut last_location) = (!self.release.has(Format::FirstCodes), None);
-        let mut position = 0;
-        for id in self.body.instructions() {
+        let (body, mut position) = (self.body, 0);
+        for &id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]) {
             let inst = &self.body[id];
             if let Op::Debug(_) = inst.op {
                 self.records.push(id);

@@ -1,6 +1,6 @@
 //! Decides which metadata goes in which block, and in what order.
 
-use llconv_ir::{Arena, GlobalId, Md, MdId, Module, Node, NodeKind, Value};
+use llconv_ir::{Arena, GlobalId, Id, Md, MdId, Module, NodeKind, Value};
 
 use crate::format::Format;
 use crate::node_layouts::{Cell, LAYOUTS};
@@ -21,14 +21,10 @@ impl Owner {
 
 /// Strings come first because one record holds them all, then what readers resolve most cheaply.
 const CLASSES: usize = 4;
-
-fn class(metadata: Md<'_>) -> u8 {
-    match metadata {
-        Md::String(_) => 0,
-        Md::Value(_) => 1,
-        Md::Node(node) => 3 - u8::from(node.distinct),
-    }
-}
+const STRING: u8 = 0;
+const VALUE: u8 = 1;
+const DISTINCT: u8 = 2;
+const UNIQUED: u8 = 3;
 
 #[derive(Default)]
 pub(super) struct MetadataOrder {
@@ -36,7 +32,14 @@ pub(super) struct MetadataOrder {
     ordered: Vec<MdId>,
     /// Where each owner's run starts, and last where they end.
     starts: Vec<u32>,
-    numbers: Arena<MdId, u32>,
+    /// Each number plus one, by [`position`].
+    numbers: Vec<u32>,
+}
+
+/// Null comes first. Whether a field is null is hard to predict, and this takes no branch on it.
+#[inline(always)]
+fn position(id: Option<MdId>) -> usize {
+    id.map_or(0, |id| id.index() + 1)
 }
 
 impl MetadataOrder {
@@ -57,13 +60,13 @@ impl MetadataOrder {
 
     #[inline]
     pub(super) fn number(&self, id: MdId) -> u64 {
-        self.numbers[id].into()
+        self.optional(Some(id)).saturating_sub(1)
     }
 
     /// The number plus one, or zero.
     #[inline]
     pub(super) fn optional(&self, id: Option<MdId>) -> u64 {
-        id.map_or(0, |id| self.number(id) + 1)
+        self.numbers[position(id)].into()
     }
 }
 
@@ -77,8 +80,8 @@ pub(super) struct MetadataWalk<'m> {
     /// The constants that it wraps.
     pub(super) values: Vec<Value>,
     function_count: usize,
-    /// Nodes being visited, each with the references that it has left.
-    stack: Vec<(MdId, Node<'m>, usize)>,
+    /// References still to follow, and below those of each node that node with its class.
+    stack: Vec<(MdId, Option<u8>)>,
     /// Distinct nodes wait, so that the uniqued nodes around them stay together.
     deferred: Vec<MdId>,
     moving: Vec<MdId>,
@@ -159,54 +162,59 @@ impl<'m> MetadataWalk<'m> {
 
     fn walk(&mut self, owner: Owner) {
         while let Some(root) = self.deferred.pop() {
-            self.enter(root, true);
-            while let Some((id, node, next)) = self.stack.last_mut() {
-                let Some(&reference) = node.references.get(*next) else {
-                    self.found.push((*id, class(Md::Node(*node))));
-                    self.stack.pop();
-                    continue;
-                };
-                let is_written = self.unwritten[node.kind as usize].unbounded_shr(*next as u32) & 1 == 0;
-                *next += 1;
-                if let Some(child) = reference.filter(|&child| is_written && self.claim(child, owner)) {
-                    self.enter(child, false);
+            self.enter(root, owner, true);
+            while let Some((id, class)) = self.stack.pop() {
+                match class {
+                    Some(class) => self.found.push((id, class)),
+                    None if self.claim(id, owner) => self.enter(id, owner, false),
+                    None => {}
                 }
             }
         }
     }
 
-    #[inline]
-    fn enter(&mut self, id: MdId, is_root: bool) {
-        match self.module.metadata.get(id) {
-            Md::Node(node) if node.distinct && !is_root => self.deferred.push(id),
-            Md::Node(node) => self.stack.push((id, node, 0)),
-            leaf => {
-                if let Md::Value(value) = leaf {
-                    self.values.push(value);
-                }
-                self.found.push((id, class(leaf)));
-            }
+    #[inline(always)]
+    fn enter(&mut self, id: MdId, owner: Owner, is_root: bool) {
+        if self.module.metadata.is_string(id) {
+            return self.found.push((id, STRING));
         }
+        let node = match self.module.metadata.get(id) {
+            Md::Node(node) if node.distinct && !is_root => return self.deferred.push(id),
+            Md::Node(node) => node,
+            Md::String(_) => return self.found.push((id, STRING)),
+            Md::Value(value) => {
+                self.values.push(value);
+                return self.found.push((id, VALUE));
+            }
+        };
+        // Most references are null or settled. They are passed over without a branch, and fetched side by side.
+        let (mut top, unwritten) = (self.stack.len() + 1, self.unwritten[node.kind as usize]);
+        self.stack.resize(top + node.references.len(), (id, Some(if node.distinct { DISTINCT } else { UNIQUED })));
+        for (position, reference) in node.references.iter().enumerate().rev() {
+            let child = reference.unwrap_or(id);
+            let is_open = (self.owners[child] != Owner::MODULE) & (self.owners[child] != owner);
+            self.stack[top] = (child, None);
+            top += usize::from(is_open & (unwritten.unbounded_shr(position as u32) & 1 == 0));
+        }
+        self.stack.truncate(top);
     }
 
     /// Sorts by owner and class, by counting.
     pub(super) fn sorted(&self) -> MetadataOrder {
-        let bucket = |&(id, class): &(MdId, u8)| self.owners[id].0 as usize * CLASSES + usize::from(class);
-        let owner_count = self.found.iter().map(bucket).max().unwrap_or(0) / CLASSES + 1;
-        let mut next = vec![0u32; owner_count * CLASSES + 1];
-        self.found.iter().for_each(|entry| next[bucket(entry) + 1] += 1);
+        let bucket = |&(id, class): &(MdId, u8)| self.owners[id].0 * CLASSES as u32 + u32::from(class);
+        let buckets: Vec<u32> = self.found.iter().map(bucket).collect();
+        let mut next = vec![0u32; (self.function_count + 1) * CLASSES + 1];
+        buckets.iter().for_each(|&bucket| next[bucket as usize + 1] += 1);
         (1..next.len()).for_each(|index| next[index] += next[index - 1]);
         let starts: Vec<u32> = next.iter().copied().step_by(CLASSES).collect();
         let mut ordered: Vec<MdId> = self.found.iter().map(|entry| entry.0).collect();
-        let mut numbers = Arena::filled(self.owners.len(), 0);
-        for entry @ &(id, _) in &self.found {
-            let position = &mut next[bucket(entry)];
-            ordered[*position as usize] = id;
-            numbers[id] = match self.owners[id] {
-                Owner::MODULE => *position,
-                Owner(owner) => starts[1] + *position - starts[owner as usize],
-            };
-            *position += 1;
+        let mut numbers = vec![0; self.owners.len() + 1];
+        for (&(id, _), bucket) in self.found.iter().zip(buckets) {
+            let (place, owner) = (&mut next[bucket as usize], bucket as usize / CLASSES);
+            ordered[*place as usize] = id;
+            *place += 1;
+            // A function's numbers follow the module's.
+            numbers[position(Some(id))] = starts[owner.min(1)] + *place - starts[owner];
         }
         MetadataOrder { ordered, starts, numbers }
     }

@@ -46,7 +46,7 @@ pub(super) struct Numbering {
     global_numbers: Arena<GlobalId, u32>,
     /// The constants of the module's own block.
     pub(super) constants: Vec<ConstId>,
-    pub(super) constant_numbers: Arena<ConstId, u32>,
+    constant_numbers: Arena<ConstId, u32>,
     pub(super) lists: Vec<ListKey>,
     list_numbers: Arena<AttributeListId, u32>,
     variable_list_numbers: HashMap<AttributeSetId, u32>,
@@ -57,6 +57,8 @@ pub(super) struct Numbering {
     pub(super) first_kind: u64,
     kind_numbers: Arena<KindId, u32>,
     pub(super) metadata: MetadataOrder,
+    /// The constants that each body's instructions name, in the order of their first uses, and where each body's end.
+    operand_constants: (Vec<ConstId>, Vec<usize>),
     /// The position of each block, in the functions that a `blockaddress` points into.
     pub(super) block_positions: HashMap<GlobalId, Arena<BlockId, u32>>,
 }
@@ -79,6 +81,7 @@ impl Numbering {
             first_kind: module.release.has(Format::FirstCodes).into(),
             kind_numbers: Arena::filled(module.metadata.kind_count(), UNNUMBERED),
             metadata: MetadataOrder::default(),
+            operand_constants: (Vec::new(), vec![0]),
             block_positions: HashMap::new(),
         };
         let visited = Arena::filled(module.constants.count(), false);
@@ -93,7 +96,12 @@ impl Numbering {
         let runs = parallel::runs_of(&bodies, RUN_SIZE, |(_, body)| body.size());
         let number = |uses: &Uses| {
             uses.first.iter().for_each(|&used| walk.number(used));
-            uses.metadata().for_each(|mentioned| metadata.function(mentioned));
+            for (mentioned, constants) in uses.by_function() {
+                metadata.function(mentioned);
+                let (all, ends) = &mut walk.numbering.operand_constants;
+                all.extend_from_slice(constants);
+                ends.push(all.len());
+            }
             Ok::<(), Infallible>(())
         };
         let Ok(()) = parallel::stream(size, runs, |run, uses: &mut Uses| uses.find(module, run), number);
@@ -125,6 +133,12 @@ impl Numbering {
             ValueKind::Const(id) => self.constant_numbers[id].into(),
             _ => UNNUMBERED.into(),
         }
+    }
+
+    /// By the function's position among those with bodies.
+    pub(super) fn operand_constants(&self, function: usize) -> &[ConstId] {
+        let (all, ends) = &self.operand_constants;
+        &all[ends[function]..ends[function + 1]]
     }
 
     pub(super) fn value_count(&self) -> usize {
@@ -161,7 +175,7 @@ impl Numbering {
 }
 
 /// Notes the position of each block in the layout.
-pub(super) fn place_blocks(body: &Body, positions: &mut Arena<BlockId, u32>) {
+fn place_blocks(body: &Body, positions: &mut Arena<BlockId, u32>) {
     positions.refill(body.blocks.len(), UNNUMBERED);
     body.layout.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
 }

@@ -2,7 +2,7 @@
 
 use llconv_ir::{
     Arena, AttributeListId, Body, ConstId, GlobalId, InstId, KindId, MdId, Module, NodeKind, Op, TypeId, Value,
-    ValueKind,
+    ValueKind, ValueMap,
 };
 
 use super::old_forms::location_parts;
@@ -23,14 +23,19 @@ pub(super) struct Uses {
     /// Without what has been listed before, for earlier runs too.
     pub(super) first: Vec<Use>,
     metadata: Vec<MdId>,
-    /// For each body, where its metadata ends.
-    ends: Vec<usize>,
+    /// Once for each body that uses them.
+    constants: Vec<ConstId>,
+    /// For each body, where its metadata and its constants end.
+    ends: Vec<[usize; 2]>,
+    /// For a constant, the count of bodies when it was last met. Otherwise [`LISTED`] if it needs no listing.
+    stamps: ValueMap<u32>,
+    body_count: u32,
     types: Arena<TypeId, bool>,
     lists: Arena<AttributeListId, bool>,
-    constants: Arena<ConstId, bool>,
-    globals: Arena<GlobalId, bool>,
     kinds: Arena<KindId, bool>,
 }
+
+const LISTED: u32 = u32::MAX;
 
 #[inline(always)]
 fn list_once(first: &mut Vec<Use>, is_listed: &mut bool, used: Use) {
@@ -41,9 +46,10 @@ fn list_once(first: &mut Vec<Use>, is_listed: &mut bool, used: Use) {
 }
 
 impl Uses {
-    /// The metadata that each function mentions, some of it more than once.
-    pub(super) fn metadata(&self) -> impl Iterator<Item = &[MdId]> {
-        [&0].into_iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.metadata[start..end])
+    /// The metadata that each function mentions, some of it more than once, and its constants.
+    pub(super) fn by_function(&self) -> impl Iterator<Item = (&[MdId], &[ConstId])> {
+        let bounds = [&[0; 2]].into_iter().chain(&self.ends).zip(&self.ends);
+        bounds.map(|(start, end)| (&self.metadata[start[0]..end[0]], &self.constants[start[1]..end[1]]))
     }
 
     /// Makes these the uses of a later run.
@@ -51,16 +57,21 @@ impl Uses {
         if self.types.is_empty() {
             self.types = Arena::filled(module.types.count(), false);
             self.lists = Arena::filled(module.attributes.list_ids().len(), false);
-            self.constants = Arena::filled(module.constants.count(), false);
-            self.globals = Arena::filled(module.globals.count(), false);
+            self.stamps = ValueMap::new(module, |_| 0);
             self.kinds = Arena::filled(module.metadata.kind_count(), false);
         }
         self.first.clear();
         self.metadata.clear();
+        self.constants.clear();
         self.ends.clear();
         for &(function, body) in bodies {
             self.metadata.extend(module.globals[function].attachments.iter().map(|attachment| attachment.node));
             let mut last_parts = [None; 2];
+            self.body_count += 1;
+            self.stamps.enter(body, LISTED);
+            if !self.types[TypeId::LABEL] {
+                body.blocks.ids().for_each(|block| self.stamps[block.into()] = 0);
+            }
             for &block in &body.layout {
                 for &id in &body.blocks[block].insts {
                     self.instruction(body, id);
@@ -69,7 +80,7 @@ impl Uses {
                     }
                 }
             }
-            self.ends.push(self.metadata.len());
+            self.ends.push([self.metadata.len(), self.constants.len()]);
         }
     }
 
@@ -77,15 +88,14 @@ impl Uses {
     fn instruction(&mut self, body: &Body, id: InstId) {
         let inst = &body[id];
         self.ty(inst.ty);
-        inst.op.explicit_type().into_iter().for_each(|ty| self.ty(ty));
+        self.ty(inst.op.explicit_type().unwrap_or(inst.ty));
+        let operands = body.operands(id);
         if let Some(call) = inst.op.call() {
             list_once(&mut self.first, &mut self.lists[call.attributes], Use::Attributes(call.attributes));
+            operands.iter().for_each(|&operand| self.operand(body, operand));
+        } else if !self.are_few_and_listed(operands) {
+            operands.iter().for_each(|&operand| self.operand(body, operand));
         }
-        body.for_each_use(
-            id,
-            #[inline(always)]
-            |operand| self.operand(operand),
-        );
         for attachment in body.attachments(id) {
             self.kind(attachment.kind);
             self.metadata.push(attachment.node);
@@ -93,16 +103,46 @@ impl Uses {
     }
 
     #[inline(always)]
-    fn operand(&mut self, operand: Value) {
-        if operand.as_inst().is_some() {
-            return;
+    fn is_listed(&self, value: Value) -> bool {
+        self.stamps.get(value).unwrap_or(0) >= self.body_count
+    }
+
+    /// It mostly holds, and takes no branch on their number.
+    #[inline(always)]
+    fn are_few_and_listed(&self, operands: &[Value]) -> bool {
+        let Some(last) = operands.len().checked_sub(1).filter(|&last| last < 4) else { return false };
+        (0..4).fold(true, |all, index| all & self.is_listed(operands[last.min(index)]))
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, body: &Body, operand: Value) {
+        if let Some(id) = operand.as_metadata() {
+            self.metadata.push(id);
+        } else if !self.is_listed(operand) {
+            self.unlisted(body, operand);
         }
+    }
+
+    #[inline(never)]
+    fn unlisted(&mut self, body: &Body, operand: Value) {
         match operand.kind() {
-            ValueKind::Const(id) => list_once(&mut self.first, &mut self.constants[id], Use::Value(operand)),
-            ValueKind::Global(id) => list_once(&mut self.first, &mut self.globals[id], Use::Value(operand)),
-            ValueKind::Metadata(id) => self.metadata.push(id),
+            ValueKind::Const(id) => {
+                if std::mem::replace(&mut self.stamps[operand], self.body_count) == 0 {
+                    self.first.push(Use::Value(operand));
+                }
+                self.constants.push(id);
+            }
+            ValueKind::Global(_) => {
+                self.stamps[operand] = LISTED;
+                self.first.push(Use::Value(operand));
+            }
             ValueKind::Block(_) => self.ty(TypeId::LABEL),
             ValueKind::Absent => self.ty(TypeId::VOID),
+            // Groups do not nest.
+            ValueKind::List(group) | ValueKind::Bundle(group) => {
+                let members = body.group_operands(group).iter().filter(|member| member.as_group().is_none());
+                members.for_each(|&member| self.operand(body, member));
+            }
             _ => {}
         }
     }
