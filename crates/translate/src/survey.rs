@@ -18,7 +18,7 @@ macro_rules! kinds {
         impl Ops {
             $(pub const $name: Ops = Ops(1 << Bit::$name as u32);)*
 
-            #[inline]
+            #[inline(always)]
             fn kind_of(op: &Op) -> Ops {
                 match op {
                     $($pattern => Ops::$name,)*
@@ -101,6 +101,21 @@ impl Ops {
             _ => false,
         };
         Ops::kind_of(op) | if is_odd { Ops::ODDLY_ALIGNED } else { Ops::default() }
+    }
+
+    /// All that an operation of this variant may be. That takes no branch.
+    #[inline(always)]
+    pub(crate) fn at_most(op: &Op) -> Ops {
+        const ACCESS: u64 = Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::ODDLY_ALIGNED.0;
+        match op {
+            Op::Call(_) => const { Ops(Ops::CALL.0 | Ops::BINDING_TAIL.0) },
+            Op::Cast(_) => Ops::ANY_CAST,
+            Op::Debug(_) => Ops::DEBUG,
+            Op::Load(_) => const { Ops(Ops::LOAD.0 | ACCESS) },
+            Op::Store(_) => const { Ops(Ops::STORE.0 | ACCESS) },
+            Op::Alloca { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => Ops::kind_of(op) | Ops::ODDLY_ALIGNED,
+            _ => Ops::kind_of(op),
+        }
     }
 
     #[inline]

@@ -1,19 +1,28 @@
 //! Which constants are in use, and what form each has.
 
-use crate::facts::verifiers::Accepts;
+use std::hint::select_unpredictable;
+
 use llconv_ir::{
-    Arena, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Module, Op, Release, Type, TypeId, Value,
+    Arena, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Id, Module, Op, Release, Type, TypeId, Value,
 };
+
+use crate::facts::verifiers::Accepts;
 
 /// Leftovers of earlier passes must not count as losses.
 pub(crate) fn used_constants(module: &mut Module) -> Arena<ConstId, bool> {
-    let mut used = Arena::filled(module.constants.count(), false);
-    let mut mark = |value: Value| value.as_const().into_iter().for_each(|id| used[id] = true);
+    // Whether an operand is a constant is hard to predict, so all others are marked in a last place.
+    let count = module.constants.count();
+    let mut marks = vec![false; count + 1];
+    let mut mark = |value: Value| {
+        marks[select_unpredictable(value.as_const().is_some(), value.as_const().unwrap_or_default().index(), count)] =
+            true
+    };
     module.metadata.values().for_each(&mut mark);
     for global in module.globals.all_mut() {
         global.operands().for_each(&mut mark);
         global.body().into_iter().for_each(|body| body.all_operands().iter().copied().for_each(&mut mark));
     }
+    let mut used: Arena<ConstId, bool> = marks.into_iter().take(count).collect();
     for id in used.ids().rev() {
         if used[id] {
             module.constants[id]

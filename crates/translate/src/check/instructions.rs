@@ -17,12 +17,33 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn instruction(&mut self, body: &Body, id: InstId) -> Checked {
+    /// Whether [`Checker::body`] would find nothing but in metadata. It is quicker, since it takes all operands at once,
+    /// but then a leftover among those may fail it.
+    pub(super) fn passes(&mut self, body: &Body) -> bool {
+        let has_groups = !body.groups.is_empty();
+        let mut operands = body.all_operands().iter();
+        operands.all(|&operand| self.values.get_or(operand, true) || self.value(operand).is_ok())
+            && body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]).all(|&id| {
+                let holds_group = || body.operands(id).iter().any(|operand| operand.as_group().is_some());
+                match has_groups && body[id].op.may_use_metadata() && holds_group() {
+                    true => self.instruction(body, id).is_ok(),
+                    false => self.without_operands(body, id).is_ok(),
+                }
+            })
+    }
+
+    #[inline(always)]
+    fn without_operands(&mut self, body: &Body, id: InstId) -> Checked {
         let inst = &body[id];
         self.operation(body, id)?;
         self.ty(inst.ty)?;
-        self.flags(inst.flags, &inst.op)?;
+        self.flags(inst.flags, &inst.op)
+    }
+
+    #[inline(never)]
+    fn instruction(&mut self, body: &Body, id: InstId) -> Checked {
+        let inst = &body[id];
+        self.without_operands(body, id)?;
         for &operand in body.operands(id).iter().filter(|operand| !operand.is_local()) {
             let group = match operand.kind() {
                 ValueKind::List(group) => {
@@ -67,7 +88,7 @@ impl Checker<'_> {
         self.allow(&BUNDLE, has_metadata, "metadata in an operand bundle", Accepts::MetadataInBundles)
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, body: &Body, id: InstId) -> Checked {
         let (op, ty) = (&body[id].op, body[id].ty);
         let releases: Releases = match *op {

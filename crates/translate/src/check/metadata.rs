@@ -1,6 +1,6 @@
 //! The last check, for metadata.
 
-use llconv_ir::{Feature, FieldSpec, Md, MdId, Presence, Slot};
+use llconv_ir::{Feature, FieldSpec, Md, MdId, NodeKind, Presence, Slot};
 
 use super::{Checked, Checker, LEFTOVER};
 
@@ -15,7 +15,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn all_metadata_passes(mut self) -> bool {
-        self.module.metadata.ids().all(|id| self.by_itself(id).is_ok())
+        let metadata = &self.module.metadata;
+        let has_distinct = !self.route.lacks(Feature::MetadataApartFromValues);
+        let is_whole = |kind: NodeKind| {
+            has_distinct && self.route.target.has(kind.releases()) && self.missing_fields[kind as usize].is_empty()
+        };
+        let passes: Vec<bool> = NodeKind::ALL.iter().map(|&kind| is_whole(kind)).collect();
+        // A kind is known without fetching the node.
+        let always_passes = |id| metadata.node_kind(id).map_or(metadata.is_string(id), |kind| passes[kind as usize]);
+        metadata.ids().all(|id| always_passes(id) || self.by_itself(id).is_ok())
     }
 
     /// Checks metadata, but not what it refers to.

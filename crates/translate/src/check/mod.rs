@@ -13,7 +13,7 @@ mod tests;
 mod values;
 
 use llconv_ir::{
-    Arena, AttributeListId, Body, ConstId, FieldSpec, GlobalId, MdId, Module, Releases, Slot, TypeId, parallel,
+    Arena, AttributeListId, Body, FieldSpec, GlobalId, MdId, Module, Releases, Slot, TypeId, ValueMap, parallel,
 };
 
 use crate::rule::{Refused, Rule};
@@ -52,8 +52,7 @@ struct Checker<'a> {
     /// The globals that no pass has removed.
     present: &'a Arena<GlobalId, bool>,
     types: Arena<TypeId, bool>,
-    constants: Arena<ConstId, bool>,
-    globals: Arena<GlobalId, bool>,
+    values: ValueMap<bool>,
     lists: Arena<AttributeListId, bool>,
     /// Empty if all metadata is known to pass.
     metadata: Arena<MdId, bool>,
@@ -73,8 +72,7 @@ fn run(cx: &mut Context<'_>) -> Checked {
         options: cx.options,
         stack_space: cx.layouts().data_layout.alloca_space,
         types: Arena::filled(module.types.count(), false),
-        constants: Arena::filled(module.constants.count(), false),
-        globals: Arena::filled(module.globals.count(), false),
+        values: ValueMap::new(module, |_| false),
         lists: Arena::filled(module.attributes.list_ids().len(), false),
         metadata: Arena::default(),
         pending_metadata: Vec::new(),
@@ -93,17 +91,25 @@ fn run(cx: &mut Context<'_>) -> Checked {
 impl Checker<'_> {
     /// Bodies come first, so that a refusal names the function that uses an intrinsic or a type.
     fn module(&self) -> Checked {
-        let module = self.module;
+        let (module, mut after_globals) = (self.module, self.clone());
+        let outside_bodies = after_globals.outside_bodies();
         let in_run = |run: &[(GlobalId, &Body)]| {
+            let mut hopeful = after_globals.clone();
+            if outside_bodies.is_ok() && self.metadata.is_empty() && run.iter().all(|(_, body)| hopeful.passes(body)) {
+                return Ok(());
+            }
             let mut checker = self.clone();
             run.iter().try_for_each(|&(id, body)| checker.body(body).map_err(|refusal| refusal.within(module, id)))
         };
-        module.map_bodies(module.globals.defined(), in_run).into_iter().collect::<Checked>()?;
-        let mut checker = self.clone();
-        for (id, global) in module.globals.iter() {
-            checker.global(global).map_err(|refusal| refusal.within(module, id))?;
+        module.map_bodies(module.globals.defined(), in_run).into_iter().collect::<Checked>().and(outside_bodies)
+    }
+
+    fn outside_bodies(&mut self) -> Checked {
+        for (id, global) in self.module.globals.iter() {
+            self.global(global).map_err(|refusal| refusal.within(self.module, id))?;
+            self.values[id.into()] = true;
         }
-        checker.module_properties()
+        self.module_properties()
     }
 
     /// Refuses `construct` if it is present and the target is none of the `releases`.

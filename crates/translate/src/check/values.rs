@@ -84,8 +84,8 @@ impl Checker<'_> {
     #[inline(always)]
     pub(super) fn value(&mut self, value: Value) -> Checked {
         match value.kind() {
-            ValueKind::Const(id) if !self.constants[id] => self.constant(id),
-            ValueKind::Global(id) if !self.globals[id] => self.used_global(id),
+            ValueKind::Const(id) if !self.values[value] => self.constant(id),
+            ValueKind::Global(id) if !self.values[value] => self.used_global(id),
             ValueKind::Metadata(id) => self.node(id),
             ValueKind::Const(_) | ValueKind::Global(_) | ValueKind::List(_) | ValueKind::Bundle(_) => Ok(()),
             ValueKind::Inst(_)
@@ -97,7 +97,7 @@ impl Checker<'_> {
     }
 
     fn used_global(&mut self, id: GlobalId) -> Checked {
-        self.globals[id] = true;
+        self.values[id.into()] = true;
         match self.present[id] {
             true => self.intrinsic(&self.module.globals[id]),
             false => Err(INTRINSIC.refuse_anywhere("this use of an intrinsic, which it does not have")),
@@ -105,7 +105,7 @@ impl Checker<'_> {
     }
 
     fn constant(&mut self, id: ConstId) -> Checked {
-        self.constants[id] = true;
+        self.values[id.into()] = true;
         let (module, target) = (self.module, self.route.target);
         let Constant { ty, ref kind, ref operands } = module.constants[id];
         self.ty(ty)?;

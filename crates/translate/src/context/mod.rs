@@ -37,7 +37,7 @@ fn too_large() -> Refusal {
     TOO_LARGE.refuse_anywhere(format!("a module that {}", Allowance::EXCEEDED))
 }
 
-type QueuedEdit = Box<dyn Fn(&Module, &mut Body, &mut Log) + Sync>;
+type QueuedEdit = Box<dyn Fn(&Module, &mut Body, &mut Log) + Send + Sync>;
 
 pub(crate) struct Context<'a> {
     /// Its `release` stays the source's until the last pass is done.
@@ -172,7 +172,7 @@ impl<'a> Context<'a> {
         self.survey.remove(ops);
     }
 
-    /// The functions that hold any of `ops`, each with its instructions that are `wanted`, if there are any.
+    /// Each function with those of its instructions that are `wanted`, if there are any. Only `ops` may be wanted.
     /// The search is parallel, so that a pass which adds to the module need not visit the others.
     pub fn find(
         &mut self,
@@ -180,23 +180,29 @@ impl<'a> Context<'a> {
         wanted: impl Fn(&Module, &Body, InstId) -> bool + Sync,
     ) -> Vec<(GlobalId, Vec<InstId>)> {
         let (functions, module) = (self.functions_with(ops), &*self.module);
-        let search = |&(function, body): &(GlobalId, &Body)| {
-            let mut found = Vec::new();
-            for &block in &body.layout {
-                for &id in &body.blocks[block].insts {
-                    if wanted(module, body, id) {
-                        found.push(id);
+        let search = |run: &[(GlobalId, &Body)]| {
+            let (mut found, mut candidates) = (Vec::new(), Vec::new());
+            for &(function, body) in run {
+                let mut count = 0;
+                candidates.resize(candidates.len().max(body.insts.len() + 1), InstId::default());
+                for &block in &body.layout {
+                    for &id in &body.blocks[block].insts {
+                        candidates[count] = id;
+                        count += usize::from(Ops::at_most(&body[id].op).intersects(ops));
                     }
                 }
+                let own: Vec<InstId> =
+                    candidates[..count].iter().copied().filter(|&id| wanted(module, body, id)).collect();
+                found.extend((!own.is_empty()).then_some((function, own)));
             }
-            (!found.is_empty()).then_some((function, found))
+            found
         };
-        let runs = module.map_bodies(&functions, |run| run.iter().filter_map(search).collect::<Vec<_>>());
+        let runs = module.map_bodies(&functions, search);
         runs.into_iter().flatten().collect()
     }
 
     /// Has `edit` applied to each body by [`Context::run_queue`], so passes before that must not depend on it.
-    pub fn queue(&mut self, edit: impl Fn(&Module, &mut Body, &mut Log) + Sync + 'static) {
+    pub fn queue(&mut self, edit: impl Fn(&Module, &mut Body, &mut Log) + Send + Sync + 'static) {
         self.queued.push(Box::new(edit));
     }
 

@@ -22,6 +22,10 @@ const QUEUED_EDITS: Pass = Pass {
     rules: &[],
 };
 
+/// Inference reads debug info as the source has it, which can take the target's form while the solver runs.
+const POINTERS: Pass =
+    Pass { name: "pointers", run: |cx| pointers::to_typed(cx, debug::after_inference), rules: pointers::ALL_RULES };
+
 pub(crate) const ALL: &[Pass] = &[
     upgrade::skipped::PASS,
     debug::PASS,
@@ -77,8 +81,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::global_properties::PASS,
     lower::constructors::PASS,
     // From here on pointers are as the output has them.
-    pointers::PASS,
-    debug::AFTER_POINTERS,
+    POINTERS,
     legacy::opencl_types::PASS,
     legacy::attribute_types::PASS,
     legacy::exceptions::PASS,

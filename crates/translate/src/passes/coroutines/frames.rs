@@ -59,6 +59,11 @@ pub(super) fn forget_needless_placements(cx: &mut Context<'_>) {
     let is_placed = |_: &Module, body: &Body, id: InstId| {
         body.attachments(id).iter().any(|attachment| attachment.kind == KindId::CORO_OUTSIDE_FRAME)
     };
+    let holds_any =
+        |(_, body): (_, &Body)| body.all_attachments().iter().any(|it| it.kind == KindId::CORO_OUTSIDE_FRAME);
+    if !cx.module.globals.bodies().any(holds_any) {
+        return;
+    }
     for (function, placed) in cx.find(Ops::ALLOCA, is_placed) {
         cx.module.edit_body(function, |module, body| {
             let in_frame = may_be_in_frame(module, body);

@@ -68,6 +68,10 @@ pub(super) fn move_to_units(metadata: &mut Metadata, index: &Index, target: Rele
     };
     let mut moved: HashMap<(MdId, Field), Vec<MdId>> = HashMap::new();
     for &subprogram in &index.subprograms {
+        let retained = metadata.field(subprogram, Field::RetainedNodes).map_or(&[][..], |list| metadata.elements(list));
+        if retained.iter().flatten().all(|&id| retains(metadata.node_kind(id))) {
+            continue;
+        }
         let (kept, others): (Vec<MdId>, Vec<MdId>) =
             metadata.list(subprogram, Field::RetainedNodes).iter().partition(|&&id| retains(metadata.node_kind(id)));
         if !others.is_empty() {

@@ -44,7 +44,6 @@ rules! {
 const VERSION: u64 = 3;
 
 pub(crate) const PASS: Pass = Pass { name: "debug", run, rules: RULES };
-pub(crate) const AFTER_POINTERS: Pass = Pass { name: "debug/after-pointers", run: finish, rules: &[] };
 pub(crate) const DESCRIPTORS: Pass = descriptors::downgrade::PASS;
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -72,14 +71,13 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 }
 
 /// Inference reads debug info as the source has it, even if it is to be stripped.
-fn finish(cx: &mut Context<'_>) -> Result<(), Refusal> {
+pub(super) fn after_inference(cx: &mut Context<'_>) {
     if cx.infers_pointees && cx.options.strip_debug {
         strip::strip(cx);
         strip::blank_nodes(&mut cx.module.metadata);
     } else if cx.infers_pointees {
         convert(cx);
     }
-    Ok(())
 }
 
 fn convert(cx: &mut Context<'_>) {

@@ -2,7 +2,8 @@
 
 use llconv_ir::dwarf::{self, checksum, emission, flag, language, name_table, subprogram_flag, tag};
 use llconv_ir::{
-    Draft, Feature, Field, FieldSpec, FieldType, Md, MdId, Module, NodeKind, Release, Releases, Slot, TypeId, limits,
+    Draft, Feature, Field, FieldSpec, FieldType, Md, MdId, Module, Node, NodeKind, Release, Releases, Slot, TypeId,
+    limits,
 };
 
 use super::{DETAIL, Fields};
@@ -26,6 +27,8 @@ struct Converter<'a> {
     /// The bits whose meaning differs between the two.
     changed_flags: u64,
     changed_subprogram_flags: u64,
+    /// By kind of node, the fields that may hold an expression.
+    computable: &'a [Vec<&'static FieldSpec>],
 }
 
 pub(super) fn convert(cx: &mut Context<'_>) {
@@ -35,8 +38,11 @@ pub(super) fn convert(cx: &mut Context<'_>) {
     let is_crossed = |row: &&(&[u64], Release)| source.min(target) < row.1 && row.1 <= source.max(target);
     let [changed_flags, changed_subprogram_flags] = [FLAG_CHANGES, SUBPROGRAM_FLAG_CHANGES]
         .map(|table| table.iter().filter(is_crossed).flat_map(|row| row.0).fold(0, |mask, bit| mask | bit));
+    let may_be_computed = |spec: &&FieldSpec| spec.ty == FieldType::Size || EXPRESSIONS.contains(&spec.field);
+    let computable = NodeKind::ALL.iter().map(|kind| kind.fields().iter().filter(may_be_computed).collect());
+    let (route, computable) = (cx.route(), &computable.collect::<Vec<_>>());
     let mut converter =
-        Converter { route: cx.route(), module: cx.module, log: &mut cx.log, changed_flags, changed_subprogram_flags };
+        Converter { route, module: cx.module, log: &mut cx.log, changed_flags, changed_subprogram_flags, computable };
     let number = |&(_, slot): &(FieldSpec, Slot)| if let Slot::Number(slot) = slot { Some(slot) } else { None };
     // Most nodes are locations, and a target lacks only numbers of theirs.
     let of_locations: Option<Vec<_>> = missing[NodeKind::Location as usize].iter().map(number).collect();
@@ -50,6 +56,11 @@ pub(super) fn convert(cx: &mut Context<'_>) {
             Some(kind @ (NodeKind::Location | NodeKind::Tuple | NodeKind::Expression)) => kind,
             Some(kind) => converter.node(id, kind),
         };
+        let is_set =
+            |node: Node<'_>| missing[kind as usize].iter().fold(false, |any, (_, slot)| any | node.is_set(*slot));
+        if missing[kind as usize].is_empty() || !converter.module.metadata.node(id).is_some_and(is_set) {
+            continue;
+        }
         for ((_, slot), count) in missing[kind as usize].iter().zip(&mut losses[kind as usize]) {
             *count += u64::from(converter.module.metadata.clear(id, *slot));
         }
@@ -173,7 +184,8 @@ impl Converter<'_> {
     }
 
     fn flags(&mut self, id: MdId, kind: NodeKind) {
-        let (flags, own) = (self.number(id, Field::Flags), self.number(id, Field::SubprogramFlags));
+        let Some(node) = self.module.metadata.node(id) else { return };
+        let (flags, own) = (node.number(Field::Flags), node.number(Field::SubprogramFlags));
         if flags | own == 0 {
             return;
         }
@@ -322,8 +334,14 @@ impl Converter<'_> {
         if [tag::union_type, tag::class_type].contains(&own) && self.route.loses(DebugInfo::FilelessUnions) {
             self.require_file(id);
         }
-        let may_be_computed = |spec: &&FieldSpec| spec.ty == FieldType::Size || EXPRESSIONS.contains(&spec.field);
-        for spec in kind.fields().iter().filter(may_be_computed) {
+        let (metadata, computable) = (&self.module.metadata, &self.computable[kind as usize]);
+        let holds_node = |node: Node<'_>| {
+            computable.iter().any(|spec| node.reference(spec.field).is_some_and(|id| metadata.node_kind(id).is_some()))
+        };
+        if !metadata.node(id).is_some_and(holds_node) {
+            return;
+        }
+        for spec in computable {
             let Some(held) =
                 self.module.metadata.field(id, spec.field).and_then(|id| self.module.metadata.node_kind(id))
             else {

@@ -104,9 +104,13 @@ pub(super) fn convert(cx: &mut Context<'_>) {
         rewriter.inexpressible.extend(ids.iter().copied().filter(is_inexpressible));
     }
     for (function, records) in cx.find(Ops::DEBUG, |_, body, id| rewriter.may_change(body, id)) {
-        let mut losses = 0;
-        retain_among(cx.module, function, &records, |module, body, id| rewriter.record(module, body, id, &mut losses));
-        cx.note_new_ops(function, Ops::DEBUG_VALUE);
+        let (mut losses, mut made) = (0, Ops::default());
+        retain_among(cx.module, function, &records, |module, body, id| {
+            let is_kept = rewriter.record(module, body, id, &mut losses);
+            made = made | Ops::of(&body[id].op);
+            is_kept
+        });
+        cx.note_new_ops(function, made);
         cx.log.report_many(&LOCATION, "variable location or label", losses, Some(function));
     }
     if cx.loses(DebugInfo::Assignments) {
@@ -187,14 +191,19 @@ impl Rewriter {
 
     #[inline]
     fn can_express(&self, expression: Value) -> bool {
-        !expression.as_metadata().is_some_and(|id| self.inexpressible.contains(&id))
+        self.inexpressible.is_empty() || !expression.as_metadata().is_some_and(|id| self.inexpressible.contains(&id))
     }
 
-    /// False for other instructions, and for the plain values that most records are.
+    /// False for other instructions, and for the plain ones that most records are.
     #[inline]
     fn may_change(&self, body: &Body, id: InstId) -> bool {
         match (body[id].op, body.operands(id)) {
             (Op::Debug(DebugRecord::Value), &[location, _, expression]) => {
+                matches!(location.kind(), ValueKind::List(_)) || !self.can_express(expression)
+            }
+            (Op::Debug(DebugRecord::Declare), &[location, _, expression])
+                if self.target < self.source && self.source.has(DebugInfo::StackExpressions) =>
+            {
                 matches!(location.kind(), ValueKind::List(_)) || !self.can_express(expression)
             }
             (op, _) => matches!(op, Op::Debug(_)),

@@ -114,7 +114,8 @@ impl Caster<'_, '_> {
             for id in mem::take(&mut self.body.blocks[block].insts) {
                 let op = self.body[id].op;
                 let uses_local = || self.body.operands(id).iter().any(|operand| operand.is_local());
-                if !(op == Op::Phi
+                if !(waiting.is_empty()
+                    || matches!(op, Op::Phi)
                     || op.is_exception_pad()
                     || matches!(op, Op::Debug(_))
                     || (matches!(op, Op::Alloca { .. }) && !uses_local()))

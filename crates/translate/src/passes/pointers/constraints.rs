@@ -1,8 +1,10 @@
 //! What a function's instructions say about pointees. Reading them changes nothing shared, so it is parallel.
 
+use std::hint::select_unpredictable;
+
 use llconv_ir::{
-    Access, Arena, AttributeKind, AttributeListId, Body, CallInfo, CastOp, ConstId, GlobalId, InstId, KindId, Module,
-    Op, Place, Type, TypeId, Value, ValueKind,
+    Access, Arena, AttributeKind, AttributeListId, AttributeSetId, Body, CallInfo, CastOp, ConstId, GlobalId, InstId,
+    KindId, Module, Op, Place, Type, TypeId, Value, ValueKind, ValueMap,
 };
 
 use super::descriptions::{Description, describe};
@@ -65,6 +67,9 @@ pub(super) fn attribute_term(
     list: AttributeListId,
     index: usize,
 ) -> Option<Variable> {
+    if module.attributes[list].get(Place::Param(index)) == AttributeSetId::EMPTY {
+        return None;
+    }
     let is_error = || module.attributes.has(list, Place::Param(index), AttributeKind::SwiftError);
     let ty = stated_pointee(&module.attributes, list, index).or_else(|| is_error().then_some(TypeId::PTR))?;
     Some(bindings.known(ty, Variable::BYTES))
@@ -134,6 +139,12 @@ pub(super) fn read(
         bindings: pointees.bindings.continuation(),
         constraints: Constraints::default(),
         insts: Arena::default(),
+        pointers: ValueMap::new(module, |value| match module.types.address_space(module.type_of(value)) {
+            Some(_) => shared.of(value),
+            None => Variable::BYTES,
+        }),
+        records: Vec::new(),
+        telling: Vec::new(),
         signature: Variable::BYTES,
         first_uses: Arena::default(),
         views: Vec::new(),
@@ -173,6 +184,11 @@ struct Reader<'a> {
     constraints: Constraints,
     // Of the function being read.
     insts: Arena<InstId, Variable>,
+    /// [`Variable::BYTES`] for other values.
+    pointers: ValueMap<Variable>,
+    records: Vec<InstId>,
+    /// The other instructions that may say something.
+    telling: Vec<InstId>,
     signature: Variable,
     /// The first instruction that accesses or indexes each address.
     first_uses: Arena<InstId, Option<InstId>>,
@@ -184,6 +200,7 @@ struct Reader<'a> {
 const VIEWS: usize = 8;
 
 impl Reader<'_> {
+    #[inline(always)]
     fn define(&mut self, body: &Body, id: InstId) -> Variable {
         let (inst, types, in_types) = (&body[id], &self.module.types, &self.pointees.in_types);
         match inst.op {
@@ -209,39 +226,44 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
-    fn var(&self, body: &Body, value: Value) -> Variable {
-        match value.kind() {
-            _ if self.module.types.address_space(self.module.type_in(body, value)).is_none() => Variable::BYTES,
-            ValueKind::Inst(id) => self.insts[id],
-            ValueKind::Param(position) => self.signature.at(1 + position as usize),
-            _ => self.shared.of(value),
-        }
+    #[inline(always)]
+    fn var(&self, value: Value) -> Variable {
+        self.pointers.get(value).unwrap_or(Variable::BYTES)
     }
 
     fn read_body(&mut self, function: GlobalId, body: &Body) -> Arena<InstId, Variable> {
+        let types = &self.module.types;
         (self.insts, self.signature) = (Arena::filled(body.insts.len(), Variable::BYTES), self.shared.runs[function]);
+        self.pointers.enter(body, Variable::BYTES);
+        for (position, _) in body.params.iter().enumerate().filter(|(_, param)| types.address_space(param.ty).is_some())
+        {
+            self.pointers[Value::param(position)] = self.signature.at(1 + position);
+        }
         self.first_uses.refill(body.insts.len(), None);
         self.views.clear();
-        let mut has_records = false;
-        for id in body.instructions() {
-            if matches!(body[id].op, Op::Debug(_)) {
-                has_records = true;
-                continue;
-            }
-            self.insts[id] = self.define(body, id);
-            if let Some(address) = accessed(self.module, body, id).and_then(|(address, _)| address.as_inst()) {
-                self.first_uses[address].get_or_insert(id);
+        for &id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]) {
+            let is_pointer = || types.address_space(body[id].ty).is_some();
+            match body[id].op {
+                Op::Debug(_) => self.records.push(id),
+                Op::Br | Op::Binary(_) | Op::Switch => {}
+                Op::Cmp(_) if types.address_space(self.module.type_in(body, body.operands(id)[0])).is_none() => {}
+                Op::Cast(_) | Op::Phi | Op::Select if !is_pointer() => {}
+                _ => {
+                    self.insts[id] = self.define(body, id);
+                    self.pointers[id.into()] = select_unpredictable(is_pointer(), self.insts[id], Variable::BYTES);
+                    if let Some(address) = accessed(self.module, body, id).and_then(|(address, _)| address.as_inst()) {
+                        self.first_uses[address].get_or_insert(id);
+                    }
+                    self.telling.push(id);
+                }
             }
         }
-        for id in body.instructions().filter(|&id| has_records && matches!(body[id].op, Op::Debug(_))) {
-            self.read_record(body, id);
-        }
+        (0..self.records.len()).for_each(|index| self.read_record(body, self.records[index]));
+        self.records.clear();
         self.views.sort_unstable();
         self.views.dedup();
-        for id in body.instructions().filter(|&id| !matches!(body[id].op, Op::Debug(_))) {
-            self.read_instruction(body, id);
-        }
+        (0..self.telling.len()).for_each(|index| self.read_instruction(body, self.telling[index]));
+        self.telling.clear();
         std::mem::take(&mut self.insts)
     }
 
@@ -251,7 +273,7 @@ impl Reader<'_> {
         else {
             return;
         };
-        let var = self.var(body, pointer);
+        let var = self.var(pointer);
         if is_sure {
             self.constraints.stated.push((var, term));
         } else if self.pointees.bindings.resolved(term).is_some() {
@@ -271,7 +293,7 @@ impl Reader<'_> {
         match (body[id].op, operands) {
             (Op::Gep { source }, &[base, ref indices @ ..]) => match stride_of(self.module, body, id) {
                 Some(stride) => self.read_offset(body, id, base, stride, indices[0]),
-                None => self.read_indexing(self.var(body, base), source, result),
+                None => self.read_indexing(self.var(base), source, result),
             },
             (Op::Load(access), &[pointer]) => self.read_access(body, id, pointer, id.into(), access),
             (Op::Store(access), &[value, pointer])
@@ -280,16 +302,16 @@ impl Reader<'_> {
             }
             (Op::Phi | Op::Select | Op::Freeze | Op::Cast(CastOp::AddrSpaceCast), _) if result != Variable::BYTES => {
                 for &operand in operands {
-                    let operand = self.var(body, operand);
+                    let operand = self.var(operand);
                     self.constraints.joins.extend((operand != Variable::BYTES).then_some((result, operand)));
                 }
             }
-            (Op::Ret, &[value]) => self.constraints.joins.push((self.var(body, value), self.signature)),
-            (Op::Cmp(_), &[left, right]) if self.var(body, left) != Variable::BYTES => {
-                self.constraints.comparisons.push((self.var(body, left), self.var(body, right)));
+            (Op::Ret, &[value]) => self.constraints.joins.push((self.var(value), self.signature)),
+            (Op::Cmp(_), &[left, right]) if self.var(left) != Variable::BYTES => {
+                self.constraints.comparisons.push((self.var(left), self.var(right)));
             }
             (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), &[callee, ref arguments @ ..]) => {
-                self.read_call(body, call, callee, arguments, result);
+                self.read_call(call, callee, arguments, result);
             }
             _ => {}
         }
@@ -310,7 +332,7 @@ impl Reader<'_> {
 
     fn read_access(&mut self, body: &Body, id: InstId, pointer: Value, value: Value, access: Access) {
         let (ty, tag) = (self.module.type_in(body, value), self.tag(body, id));
-        let (pointer, value) = (self.var(body, pointer), self.var(body, value));
+        let (pointer, value) = (self.var(pointer), self.var(value));
         self.constraints.hints.extend(tag.and_then(|tag| tag.target).map(|target| (value, target)));
         if let Some((term, 0)) = tag.and_then(|tag| tag.within) {
             self.constraints.hints.push((pointer, term));
@@ -324,7 +346,7 @@ impl Reader<'_> {
     }
 
     fn read_offset(&mut self, body: &Body, id: InstId, address: Value, stride: u64, index: Value) {
-        let (base, gep, types) = (self.var(body, address), self.insts[id], &self.module.types);
+        let (base, gep, types) = (self.var(address), self.insts[id], &self.module.types);
         let Some(offset) = offset_of(self.module, stride, index) else {
             return self.constraints.steps.push(Step::Stride { base, gep, stride });
         };
@@ -342,12 +364,12 @@ impl Reader<'_> {
         self.constraints.steps.push(Step::Offset { base, other: other.unwrap_or(Variable::BYTES), gep, offset, used });
     }
 
-    fn read_call(&mut self, body: &Body, call: CallInfo, callee: Value, arguments: &[Value], result: Variable) {
+    fn read_call(&mut self, call: CallInfo, callee: Value, arguments: &[Value], result: Variable) {
         let module = self.module;
         let run = match direct_callee(module, callee, call.function_type) {
             Some(callee) => self.shared.runs[callee],
             None => {
-                let (pointer, ty) = (self.var(body, callee), call.function_type);
+                let (pointer, ty) = (self.var(callee), call.function_type);
                 self.constraints.steps.push(Step::Access { pointer, ty, value: result, hint: Hint::Element });
                 result
             }
@@ -357,7 +379,7 @@ impl Reader<'_> {
         }
         let count = module.types.signature(call.function_type).map_or(0, |signature| signature.1.len());
         for (index, &argument) in arguments.iter().take(count).enumerate() {
-            let argument = self.var(body, argument);
+            let argument = self.var(argument);
             if argument != Variable::BYTES {
                 let term = attribute_term(module, &mut self.bindings, call.attributes, index);
                 self.constraints.hints.extend(term.map(|term| (argument, term)));
@@ -368,7 +390,7 @@ impl Reader<'_> {
 }
 
 /// The address that an instruction accesses or indexes, and as what. None for a constant offset, which says nothing.
-#[inline]
+#[inline(always)]
 fn accessed(module: &Module, body: &Body, id: InstId) -> Option<(Value, Use)> {
     Some(match (body[id].op, body.operands(id)) {
         (Op::Load(_), &[pointer]) => (pointer, Use::Of(body[id].ty)),

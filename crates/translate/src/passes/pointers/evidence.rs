@@ -1,11 +1,10 @@
-//! Gathers what a module says about pointees, and gives it to the solver, the surest first.
+//! Gathers what a module says about pointees, for the solver.
 
-use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value, parallel};
+use llconv_ir::{Arena, ConstantKind, GlobalId, GlobalKind, InstId, Module, Op, TypeId, Value};
 
 use super::constraints::{self, BodyConstraints, Constraints, Shared};
 use super::members::{Use, byte_stride};
 use super::pointees::Pointees;
-use super::solver;
 use super::stated::Statements;
 use super::variables::{Binding, Shift, Variable};
 
@@ -28,13 +27,13 @@ struct Evidence<'a> {
     constraints: Constraints,
 }
 
-/// `declared` gives the typed signatures that the user asked for.
+/// `declared` gives the typed signatures that the user asked for. The constraints come in parts, in order.
 pub(super) fn gather(
     module: &Module,
     pointees: &mut Pointees,
     declared: &[(GlobalId, TypeId)],
     statements: &Statements,
-) -> Variables {
+) -> (Variables, Vec<(Constraints, Shift)>) {
     let bytes = Arena::filled(module.globals.count(), Variable::BYTES);
     let shared = Shared { globals: bytes.clone(), runs: bytes, constants: Arena::default() };
     let mut evidence = Evidence { module, pointees, shared, constraints: Constraints::default() };
@@ -54,10 +53,7 @@ pub(super) fn gather(
         parts.push((constraints, shift));
         insts.into_iter().for_each(|(id, vars)| variables[id] = (vars, shift));
     }
-    let shift = |run: &mut [(Constraints, Shift)]| run.iter_mut().for_each(|(part, shift)| part.shift(*shift));
-    parallel::map_runs(&mut parts, |(part, _)| part.steps.len(), shift);
-    solver::solve(&module.types, evidence.pointees, parts.into_iter().map(|(part, _)| part).collect());
-    Variables { globals: evidence.shared.globals, insts: variables }
+    (Variables { globals: evidence.shared.globals, insts: variables }, parts)
 }
 
 impl Evidence<'_> {

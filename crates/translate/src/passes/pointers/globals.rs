@@ -3,14 +3,14 @@
 use hashbrown::HashMap;
 use llconv_ir::{
     AppendOnly, Arena, AttributeListId, ConstId, Global, GlobalId, GlobalKind, Layouts, Lent, Module, Release,
-    StructBody, Type, TypeId, Value,
+    StructBody, Type, TypeId, Value, parallel,
 };
 
 use super::evidence::{Variables, gather};
 use super::members::Shapes;
 use super::pointees::Pointees;
 use super::variables::{Bindings, Variable};
-use super::{declarations, intrinsic_types, stated};
+use super::{declarations, intrinsic_types, solver, stated};
 use crate::build::attribute_types::stated_pointee;
 use crate::build::retype::TypeMap;
 use crate::{Context, Ops, Refusal};
@@ -33,9 +33,10 @@ pub(super) struct Typer<'a> {
     pub(super) variants: Vec<(Vec<u8>, GlobalId)>,
 }
 
-pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
+pub(super) fn infer_pointees(cx: &mut Context<'_>, meanwhile: fn(&mut Context<'_>)) -> Result<(), Refusal> {
     let mut with_funclets = cx.functions_with(Ops::FUNCLET);
     with_funclets.sort_unstable();
+    let with_addresses = cx.functions_with(Ops::DEBUG_DECLARE | Ops::DEBUG_ASSIGN);
     let module = &mut *cx.module;
     let mut declared = match &cx.options.declarations {
         Some(declarations) => declarations::import(module, declarations)?,
@@ -43,7 +44,7 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     };
     declarations::add_known(module, cx.options.consumer(), &mut declared);
     let (mut bindings, layouts) = (Bindings::new(), Layouts::new(&module.data_layout, cx.target));
-    let statements = stated::read(module, &mut bindings, layouts.clone());
+    let statements = stated::read(module, &mut bindings, layouts.clone(), &with_addresses);
     let shapes = if module.data_layout.is_empty() { Shapes::default() } else { Shapes::new(&module.types, layouts) };
     let structs: Vec<(TypeId, Type)> = module.types.ids().filter_map(|id| named_struct(module, id)).collect();
     let plain = TypeMap::new(&mut module.types, |types, id| match types[id] {
@@ -54,9 +55,15 @@ pub(super) fn infer_pointees(cx: &mut Context<'_>) -> Result<(), Refusal> {
     structs.iter().for_each(|(id, ty)| module.types.define(*id, ty.clone()));
     let lists = plain.attribute_lists(module);
     let mut pointees = Pointees::new(&module.types, plain, &types_in_registers(module), bindings, shapes);
-    let variables = gather(module, &mut pointees, &declared, &statements);
-    drop(statements);
-    pointees.solve_all(&mut module.types, variables.globals.values());
+    let (variables, constraints) = gather(module, &mut pointees, &declared, &statements);
+    let (mut types, type_count, size) = (module.types.clone(), module.types.count(), module.size());
+    let solve = || {
+        solver::solve(&types, &mut pointees, constraints);
+        pointees.solve_all(&mut types, variables.globals.values());
+    };
+    parallel::join(size, solve, || meanwhile(cx));
+    let module = &mut *cx.module;
+    assert_eq!(std::mem::replace(&mut module.types, types).count(), type_count, "a type was added beside the solver");
 
     let mut opaque_types = Arena::filled(module.globals.count(), TypeId::VOID);
     module.globals.iter().for_each(|(id, global)| opaque_types[id] = global.value_type);

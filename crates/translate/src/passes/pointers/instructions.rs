@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use llconv_ir::{AppendOnly, Arena, Body, CallInfo, GlobalId, InstId, Op, TypeId, Value};
+use llconv_ir::{AppendOnly, Arena, Body, CallInfo, GlobalId, Inst, InstId, Op, TypeId, Value};
 
 use super::constraints::stride_of;
 use super::globals::{Typer, with_stated_pointees};
@@ -27,10 +27,12 @@ impl Typer<'_> {
         for position in 0..body.layout.len() {
             let insts = mem::take(&mut body.blocks[body.layout[position]].insts);
             for &id in &insts {
-                if matches!(body[id].op, Op::Debug(_)) {
+                let Inst { op, ty, .. } = body[id];
+                // Most have no pointer, and this is the only branch for those.
+                if (self.pointees.plain.get(ty) == ty) & op.explicit_type().is_none() {
                     continue;
                 }
-                let var = if plain_phis && body[id].op == Op::Phi { Variable::BYTES } else { shift.of(vars[id]) };
+                let var = if plain_phis && matches!(op, Op::Phi) { Variable::BYTES } else { shift.of(vars[id]) };
                 self.type_result(module, body, id, var);
             }
             body.blocks[body.layout[position]].insts = insts;

@@ -35,7 +35,7 @@ mod solver;
 mod stated;
 mod variables;
 
-use crate::{Context, Pass, Refusal, rules};
+use crate::{Context, Refusal, Row, rules};
 
 rules! {
     TYPED: Rewritten "typed-pointers" [..=V16] case "typed_pointers",
@@ -44,12 +44,13 @@ rules! {
         "a signature from `--declare` that differs from the function's in more than pointees", "";
 }
 
-pub(crate) const PASS: Pass = Pass { name: "pointers", run: to_typed, rules: RULES };
+pub(super) const ALL_RULES: &[&Row] = RULES;
 
-fn to_typed(cx: &mut Context<'_>) -> Result<(), Refusal> {
+/// `meanwhile` runs once the module has been read for evidence. It must add no types, lists of attributes or instructions.
+pub(super) fn to_typed(cx: &mut Context<'_>, meanwhile: fn(&mut Context<'_>)) -> Result<(), Refusal> {
     if !cx.typed_output || cx.module.typed_pointers {
         return Ok(());
     }
     cx.log.applied(&TYPED);
-    globals::infer_pointees(cx)
+    globals::infer_pointees(cx, meanwhile)
 }

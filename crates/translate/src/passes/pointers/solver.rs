@@ -8,7 +8,7 @@ use llconv_ir::{Type, TypeId, Types};
 use super::constraints::{Constraints, Hint, Step, view_of};
 use super::members::{Path, Use, first_members, is_bytes};
 use super::pointees::Pointees;
-use super::variables::{Binding, Variable};
+use super::variables::{Binding, Shift, Variable};
 
 /// How many calls a binding travels through.
 const ROUNDS: usize = 8;
@@ -34,10 +34,11 @@ struct Solver<'a> {
 
 type Pair = (Variable, Variable);
 
-/// The `parts` are in order. Joining them would take much fresh memory.
-pub(super) fn solve(types: &Types, pointees: &mut Pointees, mut parts: Vec<Constraints>) {
-    let steps = parts.iter_mut().map(|part| std::mem::take(&mut part.steps)).collect();
-    let all = |list: fn(&Constraints) -> &Vec<Pair>| parts.iter().flat_map(list).copied();
+/// The `parts` are in order, each with the shift that it still needs. Joining them would take much fresh memory.
+pub(super) fn solve(types: &Types, pointees: &mut Pointees, mut parts: Vec<(Constraints, Shift)>) {
+    parts.iter_mut().for_each(|(part, shift)| part.shift(*shift));
+    let steps = parts.iter_mut().map(|(part, _)| std::mem::take(&mut part.steps)).collect();
+    let all = |list: fn(&Constraints) -> &Vec<Pair>| parts.iter().flat_map(move |(part, _)| list(part)).copied();
     all(|it| &it.stated).chain(all(|it| &it.signatures)).for_each(|(var, term)| pointees.state(types, var, term));
     all(|it| &it.described).for_each(|(var, term)| pointees.unify(types, var, term));
     let offers = vec![Offers::default(); pointees.bindings.next().index()];

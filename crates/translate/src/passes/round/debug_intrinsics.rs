@@ -51,7 +51,10 @@ fn kinds_in_use(cx: &mut Context<'_>) -> Vec<(DebugRecord, usize)> {
         let mut functions = cx.functions_with(Ops::of(&Op::Debug(kind))).into_iter();
         first_uses.extend(functions.find_map(|function| {
             let body = cx.module.globals[function].body()?;
-            let (position, id) = body.instructions().enumerate().find(|&(_, id)| body[id].op == Op::Debug(kind))?;
+            let (position, id) = body
+                .instructions()
+                .enumerate()
+                .find(|&(_, id)| matches!(body[id].op, Op::Debug(own) if own == kind))?;
             let place = (cx.module.globals.order().iter().position(|&other| other == function), position);
             Some((place, kind, body.operands(id).len()))
         }));

@@ -1,10 +1,10 @@
 //! The terms for the types in debug info.
 
-use hashbrown::HashMap;
 use llconv_ir::dwarf::{encoding, flag, language, tag};
-use llconv_ir::{Field, FloatKind, IdMap, Lanes, MdId, Metadata, Module, NodeKind, Type, TypeId, parallel};
+use llconv_ir::{Field, FloatKind, IdMap, Lanes, MdId, Metadata, Module, NodeKind, Type, TypeId};
 
 use super::super::variables::{Binding, Variable};
+use super::debug_structs::DebugStructs;
 use super::records::Source;
 use super::{DEPTH, Describer, names};
 use crate::build::module_flags::integer;
@@ -13,16 +13,14 @@ use crate::build::module_flags::integer;
 pub(super) struct Index {
     /// Whether structs are named as rustc names them.
     pub(super) is_rust: bool,
-    variables: Vec<MdId>,
+    /// Each with its type.
+    variables: Vec<(MdId, Option<MdId>)>,
     /// The `typedef` that names a struct which has no name itself.
     pub(super) typedefs: IdMap<MdId, MdId>,
-    /// A struct of each spelling: a definition, if there is one.
-    pub(super) by_spelling: HashMap<Vec<u8>, MdId>,
-    /// Those that were worked out ahead, and have not been asked for.
-    spellings: IdMap<MdId, Vec<u8>>,
+    pub(super) structs: DebugStructs,
     terms: IdMap<MdId, Option<Variable>>,
-    /// Each unit of a linked module has its own nodes, which a spelling and a size tell to be the same.
-    structs: HashMap<(Vec<u8>, Option<u64>), Variable>,
+    /// Each unit of a linked module has its own nodes, which an identity and a size tell to be the same.
+    struct_terms: IdMap<(MdId, Option<u64>), Variable>,
 }
 
 #[inline]
@@ -66,7 +64,7 @@ impl Index {
         let mut structs = Vec::new();
         for id in metadata.ids() {
             match metadata.node_kind(id) {
-                Some(NodeKind::LocalVariable) => index.variables.push(id),
+                Some(NodeKind::LocalVariable) => index.variables.push((id, link(metadata, id, Field::Type))),
                 Some(NodeKind::DerivedType) if metadata.number(id, Field::Tag) == tag::typedef => {
                     let is_nameless =
                         |&base: &MdId| is_struct(metadata, base) && link(metadata, base, Field::Name).is_none();
@@ -74,27 +72,20 @@ impl Index {
                         index.typedefs.entry(base).or_insert(id);
                     }
                 }
-                Some(NodeKind::CompositeType) if is_struct(metadata, id) && !index.is_rust => structs.push(id),
+                Some(NodeKind::CompositeType) if !index.is_rust && is_struct(metadata, id) => structs.push(id),
                 _ => {}
             }
         }
-        let spell = |run: &mut [MdId]| {
-            run.iter().filter_map(|&id| Some((id, names::spelling(metadata, id)?))).collect::<Vec<_>>()
-        };
-        let length = |&id: &MdId| text(metadata, id, Field::Identifier).map_or(1, <[u8]>::len);
-        for (id, spelling) in parallel::map_runs(&mut structs, length, spell).into_iter().flatten() {
-            let known = index.by_spelling.entry_ref(&spelling[..]).or_insert(id);
-            *known = if is_declaration(metadata, *known) { id } else { *known };
-            index.spellings.insert(id, spelling);
-        }
+        index.structs = DebugStructs::new(metadata, &structs, &index.typedefs);
         index
     }
 }
 
 impl Describer<'_> {
     pub(super) fn read_variables(&mut self) {
-        for variable in std::mem::take(&mut self.debug.variables) {
-            let term = self.debug_term(link(&self.module.metadata, variable, Field::Type), 0);
+        self.statements.variables.reserve(self.debug.variables.len());
+        for (variable, ty) in std::mem::take(&mut self.debug.variables) {
+            let term = self.debug_term(ty, 0);
             self.statements.variables.extend(term.map(|term| (variable, term)));
         }
     }
@@ -118,7 +109,8 @@ impl Describer<'_> {
                 self.new_term(core, depth + 1)
             }
         };
-        self.debug.terms.extend([(core, term), (id?, term)]);
+        self.debug.terms.insert(core, term);
+        self.debug.terms.insert(id?, term);
         term
     }
 
@@ -230,20 +222,19 @@ impl Describer<'_> {
         if let Some(&Some(known)) = self.debug.terms.get(&id) {
             return known;
         }
-        let (first, spelling) =
-            (id, self.debug.spellings.remove(&id).or_else(|| names::spelling(&self.module.metadata, id)));
+        let (first, chosen) = (id, self.debug.structs.chosen_for(&self.module.metadata, id));
         if is_declaration(&self.module.metadata, id) {
-            id = spelling.as_ref().and_then(|spelling| self.debug.by_spelling.get(spelling)).copied().unwrap_or(id);
+            id = chosen.unwrap_or(id);
         }
-        let key = spelling.clone().map(|spelling| (spelling, self.debug_size(id)));
-        let known = key.as_ref().and_then(|key| self.debug.structs.get(key)).copied();
+        let key = chosen.map(|chosen| (chosen, self.debug_size(id)));
+        let known = key.and_then(|key| self.debug.struct_terms.get(&key)).copied();
         let term = known.unwrap_or_else(|| {
             let stem = names::of_debug_struct(&self.module.metadata, &self.debug, id);
             let own = own.or_else(|| self.find_own(&stem, id));
             let ty = own.unwrap_or_else(|| self.new_struct(&stem));
-            self.declare(ty, Source { debug: Some(id), spelling, is_own: own.is_some() })
+            self.declare(ty, Source { debug: Some(id), spelling: None, is_own: own.is_some() })
         });
-        self.debug.structs.extend(key.map(|key| (key, term)));
+        self.debug.struct_terms.extend(key.map(|key| (key, term)));
         self.debug.terms.insert(first, Some(term));
         term
     }

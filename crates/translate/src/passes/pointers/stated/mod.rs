@@ -4,6 +4,7 @@
 //! A struct is the module's own if it still has it, and is otherwise built with the same size and offsets.
 
 mod debug_members;
+mod debug_structs;
 mod debug_types;
 mod names;
 mod pairing;
@@ -13,7 +14,7 @@ mod spellings;
 mod tbaa;
 
 use hashbrown::HashMap;
-use llconv_ir::{GlobalId, IdMap, Layouts, MdId, Module, Triple, TypeId};
+use llconv_ir::{GlobalId, IdMap, Layouts, MdId, Module, Triple, TypeId, parallel};
 
 use super::variables::{Bindings, Variable};
 pub(super) use pairing::address_of_variable;
@@ -46,12 +47,25 @@ struct Describer<'a> {
     tbaa_structs: HashMap<Vec<u8>, MdId>,
 }
 
-/// Adds types to the module, and terms to `bindings`.
-pub(super) fn read(module: &mut Module, bindings: &mut Bindings, layouts: Layouts) -> Statements {
+/// Adds types to the module, and terms to `bindings`. `with_addresses` are the functions whose records may give those.
+pub(super) fn read(
+    module: &mut Module,
+    bindings: &mut Bindings,
+    layouts: Layouts,
+    with_addresses: &[GlobalId],
+) -> Statements {
+    let in_bodies = || {
+        (
+            records::Records::new(&module.types),
+            tbaa::tags_in_use(module),
+            pairing::typed_variables(module, with_addresses),
+        )
+    };
+    let (debug, (records, tags, pairs)) = parallel::join(module.size(), || debug_types::Index::new(module), in_bodies);
     let mut describer = Describer {
         triple: module.triple(),
-        debug: debug_types::Index::new(module),
-        records: records::Records::new(&module.types),
+        debug,
+        records,
         module,
         bindings,
         layouts,
@@ -59,8 +73,8 @@ pub(super) fn read(module: &mut Module, bindings: &mut Bindings, layouts: Layout
         plain_terms: HashMap::new(),
         tbaa_structs: HashMap::new(),
     };
-    let tags = describer.index_tbaa();
-    describer.pair_structs();
+    describer.index_tbaa(&tags);
+    describer.pair_structs(pairs);
     describer.read_variables();
     for id in describer.module.globals.order().to_vec() {
         describer.read_global(id);

@@ -42,11 +42,27 @@ pub(super) fn type_spelling(identifier: &[u8]) -> Vec<u8> {
     spelled.as_deref().and_then(|text| text.strip_prefix(b"typeinfo name for ")).unwrap_or(identifier).to_vec()
 }
 
-/// None for a struct that only its node tells from others.
-pub(super) fn spelling(metadata: &Metadata, id: MdId) -> Option<Vec<u8>> {
+/// Its spelling where that is plain to see, or else its mangled name. None for a struct that only its node tells from others.
+pub(super) fn identity(metadata: &Metadata, id: MdId) -> Option<&[u8]> {
     let is_global = |scope: MdId| matches!(metadata.node_kind(scope), Some(NodeKind::File | NodeKind::CompileUnit));
-    let tag = text(metadata, id, Field::Name).filter(|_| link(metadata, id, Field::Scope).is_none_or(is_global));
-    text(metadata, id, Field::Identifier).map(type_spelling).or(tag.map(<[u8]>::to_vec))
+    let tag = || text(metadata, id, Field::Name).filter(|_| link(metadata, id, Field::Scope).is_none_or(is_global));
+    text(metadata, id, Field::Identifier).map(|mangled| unscoped_name(mangled).unwrap_or(mangled)).or_else(tag)
+}
+
+/// `Point` for `_ZTS5Point`.
+fn unscoped_name(mangled: &[u8]) -> Option<&[u8]> {
+    let rest = mangled.strip_prefix(b"_ZTS")?;
+    let (length, name) = rest.split_at(rest.iter().position(|byte| !byte.is_ascii_digit())?);
+    (str::from_utf8(length).ok()?.parse() == Ok(name.len())).then_some(name)
+}
+
+/// The last name of a spelling, without its arguments and ABI tags. Empty for a type without a name.
+pub(super) fn last_name(spelling: &[u8]) -> &[u8] {
+    first_word(split_outside_brackets(spelling, b"::").pop().unwrap_or_default())
+}
+
+pub(super) fn first_word(name: &[u8]) -> &[u8] {
+    name.split(|byte| matches!(byte, b'<' | b'[' | b'{' | b'$')).next().unwrap_or(name)
 }
 
 /// The parts of `text` between the separators that no bracket encloses.
@@ -147,4 +163,26 @@ fn write_qualified(metadata: &Metadata, id: MdId, depth: u32, name: &mut Vec<u8>
         }
     }
     name.push(b'>');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spelling_ends_in_the_name_that_debug_info_has() {
+        let names = [
+            ("_ZTSN2ns6WidgetE", "Widget"),
+            ("_ZTSSt6vectorIN2ns6WidgetESaIS1_EE", "vector<ns::Widget, std::allocator<ns::Widget> >"),
+            ("_ZTSNSt8ios_base7failureB5cxx11E", "failure"),
+            ("_ZTSNSo6sentryE", "sentry"),
+            ("_ZTSZ4mainEUlvE_", ""),
+        ];
+        for (mangled, name) in names {
+            assert_eq!(last_name(&type_spelling(mangled.as_bytes())), first_word(name.as_bytes()), "{mangled}");
+            assert_eq!(unscoped_name(mangled.as_bytes()), None);
+        }
+        assert_eq!(unscoped_name(b"_ZTS5Point"), Some(&type_spelling(b"_ZTS5Point")[..]));
+        assert_eq!(unscoped_name(b"_ZTS3BoxIiE"), None);
+    }
 }

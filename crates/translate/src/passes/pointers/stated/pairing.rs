@@ -2,7 +2,7 @@
 //! one, as do all nameless structs.
 
 use llconv_ir::dwarf::tag;
-use llconv_ir::{Body, DebugRecord, Field, GlobalId, InstId, KindId, MdId, Module, Op, Type, TypeId, Value};
+use llconv_ir::{Body, DebugRecord, Field, GlobalId, Inst, InstId, KindId, MdId, Module, Op, Type, TypeId, Value};
 
 use super::debug_members::{Part, parts};
 use super::debug_types::{is_struct, link, unqualified};
@@ -13,6 +13,7 @@ fn is_plain(module: &Module, expression: Value) -> bool {
 }
 
 /// The address that a record gives for the whole of its variable, and that variable.
+#[inline]
 pub(in super::super) fn address_of_variable(module: &Module, body: &Body, id: InstId) -> Option<(Value, MdId)> {
     let (address, variable, expressions) = match (body[id].op, body.operands(id)) {
         (Op::Debug(DebugRecord::Declare), &[address, variable, expression]) => (address, variable, [expression; 2]),
@@ -31,36 +32,44 @@ pub(super) fn described_variable(module: &Module, id: GlobalId) -> Option<MdId> 
     link(&module.metadata, pair, Field::Variable).filter(|_| is_whole)
 }
 
+/// The variables that have both a description and an aggregate type, each as those two.
+pub(super) fn typed_variables(module: &Module, functions: &[GlobalId]) -> Vec<(Option<MdId>, TypeId)> {
+    if module.metadata.find_named(b"llvm.dbg.cu").is_none() {
+        return Vec::new();
+    }
+    let described = |(variable, ty)| (link(&module.metadata, variable, Field::Type), ty);
+    let allocated = |body: &Body, id: InstId| {
+        let (address, variable) = address_of_variable(module, body, id)?;
+        let Op::Alloca { allocated, .. } = body[address.as_inst()?].op else { return None };
+        module.types.member(allocated, 0).map(|_| described((variable, allocated)))
+    };
+    let runs = module.map_bodies(functions, |run| {
+        let mut pairs = Vec::new();
+        for (_, body) in run {
+            let is_aggregate = |inst: &Inst| matches!(inst.op, Op::Alloca { allocated, .. } if module.types.member(allocated, 0).is_some());
+            if body.insts.values().iter().any(is_aggregate) {
+                body.instructions().for_each(|id| pairs.extend(allocated(body, id)));
+            }
+        }
+        pairs
+    });
+    let globals =
+        module.globals.iter().filter_map(|(id, global)| Some((described_variable(module, id)?, global.value_type)));
+    let mut pairs: Vec<_> = runs.into_iter().flatten().chain(globals.map(described)).collect();
+    pairs.dedup();
+    pairs
+}
+
 impl Describer<'_> {
-    /// By the variables that have both a type and a description.
-    pub(super) fn pair_structs(&mut self) {
-        let module = &*self.module;
-        if module.metadata.find_named(b"llvm.dbg.cu").is_none() {
-            return;
-        }
-        let allocated = |body: &Body, id: InstId| {
-            let (address, variable) = address_of_variable(module, body, id)?;
-            let Op::Alloca { allocated, .. } = body[address.as_inst()?].op else { return None };
-            module.types.member(allocated, 0).map(|_| (variable, allocated))
-        };
-        let runs = module.map_bodies(module.globals.defined(), |run| {
-            let in_body = |&(_, body): &(GlobalId, &Body)| {
-                body.instructions().filter_map(|id| allocated(body, id)).collect::<Vec<_>>()
-            };
-            run.iter().flat_map(in_body).collect::<Vec<_>>()
-        });
-        let globals =
-            module.globals.iter().filter_map(|(id, global)| Some((described_variable(module, id)?, global.value_type)));
-        let mut pairs: Vec<(MdId, TypeId)> = runs.into_iter().flatten().chain(globals).collect();
-        pairs.dedup();
-        for (variable, ty) in pairs {
-            self.pair(link(&self.module.metadata, variable, Field::Type), ty, 0);
-        }
+    pub(super) fn pair_structs(&mut self, variables: Vec<(Option<MdId>, TypeId)>) {
+        variables.into_iter().for_each(|(described, ty)| _ = self.pair(described, ty, 0));
     }
 
     /// Also pairs the structs within the two.
     fn pair(&mut self, described: Option<MdId>, mut ty: TypeId, depth: u32) -> Option<()> {
         let metadata = &self.module.metadata;
+        let is_candidate = matches!(self.module.types[ty], Type::Named { .. } | Type::Array { .. });
+        (is_candidate && !self.records.taken.contains(&ty)).then_some(())?;
         let mut id = unqualified(metadata, described).filter(|_| depth < DEPTH)?;
         if metadata.number(id, Field::Tag) == tag::array_type {
             id = unqualified(metadata, link(metadata, id, Field::BaseType))?;

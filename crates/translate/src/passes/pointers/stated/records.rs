@@ -121,7 +121,11 @@ impl Describer<'_> {
         let Some(source) = self.records.sources.remove(&ty) else { return };
         let size = source.debug.and_then(|node| self.debug_size(node)).map(|bits| bits / 8);
         let members = source.debug.and_then(|node| self.debug_members(node, depth));
-        let members = members.or_else(|| self.tbaa_members(source.spelling.as_ref()?, size, depth));
+        let members = members.or_else(|| {
+            let described = source.debug.filter(|_| !self.tbaa_structs.is_empty());
+            let identity = described.and_then(|node| names::identity(&self.module.metadata, node));
+            self.tbaa_members(&source.spelling.or_else(|| identity.map(names::type_spelling))?, size, depth)
+        });
         match members {
             Some(members) if source.is_own => self.describe_fields(ty, members, depth),
             _ if source.is_own || (members.is_none() && size.is_none()) => {}

@@ -40,8 +40,8 @@ impl Describer<'_> {
     }
 
     fn attached(&self, id: GlobalId, kind: &[u8]) -> Vec<Option<MdId>> {
-        let kind = self.module.metadata.find_kind(kind);
-        let attachment = self.module.globals[id].attachments.iter().find(|attachment| Some(attachment.kind) == kind);
+        let mut attachments = self.module.globals[id].attachments.iter();
+        let attachment = attachments.find(|attachment| self.module.metadata.kind_name(attachment.kind) == kind);
         attachment.map_or(Vec::new(), |attachment| self.module.metadata.elements(attachment.node).to_vec())
     }
 

@@ -85,7 +85,7 @@ impl Describer<'_> {
 
     /// The struct that debug info, the module or `!tbaa` has for a spelling.
     pub(super) fn spelled_struct(&mut self, spelling: &[u8], unknown: Unknown) -> Option<Variable> {
-        if let Some(&node) = self.debug.by_spelling.get(spelling) {
+        if let Some(node) = self.debug.structs.spelled(&self.module.metadata, spelling) {
             return Some(self.debug_struct(node, None));
         }
         if let Some(&known) = self.records.by_spelling.get(spelling) {

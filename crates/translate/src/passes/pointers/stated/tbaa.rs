@@ -40,17 +40,19 @@ fn is_pointer(name: &[u8]) -> bool {
         || name == b"vtable pointer"
 }
 
-impl Describer<'_> {
-    /// Returns the tags in use.
-    pub(super) fn index_tbaa(&mut self) -> Vec<MdId> {
-        let module = &*self.module;
-        let runs = module.map_bodies(module.globals.defined(), |run| {
-            let attached = run.iter().flat_map(|&(_, body): &(GlobalId, &Body)| body.all_attachments());
-            let mut seen = HashSet::new();
-            attached.filter(|it| it.kind == KindId::TBAA && seen.insert(it.node)).map(|it| it.node).collect::<Vec<_>>()
-        });
+pub(super) fn tags_in_use(module: &Module) -> Vec<MdId> {
+    let runs = module.map_bodies(module.globals.defined(), |run| {
+        let attached = run.iter().flat_map(|&(_, body): &(GlobalId, &Body)| body.all_attachments());
         let mut seen = HashSet::new();
-        let tags: Vec<MdId> = runs.into_iter().flatten().filter(|&tag| seen.insert(tag)).collect();
+        attached.filter(|it| it.kind == KindId::TBAA && seen.insert(it.node)).map(|it| it.node).collect::<Vec<_>>()
+    });
+    let mut seen = HashSet::new();
+    runs.into_iter().flatten().filter(|&tag| seen.insert(tag)).collect()
+}
+
+impl Describer<'_> {
+    pub(super) fn index_tbaa(&mut self, tags: &[MdId]) {
+        let (module, mut seen) = (&*self.module, tags.iter().copied().collect::<HashSet<MdId>>());
         let base = |&tag: &MdId| match *module.metadata.elements(tag) {
             [base, accessed, _, ..] if base != accessed => base,
             _ => None,
@@ -64,7 +66,6 @@ impl Describer<'_> {
                     .extend(members(module, id).map(|it| it.0).filter(|&member| members(module, member).count() > 1));
             }
         }
-        tags
     }
 
     pub(super) fn read_tags(&mut self, tags: &[MdId]) {
