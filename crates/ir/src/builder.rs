@@ -207,10 +207,9 @@ impl Changes {
         while let Some((id, next)) = link.as_inst().zip(self.replacement(link)).filter(|&(_, next)| next != end) {
             (self.replacements[id], link) = (end, next);
         }
-        end.as_inst()
-            .filter(|_| self.replacement(end).is_some())
-            .into_iter()
-            .for_each(|id| self.replacements[id] = end);
+        if let Some(id) = end.as_inst().filter(|_| self.replacement(end).is_some()) {
+            self.replacements[id] = end;
+        }
         end
     }
 

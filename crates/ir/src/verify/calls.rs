@@ -57,8 +57,9 @@ pub(super) fn survey(module: &Module) -> Arena<GlobalId, Option<Intrinsic>> {
         let is_known =
             known.is_some() || (module.release >= Release::V13 && global.function().is_some() && !is_retired());
         let own = global.function().into_iter().flat_map(|function| &module.attributes[function.attributes].params);
+        let mut own = own.take(module.types.signature(global.value_type).map_or(0, |signature| signature.1.len()));
         let has_immediates =
-            immediates != 0 || { own }.any(|&set| module.attributes.find(set, AttributeKind::ImmArg).is_some());
+            immediates != 0 || own.any(|&set| module.attributes.find(set, AttributeKind::ImmArg).is_some());
         callees[id] = Some(Intrinsic { callable, is_known, immediates, has_immediates });
     }
     callees

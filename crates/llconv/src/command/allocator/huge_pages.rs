@@ -19,23 +19,29 @@ const MARGIN: usize = 128 << 10;
 /// Larger blocks are left to the system, which grows them without a copy, and takes them back.
 const LARGEST: usize = SEGMENT / 4;
 
+/// The start and length of fresh memory, at least `least` bytes of which are in huge pages.
+fn map_segment(least: usize) -> Option<(*mut u8, usize)> {
+    let huge = least.next_multiple_of(HUGE_PAGE);
+    // The end is written at once, so it has ordinary pages too.
+    let (access, len) = (ProtFlags::READ | ProtFlags::WRITE, ORDINARY + huge + ORDINARY);
+    // SAFETY: The kernel chooses an address that is not in use.
+    let mapped = unsafe { mmap_anonymous(null_mut(), HUGE_PAGE + len, access, MapFlags::PRIVATE) }.ok()?;
+    let aligned = mapped.map_addr(|start| (start + ORDINARY).next_multiple_of(HUGE_PAGE));
+    // SAFETY: The range is within the mapping, and this advice leaves its contents alone.
+    _ = unsafe { madvise(aligned, huge, Advice::LinuxHugepage) };
+    Some((aligned.cast::<u8>().wrapping_sub(ORDINARY), len))
+}
+
 /// Maps segments, and never unmaps one.
 struct Segments;
 
 // SAFETY: Each segment is fresh, and as large as it is said to be.
 unsafe impl dlmalloc::Allocator for Segments {
     fn alloc(&self, least: usize) -> (*mut u8, usize, u32) {
-        let huge = least.max(SEGMENT).next_multiple_of(HUGE_PAGE);
-        let (access, len) = (ProtFlags::READ | ProtFlags::WRITE, ORDINARY + HUGE_PAGE + huge + ORDINARY);
-        // SAFETY: The kernel chooses an address that is not in use.
-        let Ok(mapped) = (unsafe { mmap_anonymous(null_mut(), len, access, MapFlags::PRIVATE) }) else {
-            return (null_mut(), 0, 0);
-        };
-        let aligned = mapped.map_addr(|start| (start + ORDINARY).next_multiple_of(HUGE_PAGE));
-        // SAFETY: The range is within the mapping, and this advice leaves its contents alone.
-        _ = unsafe { madvise(aligned, huge, Advice::LinuxHugepage) };
-        // The end is written at once, so it has ordinary pages too.
-        (aligned.cast::<u8>().wrapping_sub(ORDINARY), ORDINARY + huge + ORDINARY, 0)
+        // A low limit on address space may leave room only for what is needed now.
+        map_segment(least.max(SEGMENT))
+            .or_else(|| map_segment(least))
+            .map_or((null_mut(), 0, 0), |(start, len)| (start, len, 0))
     }
 
     fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
