@@ -208,6 +208,16 @@ fn bitcode_cannot_have_one_thing_copied_without_end() {
 }
 
 #[test]
+fn a_wide_number_counts_its_width_each_time_that_it_is_printed() {
+    let print = |lanes: u32| {
+        let text = format!("@g = global <{lanes} x i8388607> splat (i8388607 64)");
+        Module::read_as(text.as_bytes(), Some(release("18"))).unwrap().write_text("wide", &mut Vec::new())
+    };
+    assert!(print(2).is_ok());
+    assert!(print(200).unwrap_err().to_string().contains(GROWS));
+}
+
+#[test]
 fn text_cannot_have_one_thing_copied_without_end() {
     let group = format!("attributes #0 = {{ \"{}\" }}\n", "a".repeat(100_000));
     let users = lines(4000, |n| format!("declare void @f{n}() #0 \"{n}\""));

@@ -88,6 +88,10 @@ impl Piece for Signed<'_> {
         if let (1..=64, &[word]) = (self.bits, self.words) {
             return put!(writer, (word << (64 - self.bits)) as i64 >> (64 - self.bits));
         }
+        // Each use reads all of its words, however few digits it has.
+        if self.bits > 128 && !writer.spend(size_of_val(self.words)) {
+            return;
+        }
         let mut number = BigInt::from(big_unsigned(self.words));
         if number.bit(self.bits.saturating_sub(1).into()) {
             number -= BigInt::from(1) << self.bits;

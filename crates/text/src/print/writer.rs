@@ -145,6 +145,13 @@ impl<'a> Writer<'a> {
         self.out.len() as u64 > self.room
     }
 
+    /// Counts work that leaves little text as if it were text. False once printing will fail.
+    pub fn spend(&mut self, bytes: usize) -> bool {
+        self.context.printed.add(bytes);
+        self.room = self.room.saturating_sub(bytes as u64);
+        !self.is_full()
+    }
+
     #[inline]
     pub fn has(&self, feature: impl Into<Releases>) -> bool {
         self.release.has(feature)
