@@ -10,8 +10,8 @@ use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
 const HUGE_PAGE: usize = 2 << 20;
 const SEGMENT: usize = 64 << 20;
 
-/// So much at the start of a segment has ordinary pages, which is all that a small module needs.
-const ORDINARY: usize = 384 << 10;
+/// So much at the start of a segment has ordinary pages: enough for a small module and the output's buffer.
+const ORDINARY: usize = 1 << 20;
 
 /// How near a block comes to a fresh huge page before that is fetched.
 const MARGIN: usize = 128 << 10;
