@@ -31,7 +31,16 @@ impl Context<'_> {
         rewrite: impl Fn(&mut Builder<'_>, &mut Log, InstId) -> Rewrite + Sync,
     ) -> Result<(), Refusal> {
         let found = self.find(ops, wanted);
-        self.rewrite_found(&found, &|| Box::new(&rewrite))
+        self.rewrite_these(&found, rewrite)
+    }
+
+    /// As [`Context::rewrite`], for these instructions of these functions, all in order.
+    pub fn rewrite_these(
+        &mut self,
+        found: &[(GlobalId, Vec<InstId>)],
+        rewrite: impl Fn(&mut Builder<'_>, &mut Log, InstId) -> Rewrite + Sync,
+    ) -> Result<(), Refusal> {
+        self.rewrite_found(found, &|| Box::new(&rewrite))
     }
 
     /// As [`Context::rewrite`], with a copy of `memory` for each run of functions. What it remembers must only save

@@ -118,6 +118,8 @@ features! {
         PackedVectors [V11..],
         /// A variable index finds its lane in a vector such as `<4 x i33>`.
         IndexesOddLanes [V19..],
+        /// The optimiser takes a lane of a loaded `<8 x i1>` or `<4 x i24>` from where an array would have it.
+        MisplacesLoadedLanes [V13..=V17],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.

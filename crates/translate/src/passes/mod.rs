@@ -68,6 +68,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::freeze::PASS,
     lower::fneg::PASS,
     lower::bit_vectors::PASS,
+    lower::loaded_lanes::PASS,
     lower::wide_arithmetic::PASS,
     lower::atomics::PASS,
     lower::fp128::PASS,

@@ -21,6 +21,7 @@ pub(super) mod function_signatures;
 pub(super) mod global_properties;
 pub(super) mod ifuncs;
 pub(super) mod linkages;
+pub(super) mod loaded_lanes;
 pub(super) mod pointer_casts;
 pub(super) mod scalable_vectors;
 pub(super) mod small_floats;

@@ -1,0 +1,103 @@
+//! The optimiser of some releases turns an access to one lane of a loaded vector into an access to memory, and takes
+//! each lane to have its own bytes there. The vector is hidden from it.
+
+use llconv_ir::{
+    Arena, BinaryOp, Body, Builder, CastOp, Edit, FloatKind, GlobalId, InstId, KindId, Module, Op, TypeId, Types, Value,
+};
+
+use crate::build::numbers::Numbers;
+use crate::facts::back_ends::BackEndFeature;
+use crate::{Context, Ops, Pass, Refusal, rules};
+
+rules! {
+    HIDDEN: Rewritten "loaded-lane" [V13..=V17] case "loaded_lanes",
+        "`extractelement` and `insertelement` of a loaded vector such as `<8 x i1>` or `<4 x i24>`",
+        "The vector is frozen, or shifted out of its integer.";
+}
+
+pub(crate) const PASS: Pass = Pass { name: "lower/loaded-lanes", run, rules: RULES };
+
+fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    if cx.route().is_assembly || cx.lacks(BackEndFeature::MisplacesLoadedLanes) {
+        return Ok(());
+    }
+    let (functions, module) = (cx.functions_with(Ops::LOAD | Ops::BITCAST | Ops::MEMBER), &*cx.module);
+    let packed: Vec<TypeId> = module.types.ids().filter(|&ty| is_packed(&module.types, ty)).collect();
+    let (Some(&first), Some(&last)) = (packed.first(), packed.last()) else { return Ok(()) };
+    let in_run = |run: &[(GlobalId, &Body)]| {
+        let may_have_one = |body: &Body| body.insts.values().iter().any(|inst| (first..=last).contains(&inst.ty));
+        let found = run.iter().filter(|(_, body)| may_have_one(body)).map(|&(id, body)| (id, sources(module, body)));
+        found.filter(|(_, sources)| !sources.is_empty()).collect::<Vec<_>>()
+    };
+    let found = module.map_bodies(&functions, in_run).concat();
+    let big_endian = cx.layouts().data_layout.big_endian;
+    cx.rewrite_these(&found, |b, log, id| {
+        log.applied(&HIDDEN);
+        Ok(hide(b, id, big_endian))
+    })
+}
+
+/// Whether it is a vector whose lanes lie closer than in an array.
+fn is_packed(types: &Types, ty: TypeId) -> bool {
+    let scalar = types.scalar(ty);
+    types.lanes(ty).is_some_and(|lanes| !lanes.scalable)
+        && (types.int_bits(scalar).is_some_and(|bits| bits < 8 || !bits.is_power_of_two())
+            || types.float_kind(scalar) == Some(FloatKind::X86Fp80))
+}
+
+/// What may become a load of such a vector, and leads to an access to a lane or, for that, to another function.
+fn sources(module: &Module, body: &Body) -> Vec<InstId> {
+    let types = &module.types;
+    let is_source = |id: InstId| {
+        matches!(body[id].op, Op::Load(_) | Op::Cast(CastOp::BitCast) | Op::ExtractValue)
+            && is_packed(types, body[id].ty)
+    };
+    let mut pending = Vec::new();
+    for id in body.instructions() {
+        let operands = body.operands(id);
+        let leaves = match body[id].op.call() {
+            Some(_) => {
+                !operands[0].as_global().is_some_and(|callee| module.globals[callee].name().starts_with(b"llvm."))
+            }
+            None => body[id].op == Op::Ret,
+        };
+        match body[id].op {
+            Op::ExtractElement | Op::InsertElement => pending.push(operands[0]),
+            _ if leaves => pending.extend(operands.iter().filter(|&&it| is_packed(types, module.type_in(body, it)))),
+            _ => {}
+        }
+    }
+    let mut is_reached = Arena::filled(body.insts.len(), false);
+    while let Some(value) = pending.pop() {
+        let Some(id) = value.as_inst().filter(|&id| types.lanes(body[id].ty).is_some()) else { continue };
+        if !std::mem::replace(&mut is_reached[id], true) && !is_source(id) && body[id].op.call().is_none() {
+            // The optimiser takes a lane of a mask that selects only if it selects between masks.
+            let skips_mask = body[id].op == Op::Select && !is_packed(types, body[id].ty);
+            pending.extend(&body.operands(id)[usize::from(skips_mask)..]);
+        }
+    }
+    body.instructions().filter(|&id| is_reached[id] && is_source(id)).collect()
+}
+
+fn hide(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Edit {
+    if let Some(vector) = shift_apart(b, id, big_endian) {
+        return b.replace(id, vector);
+    }
+    b.body.retain_attachments(id, |attachment| attachment.kind != KindId::NOUNDEF);
+    b.place(id);
+    Edit::Replace(b.emit(Op::Freeze, b.body[id].ty, &[id.into()]).into())
+}
+
+/// What a cast of an integer gives. A `freeze` would be dropped if that is `noundef`, as most are.
+fn shift_apart(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Option<Value> {
+    let (ty, integer) = (b.body[id].ty, b.operand(id, 0));
+    let (integer_type, count) = (b.type_of(integer), b.lane_count(ty)?);
+    let bits =
+        b.module.types.int_bits(integer_type).filter(|&bits| bits <= 64 && matches!(b.body[id].op, Op::Cast(_)))?;
+    let shift = |lane: u32| if big_endian { count - 1 - lane } else { lane } * (bits / count);
+    let shifts: Vec<Value> = (0..count).map(|lane| b.module.int(integer_type, shift(lane).into())).collect();
+    let wide = b.shaped_like(ty, integer_type);
+    let (copies, shifts) = (b.splat(integer, wide), b.module.aggregate(wide, &shifts));
+    let shifted = b.binary(BinaryOp::LShr, copies, shifts);
+    Some(b.resize(shifted, ty, false))
+}
