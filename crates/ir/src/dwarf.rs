@@ -7,13 +7,16 @@ use crate::{Field, FieldType, NodeKind, Release, Releases, releases_in};
 /// The names of one kind of constant, in the order of their numbers.
 pub struct Names {
     pub prefix: &'static str,
-    pub rows: &'static [(u64, &'static str, Releases)],
+    pub rows: &'static [Row],
+    /// For each small number, how many rows have a smaller one.
+    rows_before: [u8; 256],
 }
+
+type Row = (u64, &'static str, Releases);
 
 macro_rules! names {
     ($table:ident $module:ident $prefix:literal: $($number:literal $name:ident $range:tt,)*) => {
-        pub static $table: Names =
-            Names { prefix: $prefix, rows: &[$(($number, spelled(stringify!($name)), releases_in!($range)),)*] };
+        pub static $table: Names = Names::new($prefix, &[$(($number, spelled(stringify!($name)), releases_in!($range)),)*]);
 
         #[allow(non_upper_case_globals, reason = "they are spelled as in DWARF")]
         pub mod $module {
@@ -28,6 +31,19 @@ const fn spelled(name: &str) -> &str {
 }
 
 impl Names {
+    const fn new(prefix: &'static str, rows: &'static [Row]) -> Names {
+        let (mut rows_before, mut number, mut row) = ([0; 256], 0, 0);
+        while number < rows_before.len() {
+            if row < rows.len() && rows[row].0 < number as u64 {
+                row += 1;
+            } else {
+                rows_before[number] = row as u8;
+                number += 1;
+            }
+        }
+        Names { prefix, rows, rows_before }
+    }
+
     /// The names of a field's values, if they have any.
     pub fn of(ty: FieldType) -> Option<&'static Names> {
         Some(match ty {
@@ -62,8 +78,13 @@ impl Names {
     }
 
     /// Without the prefix.
+    #[inline]
     pub fn name(&self, number: u64, release: Release) -> Option<&'static str> {
-        let rows = self.rows[self.rows.partition_point(|row| row.0 < number)..].iter();
+        let first = match u8::try_from(number) {
+            Ok(small) => self.rows_before[usize::from(small)].into(),
+            Err(_) => self.rows.partition_point(|row| row.0 < number),
+        };
+        let rows = self.rows[first..].iter();
         rows.take_while(|row| row.0 == number).find(|row| row.2.contains(release)).map(|row| row.1)
     }
 }

@@ -183,6 +183,12 @@ impl Metadata {
         if let Class::Node(kind) = self.contents().classes[id] { Some(kind) } else { None }
     }
 
+    /// [`Metadata::node_kind`] of each id.
+    #[inline]
+    pub fn node_kinds(&self) -> impl Iterator<Item = Option<NodeKind>> + '_ {
+        self.contents().classes.values().iter().map(|&class| if let Class::Node(kind) = class { Some(kind) } else { None })
+    }
+
     #[inline]
     pub fn is_string(&self, id: MdId) -> bool {
         self.contents().classes[id] == Class::String

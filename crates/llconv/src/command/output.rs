@@ -8,8 +8,22 @@ use super::failure::{Failure, USAGE};
 use super::files;
 use crate::printable::printable;
 
-/// Linux takes large writes in large pages, at half the cost for each byte.
-const BUFFER_BYTES: usize = 512 << 10;
+/// Linux takes large, aligned writes in large pages, at half the cost for each byte.
+const BUFFER_BYTES: usize = 256 << 10;
+
+/// Fills its buffer to the brim, so that each write starts at a multiple of its size.
+struct Aligned<W: Write>(BufWriter<W>);
+
+impl<W: Write> Write for Aligned<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let room = BUFFER_BYTES - self.0.buffer().len() % BUFFER_BYTES;
+        self.0.write(&bytes[..bytes.len().min(room)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -42,7 +56,7 @@ pub fn write_bitcode(path: &Path, pieces: &[impl AsRef<[u8]>]) -> Result<(), Fai
 
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let fill = |out: &mut dyn Write| {
-        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, out);
+        let mut buffered = Aligned(BufWriter::with_capacity(BUFFER_BYTES, out));
         contents(&mut buffered).and_then(|()| buffered.flush())
     };
     if is_standard(path) {

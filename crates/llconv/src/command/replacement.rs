@@ -38,11 +38,12 @@ impl Drop for Entry {
 }
 
 /// Starts each piece on its way to the disk. File systems do that for all of a file as it replaces another, and the
-/// renaming would wait for it.
+/// renaming would wait for it. It would also wait while the old file leaves the cache, so that goes piece by piece too.
 #[cfg(target_os = "linux")]
 struct WrittenAhead<'a> {
     file: &'a File,
     length: u64,
+    old: Option<File>,
 }
 
 #[cfg(target_os = "linux")]
@@ -53,7 +54,9 @@ impl Write for WrittenAhead<'_> {
         self.length += written as u64;
         if let Ok(whole) = ((self.length / PIECE - piece) * PIECE).try_into() {
             // Pages that are not written yet stay in the cache.
-            _ = rustix::fs::fadvise(self.file, piece * PIECE, Some(whole), rustix::fs::Advice::DontNeed);
+            for file in [self.file].into_iter().chain(&self.old) {
+                _ = rustix::fs::fadvise(file, piece * PIECE, Some(whole), rustix::fs::Advice::DontNeed);
+            }
         }
         Ok(written)
     }
@@ -84,7 +87,7 @@ pub fn replace(
     permissions.clone().map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
     match permissions {
         #[cfg(target_os = "linux")]
-        Some(_) => fill(&mut WrittenAhead { file: &file, length: 0 })?,
+        Some(_) => fill(&mut WrittenAhead { file: &file, length: 0, old: File::open(path).ok() })?,
         _ => fill(&mut file)?,
     }
     drop(file);

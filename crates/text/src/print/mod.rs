@@ -34,6 +34,8 @@ use writer::{Context, Tables, Writer};
 /// About how many lines one task formats.
 const TASK_LINES: usize = 500;
 
+const CACHE_LINE: usize = 64;
+
 /// Prints `module` in the dialect of its release. `module_id` goes into the first line's comment.
 ///
 /// Fails with [`io::ErrorKind::InvalidData`], perhaps after some output, if shared parts of a constant or type would
@@ -59,6 +61,8 @@ fn print_parts(
         globals.for_each(&mut *prepare);
     });
     let format = |task: &[Part<'_>], buffer: &mut Vec<u8>| {
+        // Another core has read it. Its cache lines are won back much sooner all at once than as the text reaches them.
+        buffer.iter_mut().step_by(CACHE_LINE).for_each(|byte| *byte = 0);
         buffer.clear();
         // Few functions are long, and each buffer would in time have room for the longest.
         buffer.shrink_to(256 * TASK_LINES);

@@ -54,6 +54,8 @@ pub(super) struct Walk<'a> {
     /// By their numbers.
     pub groups: Vec<AttributeSetId>,
     pub nodes: Vec<MdId>,
+    /// The nodes that have yet to get a number. Strings, values and what is printed inline never do.
+    is_due: Arena<MdId, bool>,
     pending: Vec<MdId>,
     /// The number of each location that is not distinct. Each body starts a table, to keep them small.
     locations: Vec<LocationTable>,
@@ -77,7 +79,9 @@ impl<'a> Walk<'a> {
         let (locations, table_numbers) =
             (vec![LocationTable { first: 0, numbers: None }], Arena::filled(module.metadata.count(), 0));
         let (groups, nodes, pending) = Default::default();
-        let mut walk = Walk { module, numbers, groups, nodes, pending, locations, table_numbers };
+        let inline = module.release.has(Syntax::InlineExpressions).then_some(NodeKind::Expression);
+        let is_due = module.metadata.node_kinds().map(|kind| kind.is_some() & (kind != inline)).collect();
+        let mut walk = Walk { module, numbers, groups, nodes, is_due, pending, locations, table_numbers };
         for global in globals.iter().map(|&id| &module.globals[id]) {
             if let Some(function) = global.function() {
                 walk.group(module.attributes[function.attributes].function);
@@ -132,10 +136,10 @@ impl<'a> Walk<'a> {
 
     #[inline]
     fn node(&mut self, root: MdId) {
-        if self.numbers.of_nodes[root].get() == UNNUMBERED {
+        if self.is_due[root] {
             self.enter(root);
             while let Some(id) = self.pending.pop() {
-                if self.numbers.of_nodes[id].get() == UNNUMBERED {
+                if self.is_due[id] {
                     self.enter(id);
                 }
             }
@@ -144,13 +148,8 @@ impl<'a> Walk<'a> {
 
     fn enter(&mut self, id: MdId) {
         let release = self.module.release;
-        if self.module.metadata.node_kind(id).is_none() {
-            return;
-        }
+        self.is_due[id] = false;
         let Some(node) = self.module.metadata.node(id) else { return };
-        if node.kind == NodeKind::Expression && release.has(Syntax::InlineExpressions) {
-            return;
-        }
         if let Some(number) = self.equal_location(node) {
             self.numbers.of_nodes[id].set(number as usize);
             return;
@@ -165,9 +164,10 @@ impl<'a> Walk<'a> {
             // Most references are null or numbered. They are passed over without a branch.
             let mut top = self.pending.len();
             self.pending.resize(top + node.references.len(), id);
-            for reference in node.references.iter().rev() {
-                self.pending[top] = reference.unwrap_or(id);
-                top += usize::from(self.numbers.of_nodes[self.pending[top]].get() == UNNUMBERED);
+            let (pending, is_due) = (&mut self.pending[..], self.is_due.values());
+            for reference in node.references.iter().rev().map(|reference| reference.unwrap_or(id)) {
+                pending[top] = reference;
+                top += usize::from(is_due[reference.index()]);
             }
             self.pending.truncate(top);
         }

@@ -264,12 +264,12 @@ impl Piece for u32 {
 impl Piece for u64 {
     #[inline]
     fn put(self, writer: &mut Writer<'_>) {
-        /// Three digits in the low bytes.
+        /// The values of three digits, in the low bytes.
         static TRIPLES: [u32; 1000] = {
             let (mut triples, mut number) = ([0; 1000], 0);
             while number < 1000 {
                 triples[number as usize] =
-                    0x30_30_30 + number / 100 + ((number / 10 % 10) << 8) + ((number % 10) << 16);
+                    number / 100 + ((number / 10 % 10) << 8) + ((number % 10) << 16);
                 number += 1;
             }
             triples
@@ -278,10 +278,11 @@ impl Piece for u64 {
             return itoa::Buffer::new().format(self).put(writer);
         }
         let number = self as u32;
-        let zeros: usize = [10, 100, 1000, 10_000, 100_000].map(|least| usize::from(number < least)).iter().sum();
         let [high, low] = [number / 1000, number % 1000].map(|part| u64::from(TRIPLES[part as usize]));
+        let digits = high | low << 24;
+        let zeros = (digits | 1 << 40).trailing_zeros() as usize / 8;
         let end = writer.out.len() + 6 - zeros;
-        writer.out.extend_from_slice(&((high | low << 24) >> (8 * zeros)).to_le_bytes());
+        writer.out.extend_from_slice(&((digits | 0x3030_3030_3030) >> (8 * zeros)).to_le_bytes());
         writer.out.truncate(end);
     }
 }
