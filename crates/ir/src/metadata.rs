@@ -186,7 +186,11 @@ impl Metadata {
     /// [`Metadata::node_kind`] of each id.
     #[inline]
     pub fn node_kinds(&self) -> impl Iterator<Item = Option<NodeKind>> + '_ {
-        self.contents().classes.values().iter().map(|&class| if let Class::Node(kind) = class { Some(kind) } else { None })
+        self.contents()
+            .classes
+            .values()
+            .iter()
+            .map(|&class| if let Class::Node(kind) = class { Some(kind) } else { None })
     }
 
     #[inline]

@@ -17,12 +17,16 @@ use crate::limits::{CallLimits, STACK_BYTES};
 /// The threads of one call, the caller's included.
 struct Crew {
     size: usize,
+    place: Placement,
     board: Mutex<Board>,
     /// Told of a new step, of the end of some help, and of the end of the call.
     changed: Condvar,
     /// How often it was told.
     changes: AtomicUsize,
 }
+
+/// Is shown each helper as it starts.
+pub type Placement = fn(&JoinHandle<()>);
 
 /// How often a thread looks for a change before it sleeps. That takes about as long as being woken would.
 const SPINS: u32 = 3000;
@@ -145,6 +149,7 @@ impl Crew {
                 }
             };
             let Ok(helper) = thread::Builder::new().stack_size(STACK_BYTES).spawn(work) else { return };
+            (self.place)(&helper);
             board.helpers.push(helper);
         }
     }
@@ -171,6 +176,11 @@ fn cores() -> usize {
 
 /// Runs `work` with at most `count` threads, this one included. Without a count, what holds already goes on to.
 pub fn limit<T>(count: Option<NonZeroUsize>, work: impl FnOnce() -> T) -> T {
+    limit_and_place(count, |_| {}, work)
+}
+
+/// As [`limit`], for a program that has its own say in where threads run.
+pub fn limit_and_place<T>(count: Option<NonZeroUsize>, place: Placement, work: impl FnOnce() -> T) -> T {
     struct Dismiss(Arc<Crew>);
     impl Drop for Dismiss {
         fn drop(&mut self) {
@@ -184,6 +194,7 @@ pub fn limit<T>(count: Option<NonZeroUsize>, work: impl FnOnce() -> T) -> T {
     let size = count.map_or_else(cores, NonZeroUsize::get);
     let crew = Dismiss(Arc::new(Crew {
         size,
+        place,
         board: Mutex::default(),
         changed: Condvar::new(),
         changes: AtomicUsize::new(0),

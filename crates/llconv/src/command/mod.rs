@@ -15,6 +15,7 @@ mod link;
 mod mirror;
 mod output;
 mod packing;
+mod placement;
 mod replacement;
 #[cfg(unix)]
 mod signals;
@@ -78,7 +79,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Some((program, rest)) if link::is_linker_name(program.as_ref()) => link::as_linker(rest),
         _ => {
             let arguments = Arguments::parse_from(arguments);
-            llconv_ir::threads::limit(arguments.jobs, || run(&arguments))
+            llconv_ir::threads::limit_and_place(arguments.jobs, placement::start_elsewhere, || run(&arguments))
         }
     };
     outcome.unwrap_or_else(|failure| {

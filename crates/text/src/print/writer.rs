@@ -268,8 +268,7 @@ impl Piece for u64 {
         static TRIPLES: [u32; 1000] = {
             let (mut triples, mut number) = ([0; 1000], 0);
             while number < 1000 {
-                triples[number as usize] =
-                    number / 100 + ((number / 10 % 10) << 8) + ((number % 10) << 16);
+                triples[number as usize] = number / 100 + ((number / 10 % 10) << 8) + ((number % 10) << 16);
                 number += 1;
             }
             triples
