@@ -7,21 +7,26 @@ use llconv_ir::{
 
 use crate::dialect::Syntax;
 
-/// The types that `roots` and then the module use. Metadata counts only if it holds a named struct.
+/// The types that `roots` and then the module use, but for some that lead to no definition.
+/// Metadata counts only if it holds a named struct.
 /// `globals` are in the order in which they are printed.
 pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, globals: &[GlobalId]) -> Vec<TypeId> {
     let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(module);
-    let start = Search::new(module, searches_metadata);
-    let mut search = start.clone();
+    let mut search = Search::new(module, searches_metadata);
     roots.for_each(|ty| search.ty(ty));
     let mut globals: Vec<&Global> = globals.iter().map(|&id| &module.globals[id]).collect();
+    let function_start = globals.partition_point(|global| global.function().is_none());
+    let (others, functions) = globals.split_at_mut(function_start);
+    others.iter().for_each(|global| search.global(global));
+    search.has_seen_constants = module.constants.ids().all(|id| search.seen_values[id.into()]);
+    let start = Search { found: Vec::new(), roots: Vec::new(), ..search.clone() };
     // What a run has seen twice, a search of the whole module would have too.
     let first_met = |run: &mut [&Global]| {
         let mut search = start.clone();
         run.iter().for_each(|global| search.global(global));
         search.roots
     };
-    let runs = parallel::map_runs(&mut globals, |global| global.body().map_or(1, Body::size), first_met);
+    let runs = parallel::map_runs(functions, |global| global.body().map_or(1, Body::size), first_met);
     runs.into_iter().flatten().for_each(|ty| search.ty(ty));
     module.metadata.named.iter().flat_map(|named| &named.operands).flatten().for_each(|&id| search.node(id));
     // LLVM overlooks these, and then prints text that it cannot read.
@@ -44,6 +49,8 @@ struct Search<'a> {
     seen_types: Arena<TypeId, bool>,
     /// Globals count as seen.
     seen_values: ValueMap<bool>,
+    /// Whether all of those are known to be seen.
+    has_seen_constants: bool,
     seen_lists: Arena<AttributeListId, bool>,
     /// Empty if metadata is not searched.
     seen_nodes: Arena<MdId, bool>,
@@ -53,18 +60,33 @@ fn first_sight(seen: &mut bool) -> bool {
     !std::mem::replace(seen, true)
 }
 
+fn gep_source(constant: &Constant) -> Option<TypeId> {
+    if let ConstantKind::Expr { op: Op::Gep { source }, .. } = constant.kind { Some(source) } else { None }
+}
+
 impl Search<'_> {
     fn new(module: &Module, searches_metadata: bool) -> Search<'_> {
-        // A number or a pointer with no pointee leads to no type that has a definition.
-        let is_plain =
-            |ty| matches!(module.types[ty], Type::Int(_) | Type::Float(_) | Type::Pointer { pointee: None, .. });
-        let is_leaf = |constant: &Constant| constant.operands.is_empty() && is_plain(constant.ty);
+        // What leads to no definition counts as seen. Parts mostly have lower ids than the whole.
+        let mut seen_types: Arena<TypeId, bool> = Arena::default();
+        for ty in module.types.ids().map(|id| &module.types[id]) {
+            let is_plain = !matches!(ty, Type::Named { .. })
+                && !module.release.has(Feature::StructuralTypes)
+                && ty.children().all(|child| seen_types.get(child) == Some(&true));
+            seen_types.push(is_plain);
+        }
+        let mut seen_values = ValueMap::new(module, |value| value.as_const().is_none());
+        for (id, constant) in module.constants.ids().map(|id| (id, &module.constants[id])) {
+            seen_values[id.into()] = seen_types[constant.ty]
+                && gep_source(constant).is_none_or(|source| seen_types[source])
+                && constant.operands.iter().all(|&operand| seen_values.get_or(operand, false));
+        }
         Search {
             module,
             found: Vec::new(),
             roots: Vec::new(),
-            seen_types: Arena::filled(module.types.count(), false),
-            seen_values: ValueMap::new(module, |value| module.constants.get(value).is_none_or(is_leaf)),
+            seen_types,
+            seen_values,
+            has_seen_constants: false,
             seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
             seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
         }
@@ -78,7 +100,11 @@ impl Search<'_> {
         global.operands().for_each(|operand| self.value(operand));
         if let Some(body) = global.body() {
             let has_seen_operands = self.seen_nodes.is_empty()
-                && body.all_operands().iter().fold(true, |all, &operand| all & self.seen_values.get_or(operand, true));
+                && (self.has_seen_constants
+                    || body
+                        .all_operands()
+                        .iter()
+                        .fold(true, |all, &operand| all & self.seen_values.get_or(operand, true)));
             for &id in body.layout.iter().flat_map(|&block| &body.blocks[block].insts[..]) {
                 let Inst { op, ty, .. } = body[id];
                 let has_seen_types = self.seen_types[ty] & self.seen_types[op.explicit_type().unwrap_or(ty)];
@@ -137,7 +163,7 @@ impl Search<'_> {
     fn constant(&mut self, id: ConstId) {
         let constant = &self.module.constants[id];
         self.ty(constant.ty);
-        if let ConstantKind::Expr { op: Op::Gep { source }, .. } = constant.kind
+        if let Some(source) = gep_source(constant)
             && !self.module.typed_pointers
         {
             self.ty(source);
