@@ -53,7 +53,7 @@ pub fn map_runs<I: Send, T: Send>(
     size: impl Fn(&I) -> usize,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Vec<T> {
-    let (runs, helpers) = split(items, size, false);
+    let (runs, helpers) = split(items, size, FirstRuns::Long);
     map_with(helpers, runs, work)
 }
 
@@ -106,7 +106,7 @@ pub fn map_prepared_runs<I: Send, T: Send, E: Send>(
     mut prepare: impl FnMut(&mut [I]) -> Result<(), E> + Send,
     work: impl Fn(&mut [I]) -> T + Sync,
 ) -> Result<Vec<T>, E> {
-    let (runs, helpers) = split(items, size, true);
+    let (runs, helpers) = split(items, size, FirstRuns::Short);
     let mut results: Vec<Option<T>> = runs.iter().map(|_| None).collect();
     let mut prepared = Ok(());
     {
@@ -188,9 +188,15 @@ pub fn runs_of<I>(items: &[I], least: usize, size: impl Fn(&I) -> usize) -> impl
     })
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum FirstRuns {
+    Long,
+    /// So that the threads of a pipeline begin together.
+    Short,
+}
+
 /// At least one run, and how many helpers they are worth. Runs get shorter, so that the threads end together.
-/// Those `for_pipeline` start short too, so that the threads begin together.
-fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize, for_pipeline: bool) -> (Vec<&mut [I]>, usize) {
+fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize, first: FirstRuns) -> (Vec<&mut [I]>, usize) {
     let total: usize = items.iter().map(&size).sum();
     if total < THRESHOLD {
         return (vec![items], 0);
@@ -199,7 +205,7 @@ fn split<I>(items: &mut [I], size: impl Fn(&I) -> usize, for_pipeline: bool) -> 
     let (threads, mut done, mut filled) = (helpers + 1, 0, 0);
     let ends_run = |item: &I| {
         filled += size(item);
-        let longest = ((total - done) / (3 * threads)).min(if for_pipeline { done / 2 } else { total });
+        let longest = ((total - done) / (3 * threads)).min(if first == FirstRuns::Short { done / 2 } else { total });
         let is_full = filled > longest.max(total / (FINENESS * threads));
         if is_full {
             done += mem::take(&mut filled);

@@ -95,7 +95,9 @@ impl<'a> Reader<'a> {
             waiting.retain(|header| header.id != block::METADATA);
         }
         reader.read_users(&mut waiting, &outline, &mut globals)?;
-        reader.find_bodies(&outline)?;
+        if prologues.is_none() {
+            reader.find_bodies(&outline)?;
+        }
         summary::read(&outline, raw.string_table(), &mut reader.module, &reader.tables)?;
         Ok((reader, prologues))
     }
