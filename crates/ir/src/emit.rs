@@ -1,8 +1,8 @@
 //! Shorthands for the instructions that rewrites emit. They work with either kind of pointer.
 
 use crate::{
-    Access, Align, BinaryOp, BlockId, Builder, CallInfo, CastOp, Edit, Flags, InstId, Op, Predicate, Type, TypeId,
-    Value,
+    Access, Align, BinaryOp, BlockId, Builder, CallInfo, CastOp, Edit, Flags, InstId, Lanes, Op, Predicate, Type,
+    TypeId, Value,
 };
 
 impl Builder<'_> {
@@ -139,6 +139,16 @@ impl Builder<'_> {
     pub fn insert_element(&mut self, vector: Value, element: Value, lane: u32) -> Value {
         let lane = self.module.int(TypeId::I32, lane.into());
         self.emit(Op::InsertElement, self.type_of(vector), &[vector, element, lane]).into()
+    }
+
+    /// `picks` count on from the lanes of `first` to those of `second`.
+    pub fn shuffle(&mut self, first: Value, second: Value, picks: impl Iterator<Item = u32>) -> Value {
+        let picks: Vec<Value> = picks.map(|pick| self.module.int(TypeId::I32, pick.into())).collect();
+        let (lanes, scalar) =
+            (Some(Lanes { count: picks.len() as u32, scalable: false }), self.module.types.scalar(self.type_of(first)));
+        let [mask_type, ty] = [TypeId::I32, scalar].map(|scalar| self.module.types_mut().with_lanes(scalar, lanes));
+        let mask = self.module.aggregate(mask_type, &picks);
+        self.emit(Op::ShuffleVector, ty, &[first, second, mask]).into()
     }
 
     /// `value` in every lane of the vector type `ty`.

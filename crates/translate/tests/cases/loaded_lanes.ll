@@ -6,7 +6,8 @@ target triple = "x86_64-unknown-linux-gnu"
 @bytes = global [16 x i8] c"\82\00\00\14\00\00\00\00\00\00\00\00\00\00\00\00", align 16
 
 define i32 @loaded(ptr %p) noinline {
-  %lanes = load <4 x i24>, ptr %p, align 4, !noundef !0
+  %whole = load { <4 x i24> }, ptr %p, align 4, !noundef !0
+  %lanes = extractvalue { <4 x i24> } %whole, 0
   %lane = extractelement <4 x i24> %lanes, i32 1
   %result = zext i24 %lane to i32
   ret i32 %result
@@ -26,7 +27,7 @@ define internal i1 @second(<8 x i1> %mask) {
 }
 
 define i32 @passed(ptr %p) noinline {
-  %mask = load <8 x i1>, ptr %p
+  %mask = load <8 x i1>, ptr %p, !noundef !0
   %lane = call i1 @second(<8 x i1> %mask)
   %result = select i1 %lane, i32 12, i32 0
   ret i32 %result

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use llconv_ir::{Access, Align, BlockId, Builder, Flags, InstId, Lanes, Op, Release, TypeId, Value};
+use llconv_ir::{Access, Align, BlockId, Builder, Flags, InstId, Release, TypeId, Value};
 
 use super::LIBRARY_CALL;
 use super::declarations::{declaration_for, fit_arguments};
@@ -125,15 +125,6 @@ impl<'a, 'b> Lowering<'a, 'b> {
         });
         let results: Vec<Value> = results.collect::<Option<_>>()?;
         Some(self.build_vector(ty, &results))
-    }
-
-    pub(super) fn shuffle(&mut self, first: Value, second: Value, picks: impl Iterator<Item = u32>) -> Value {
-        let picks: Vec<Value> = picks.map(|pick| self.module.int(TypeId::I32, pick.into())).collect();
-        let (lanes, scalar) =
-            (Some(Lanes { count: picks.len() as u32, scalable: false }), self.module.types.scalar(self.type_of(first)));
-        let [mask_type, ty] = [TypeId::I32, scalar].map(|scalar| self.module.types_mut().with_lanes(scalar, lanes));
-        let mask = self.module.aggregate(mask_type, &picks);
-        self.emit(Op::ShuffleVector, ty, &[first, second, mask]).into()
     }
 
     /// Emits `then` so that it runs only if the condition holds. Returns its value and the two blocks that lead on.

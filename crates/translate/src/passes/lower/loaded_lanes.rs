@@ -2,7 +2,7 @@
 //! each lane to have its own bytes there. The vector is hidden from it.
 
 use llconv_ir::{
-    Arena, BinaryOp, Body, Builder, CastOp, Edit, FloatKind, GlobalId, InstId, KindId, Module, Op, TypeId, Types, Value,
+    Arena, Body, Builder, CastOp, Edit, FloatKind, GlobalId, InstId, Module, Op, TypeId, Types, Value, limits,
 };
 
 use crate::build::numbers::Numbers;
@@ -12,7 +12,7 @@ use crate::{Context, Ops, Pass, Refusal, rules};
 rules! {
     HIDDEN: Rewritten "loaded-lane" [V13..=V17] case "loaded_lanes",
         "`extractelement` and `insertelement` of a loaded vector such as `<8 x i1>` or `<4 x i24>`",
-        "The vector is frozen, or shifted out of its integer.";
+        "The vector passes through a `freeze`.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/loaded-lanes", run, rules: RULES };
@@ -30,10 +30,10 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         found.filter(|(_, sources)| !sources.is_empty()).collect::<Vec<_>>()
     };
     let found = module.map_bodies(&functions, in_run).concat();
-    let big_endian = cx.layouts().data_layout.big_endian;
     cx.rewrite_these(&found, |b, log, id| {
         log.applied(&HIDDEN);
-        Ok(hide(b, id, big_endian))
+        b.place(id);
+        Ok(Edit::Replace(hide(b, id)))
     })
 }
 
@@ -79,25 +79,15 @@ fn sources(module: &Module, body: &Body) -> Vec<InstId> {
     body.instructions().filter(|&id| is_reached[id] && is_source(id)).collect()
 }
 
-fn hide(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Edit {
-    if let Some(vector) = shift_apart(b, id, big_endian) {
-        return b.replace(id, vector);
-    }
-    b.body.retain_attachments(id, |attachment| attachment.kind != KindId::NOUNDEF);
-    b.place(id);
-    Edit::Replace(b.emit(Op::Freeze, b.body[id].ty, &[id.into()]).into())
-}
-
-/// What a cast of an integer gives. A `freeze` would be dropped if that is `noundef`, as most are.
-fn shift_apart(b: &mut Builder<'_>, id: InstId, big_endian: bool) -> Option<Value> {
-    let (ty, integer) = (b.body[id].ty, b.operand(id, 0));
-    let (integer_type, count) = (b.type_of(integer), b.lane_count(ty)?);
-    let bits =
-        b.module.types.int_bits(integer_type).filter(|&bits| bits <= 64 && matches!(b.body[id].op, Op::Cast(_)))?;
-    let shift = |lane: u32| if big_endian { count - 1 - lane } else { lane } * (bits / count);
-    let shifts: Vec<Value> = (0..count).map(|lane| b.module.int(integer_type, shift(lane).into())).collect();
-    let wide = b.shaped_like(ty, integer_type);
-    let (copies, shifts) = (b.splat(integer, wide), b.module.aggregate(wide, &shifts));
-    let shifted = b.binary(BinaryOp::LShr, copies, shifts);
-    Some(b.resize(shifted, ty, false))
+/// The optimiser drops a `freeze` of what is `noundef`, so that gets lanes which are not.
+fn hide(b: &mut Builder<'_>, id: InstId) -> Value {
+    let ty = b.body[id].ty;
+    let freeze = |b: &mut Builder<'_>, vector: Value| b.emit(Op::Freeze, b.type_of(vector), &[vector]).into();
+    let Some(count) = b.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES) else {
+        return freeze(b, id.into());
+    };
+    let undefined = b.module.undef(ty);
+    let longer = b.shuffle(id.into(), undefined, 0..2 * count);
+    let (frozen, unused) = (freeze(b, longer), b.module.undef(b.type_of(longer)));
+    b.shuffle(frozen, unused, 0..count)
 }

@@ -1,7 +1,7 @@
 //! The types that an older back end passes where a newer one passes another, and the conversions to and from them.
 
 use llconv_ir::{
-    Access, Align, BinaryOp, Builder, CastOp, FloatKind, Lanes, Op, Triple, Type, TypeId, Types, Value, limits,
+    Access, Align, BinaryOp, Builder, CastOp, FloatKind, Lanes, Triple, Type, TypeId, Types, Value, limits,
 };
 
 use super::signature::Unbridged;
@@ -231,8 +231,6 @@ fn with_lane_count(b: &mut Builder<'_>, vector: Value, ty: TypeId) -> Value {
         return vector;
     }
     let [old, new] = [old_type, ty].map(|ty| b.module.types.lanes(ty).map_or(1, |lanes| lanes.count));
-    let picks: Vec<Value> = (0..new).map(|lane| b.module.int(TypeId::I32, lane.min(old).into())).collect();
-    let (mask_type, zeros) = (b.shaped_like(ty, TypeId::I32), b.module.zero(old_type));
-    let mask = b.module.aggregate(mask_type, &picks);
-    b.emit(Op::ShuffleVector, ty, &[vector, zeros, mask]).into()
+    let zeros = b.module.zero(old_type);
+    b.shuffle(vector, zeros, (0..new).map(|lane| lane.min(old)))
 }
