@@ -141,9 +141,13 @@ impl Builder<'_> {
         self.emit(Op::InsertElement, self.type_of(vector), &[vector, element, lane]).into()
     }
 
-    /// `picks` count on from the lanes of `first` to those of `second`.
-    pub fn shuffle(&mut self, first: Value, second: Value, picks: impl Iterator<Item = u32>) -> Value {
-        let picks: Vec<Value> = picks.map(|pick| self.module.int(TypeId::I32, pick.into())).collect();
+    /// `picks` count on from the lanes of `first` to those of `second`. None leaves a lane undefined.
+    pub fn shuffle(&mut self, first: Value, second: Value, picks: impl Iterator<Item: Into<Option<u32>>>) -> Value {
+        let constant = |pick: Option<u32>| match pick {
+            Some(lane) => self.module.int(TypeId::I32, lane.into()),
+            None => self.module.undef(TypeId::I32),
+        };
+        let picks: Vec<Value> = picks.map(Into::into).map(constant).collect();
         let (lanes, scalar) =
             (Some(Lanes { count: picks.len() as u32, scalable: false }), self.module.types.scalar(self.type_of(first)));
         let [mask_type, ty] = [TypeId::I32, scalar].map(|scalar| self.module.types_mut().with_lanes(scalar, lanes));

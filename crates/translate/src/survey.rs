@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use llconv_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
 use llconv_ir::{Access, Body, CallInfo, CastOp, DebugRecord, GlobalId, Id, Module, Op, Ordering, TailKind};
 
 /// A set of kinds of operation.
@@ -88,12 +89,16 @@ impl Ops {
     /// Beside its kind, a call that is marked `musttail` or `notail`.
     pub const BINDING_TAIL: Ops = Ops(1 << 62);
 
+    /// Beside its kind, a division or remainder of integers.
+    pub const DIVISION: Ops = Ops(1 << 61);
+
     #[inline]
     pub fn of(op: &Op) -> Ops {
         let is_odd = match *op {
             Op::Call(CallInfo { tail: Some(TailKind::MustTail | TailKind::NoTail), .. }) => {
                 return Ops::CALL | Ops::BINDING_TAIL;
             }
+            Op::Binary(SDiv | UDiv | SRem | URem) => return Ops::BINARY | Ops::DIVISION,
             Op::Alloca { align, .. } => align.is_none(),
             Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
                 access.align.is_none_or(|align| align.is_huge())
@@ -109,6 +114,7 @@ impl Ops {
         const ACCESS: u64 = Ops::ATOMIC_LOAD_OR_STORE.0 | Ops::ODDLY_ALIGNED.0;
         match op {
             Op::Call(_) => const { Ops(Ops::CALL.0 | Ops::BINDING_TAIL.0) },
+            Op::Binary(_) => const { Ops(Ops::BINARY.0 | Ops::DIVISION.0) },
             Op::Cast(_) => Ops::ANY_CAST,
             Op::Debug(_) => Ops::DEBUG,
             Op::Load(_) => const { Ops(Ops::LOAD.0 | ACCESS) },

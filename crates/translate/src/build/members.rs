@@ -38,6 +38,18 @@ pub(crate) fn odd_lanes(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
     Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 80 | 128..))?))
 }
 
+/// A copy of a vector that neither the optimiser nor the back end sees through. They drop a `freeze` of what is
+/// `noundef`, so this one gets further lanes that are not.
+pub(crate) fn opaque_copy(b: &mut Builder<'_>, vector: Value) -> Value {
+    let ty = b.type_of(vector);
+    let freeze = |b: &mut Builder<'_>, vector: Value| b.emit(Op::Freeze, b.type_of(vector), &[vector]).into();
+    let Some(count) = b.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES) else { return freeze(b, vector) };
+    let undefined = b.module.undef(ty);
+    let longer = b.shuffle(vector, undefined, (0..2 * count).map(|lane| (lane < count).then_some(lane)));
+    let (frozen, unused) = (freeze(b, longer), b.module.undef(b.type_of(longer)));
+    b.shuffle(frozen, unused, 0..count)
+}
+
 /// What an `extractelement` or `insertelement` with a variable index gives, by a `select` for each lane.
 pub(crate) fn select_lane(b: &mut Builder<'_>, id: InstId) -> Option<Value> {
     let (vector, &index) = (b.operand(id, 0), b.body.operands(id).last()?);

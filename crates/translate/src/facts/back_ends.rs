@@ -120,6 +120,10 @@ features! {
         IndexesOddLanes [V19..],
         /// The optimiser takes a lane of a loaded `<8 x i1>` or `<4 x i24>` from where an array would have it.
         MisplacesLoadedLanes [V13..=V17],
+        /// If a lane that a `select` does not choose is zero, the optimiser takes a division by it to choose the other vector.
+        DividesByUnselectedLanes [V5..=V19],
+        /// A cast of a vector with one lane crashes if that is a later member of an aggregate.
+        ConfusesOneLaneMembers [V16..=V16],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.

@@ -1,11 +1,9 @@
 //! The optimiser of some releases turns an access to one lane of a loaded vector into an access to memory, and takes
 //! each lane to have its own bytes there. The vector is hidden from it.
 
-use llconv_ir::{
-    Arena, Body, Builder, CastOp, Edit, FloatKind, GlobalId, InstId, Module, Op, TypeId, Types, Value, limits,
-};
+use llconv_ir::{Arena, Body, CastOp, Edit, FloatKind, GlobalId, InstId, Module, Op, TypeId, Types};
 
-use crate::build::numbers::Numbers;
+use crate::build::members::opaque_copy;
 use crate::facts::back_ends::BackEndFeature;
 use crate::{Context, Ops, Pass, Refusal, rules};
 
@@ -33,7 +31,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     cx.rewrite_these(&found, |b, log, id| {
         log.applied(&HIDDEN);
         b.place(id);
-        Ok(Edit::Replace(hide(b, id)))
+        Ok(Edit::Replace(opaque_copy(b, id.into())))
     })
 }
 
@@ -77,17 +75,4 @@ fn sources(module: &Module, body: &Body) -> Vec<InstId> {
         }
     }
     body.instructions().filter(|&id| is_reached[id] && is_source(id)).collect()
-}
-
-/// The optimiser drops a `freeze` of what is `noundef`, so that gets lanes which are not.
-fn hide(b: &mut Builder<'_>, id: InstId) -> Value {
-    let ty = b.body[id].ty;
-    let freeze = |b: &mut Builder<'_>, vector: Value| b.emit(Op::Freeze, b.type_of(vector), &[vector]).into();
-    let Some(count) = b.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES) else {
-        return freeze(b, id.into());
-    };
-    let undefined = b.module.undef(ty);
-    let longer = b.shuffle(id.into(), undefined, 0..2 * count);
-    let (frozen, unused) = (freeze(b, longer), b.module.undef(b.type_of(longer)));
-    b.shuffle(frozen, unused, 0..count)
 }

@@ -25,6 +25,7 @@ pub(super) mod loaded_lanes;
 pub(super) mod pointer_casts;
 pub(super) mod scalable_vectors;
 pub(super) mod small_floats;
+pub(super) mod vector_faults;
 pub(super) mod vectors;
 pub(super) mod verifier_rules;
 pub(super) mod wide_arithmetic;
