@@ -51,6 +51,9 @@ struct Flags {
     /// Draw every program from our own generator, which needs neither Csmith nor clang
     #[arg(long)]
     no_csmith: bool,
+    /// Give every translation to the target's opt -O2, and not one in five
+    #[arg(long)]
+    always_opt: bool,
     /// Where csmith.h is
     #[arg(long, value_name = "FOLDER", default_value = "/usr/include/csmith")]
     csmith_headers: PathBuf,
@@ -92,7 +95,8 @@ fn summary(counts: &BTreeMap<Verdict, u64>) -> String {
 }
 
 fn try_seed(seed: u64, flags: &Flags, tools: &Tools, tally: &Tally) -> Result<(), String> {
-    let (plan, source) = (Plan::draw(seed, !flags.no_csmith, tools)?, tools.scratch());
+    let (mut plan, source) = (Plan::draw(seed, !flags.no_csmith, tools)?, tools.scratch());
+    plan.optimises |= flags.always_opt;
     let try_part = |part| match sources::write(&plan, part, &flags.csmith_headers, &source) {
         Ok(module) => trial::run(&plan, &module, tools),
         Err(failure) => trial::Outcome::unusable(failure),
