@@ -92,6 +92,9 @@ impl Ops {
     /// Beside its kind, a division or remainder of integers.
     pub const DIVISION: Ops = Ops(1 << 61);
 
+    /// Beside its kind, `fptosi` or `fptoui`.
+    pub const FLOAT_TO_INT: Ops = Ops(1 << 60);
+
     #[inline]
     pub fn of(op: &Op) -> Ops {
         let is_odd = match *op {
@@ -99,6 +102,7 @@ impl Ops {
                 return Ops::CALL | Ops::BINDING_TAIL;
             }
             Op::Binary(SDiv | UDiv | SRem | URem) => return Ops::BINARY | Ops::DIVISION,
+            Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => return Ops::OTHER_CAST | Ops::FLOAT_TO_INT,
             Op::Alloca { align, .. } => align.is_none(),
             Op::Load(access) | Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
                 access.align.is_none_or(|align| align.is_huge())
@@ -115,7 +119,7 @@ impl Ops {
         match op {
             Op::Call(_) => const { Ops(Ops::CALL.0 | Ops::BINDING_TAIL.0) },
             Op::Binary(_) => const { Ops(Ops::BINARY.0 | Ops::DIVISION.0) },
-            Op::Cast(_) => Ops::ANY_CAST,
+            Op::Cast(_) => const { Ops(Ops::ANY_CAST.0 | Ops::FLOAT_TO_INT.0) },
             Op::Debug(_) => Ops::DEBUG,
             Op::Load(_) => const { Ops(Ops::LOAD.0 | ACCESS) },
             Op::Store(_) => const { Ops(Ops::STORE.0 | ACCESS) },

@@ -1,6 +1,6 @@
 //! Alignments that were left to the data layout. From LLVM 11 instructions state theirs, and atomic ones from 13.
 
-use llconv_ir::{Align, Body, Feature, InstId, Layouts, Module, Op, Release, TypeId, TypeLayout, Types};
+use llconv_ir::{Align, Body, Feature, Global, InstId, Layouts, Module, Op, Release, TypeId, TypeLayout, Types};
 
 use crate::build::walk::edit_each;
 use crate::facts::layouts::{HUGE_ALIGNMENTS, MOST_ALIGNED};
@@ -37,9 +37,18 @@ pub(crate) fn state_on_variables(module: &mut Module, change: &mut Change) {
     for global in globals.all_mut().iter_mut().filter(|global| global.variable().is_some() && global.align.is_none()) {
         let Some((old, new)) = change.both(types, global.value_type) else { continue };
         // Code relies on the old alignment, and what is defined elsewhere may have no more than that.
-        if new.align < old.align || (new.align > old.align && global.is_declaration()) {
-            global.align = Some(old.align);
+        let [old, new] = [old, new].map(|layout| implied_for(global, layout));
+        if new < old || (new > old && global.is_declaration()) {
+            global.align = Some(old);
         }
+    }
+}
+
+/// What a variable has if it states none. The optimiser counts on all that the back end gives a definition.
+pub(crate) fn implied_for(variable: &Global, layout: TypeLayout) -> Align {
+    match variable.is_declaration() {
+        true => layout.align,
+        false => Align::from_bytes(16).filter(|_| layout.bits > 128).unwrap_or(Align::ONE).max(layout.preferred_align),
     }
 }
 

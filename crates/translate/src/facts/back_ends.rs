@@ -67,6 +67,10 @@ const FAULTS: &[Fault] = &[
     ("fptosi.sat fptoui.sat", "rare float", ALL, releases_in!([..=V21])),
     ("ldexp frexp lrint llrint lround llround", "vector", ALL, releases_in!([..=V19])),
     ("vector.reduce.* experimental.vector.compress", "rare float", ALL, releases_in!([..=V21])),
+    ("vector.reduce.fminimum vector.reduce.fmaximum", "rare float", ALL, releases_in!([..=V22])),
+    ("frexp", "vector", ALL, releases_in!([..=V22])),
+    // It calls the function for `long double`.
+    ("exp10", "fp128", ALL, releases_in!([..=V18])),
 
     ("masked.load masked.store masked.gather masked.scatter", "any", ALL, releases_in!([..=V4])),
     ("masked.expandload masked.compressstore", "any", ALL, releases_in!([..=V8])),
@@ -124,6 +128,8 @@ features! {
         DividesByUnselectedLanes [V5..=V19],
         /// A cast of a vector with one lane crashes if that is a later member of an aggregate.
         ConfusesOneLaneMembers [V16..=V16],
+        /// A lane that `fptoui` or `fptosi` to a vector such as `<2 x i3>` has poisoned stays within its bits.
+        ConfinesPoisonedLanes [V22..],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.
@@ -142,7 +148,7 @@ features! {
         X86PopsIntoPreserved [..=V21],
         /// A remainder of vectors of `i1` is folded too late, and a `select` of it and zero becomes the condition.
         WrongBitRemainders [V11..=V12],
-        /// It crashes on a cast of a vector such as `<3 x i12>`.
+        /// It crashes on a cast of a vector such as `<3 x i8>`.
         FailsOnOddCasts [V3_9..=V3_9],
         /// x86 converts between `fp128` and `x86_fp80`.
         X86Fp128ToFp80 [V7..],

@@ -16,6 +16,13 @@ define i12 @square(i12 %a) noinline {
   ret i12 %lane
 }
 
+define <3 x i8> @scaled(<3 x i8> %bytes) {
+  %product = call <3 x i8> @llvm.umul.fix.sat.v3i8(<3 x i8> %bytes, <3 x i8> <i8 1, i8 -58, i8 -66>, i32 3)
+  ret <3 x i8> %product
+}
+
+declare <3 x i8> @llvm.umul.fix.sat.v3i8(<3 x i8>, <3 x i8>, i32)
+
 define i32 @main() {
   %square = call i12 @square(i12 1536)
   %status = zext i12 %square to i32

@@ -142,13 +142,7 @@ impl Lowering<'_, '_> {
         let (least, greatest) = self.bounds(ty, self.bits(ty), signed);
         let low = if signed { self.power_of_two(float, digits, true)? } else { self.module.zero(float) };
         let (high, zero) = (self.power_of_two(float, digits, false)?, self.module.zero(ty));
-        // Back ends select lanes with bit operations, which may let bits of a poisoned lane through.
-        let limits = self.lane_count(ty).map(|_| [(FOgt, low), (FOlt, high)]);
-        let within = limits.into_iter().flatten().fold(x, |x, (predicate, limit)| {
-            let (holds, zero) = (self.cmp(predicate, x, limit), self.module.zero(float));
-            self.select(holds, x, zero)
-        });
-        let plain = self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, within, ty);
+        let plain = self.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, x, ty);
         let cases = [(FOle, low, least), (FOge, high, greatest), (FUno, x, zero)];
         Some(cases.into_iter().fold(plain, |result, (predicate, limit, saturated)| {
             let applies = self.cmp(predicate, x, limit);

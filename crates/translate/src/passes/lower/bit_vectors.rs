@@ -1,6 +1,7 @@
 //! Vectors whose elements are no machine words, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, SRem, Shl, URem};
+use llconv_ir::CastOp::{FpToSi, FpToUi};
 use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Value, limits};
 
 use crate::build::members::{odd_lanes, select_lane};
@@ -18,15 +19,26 @@ rules! {
     MEMBER: Rewritten "mask-member" [V9..=V10] case "bit_overflow",
         "`extractvalue` of a vector of `i1` that was just inserted, on x86", "That vector.";
     CAST: Rewritten "odd-vector-cast" [V3_9..=V3_9] case "odd_vector_cast",
-        "other casts of vectors such as `<3 x i12>`", "One for each lane.";
+        "other casts of vectors such as `<3 x i12>` and `<3 x i8>`", "One for each lane.";
+    CONVERSION: Rewritten "narrow-conversion" [..=V21] case "narrow_conversions",
+        "`fptoui` and `fptosi` to vectors such as `<2 x i3>`", "To lanes of 32 or 64 bits, which are truncated.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
 
 fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let types = &cx.module.types;
-    if cx.route().is_assembly || !INDEXED.covers(cx.target) || !types.ids().any(|ty| odd_lanes(types, ty).is_some()) {
+    if cx.route().is_assembly {
         return Ok(());
+    }
+    if !cx.lacks(BackEndFeature::FailsOnOddCasts) {
+        cast_by_lanes(cx)?;
+    }
+    let types = &cx.module.types;
+    if !types.ids().any(|ty| odd_lanes(types, ty).is_some()) {
+        return Ok(());
+    }
+    if cx.lacks(BackEndFeature::ConfinesPoisonedLanes) {
+        widen_conversions(cx)?;
     }
     if cx.lacks(BackEndFeature::IndexesOddLanes) {
         select_indexed(cx)?;
@@ -36,9 +48,6 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     }
     if cx.triple().is_x86() && !cx.lacks(BackEndFeature::X86ConfusesMasks) {
         forward_masks(cx)?;
-    }
-    if !cx.lacks(BackEndFeature::FailsOnOddCasts) {
-        cast_by_lanes(cx)?;
     }
     if cx.lacks(BackEndFeature::PackedVectors) { pack(cx) } else { Ok(()) }
 }
@@ -86,10 +95,28 @@ fn forward_masks(cx: &mut Context<'_>) -> Result<(), Refusal> {
     })
 }
 
+/// The back end would widen the lanes too, and take their upper bits for zeros or signs even after a `select`.
+fn widen_conversions(cx: &mut Context<'_>) -> Result<(), Refusal> {
+    let is_wanted = |module: &Module, body: &Body, id: InstId| {
+        matches!(body[id].op, Op::Cast(FpToSi | FpToUi))
+            && matches!(odd_lanes(&module.types, body[id].ty), Some((_, ..64)))
+    };
+    cx.rewrite_where(Ops::FLOAT_TO_INT, is_wanted, |b, log, id| {
+        log.applied(&CONVERSION);
+        let (op, ty) = (b.body[id].op, b.body[id].ty);
+        let wide = b.ints_like(ty, b.bits(ty).next_multiple_of(32));
+        let converted = b.emit(op, wide, &[b.operand(id, 0)]).into();
+        let result = b.resize(converted, ty, false);
+        Ok(replace(b, log, id, result))
+    })
+}
+
 fn cast_by_lanes(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
-        let is_odd =
-            |ty| odd_lanes(&module.types, ty).is_some_and(|(count, bits)| !count.is_power_of_two() && bits > 1);
+        let is_odd = |ty| {
+            module.types.lanes(ty).is_some_and(|lanes| !lanes.count.is_power_of_two())
+                && matches!(module.types.int_bits(module.types.scalar(ty)), Some(2..))
+        };
         Ops::of(&body[id].op).intersects(Ops::OTHER_CAST)
             && (is_odd(body[id].ty) || is_odd(module.type_in(body, body.operands(id)[0])))
     };

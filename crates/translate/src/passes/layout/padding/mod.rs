@@ -11,7 +11,7 @@ use llconv_ir::{
 };
 
 use super::data_layout::{PADDED, UNPADDED};
-use crate::build::alignment::Change;
+use crate::build::alignment::{Change, implied_for};
 use crate::build::members::is_aggregate;
 use crate::build::opaque_pointers::forget_pointees;
 use crate::{Context, Ops, Refusal};
@@ -202,7 +202,7 @@ impl Padder {
             module.globals[id].variable_mut()?.initializer = Some(self.pad_constant(module, initializer)?);
         }
         let global = &mut module.globals[id];
-        global.align = global.align.or(self.change.old.of(&module.types, ty).map(|layout| layout.align));
+        global.align = global.align.or(self.change.old.of(&module.types, ty).map(|layout| implied_for(global, layout)));
         global.value_type = self.pad(&mut module.types, ty);
         Some(())
     }
