@@ -128,8 +128,8 @@ features! {
         DividesByUnselectedLanes [V5..=V19],
         /// A cast of a vector with one lane crashes if that is a later member of an aggregate.
         ConfusesOneLaneMembers [V16..=V16],
-        /// A lane that `fptoui` or `fptosi` to a vector such as `<2 x i3>` has poisoned stays within its bits.
-        ConfinesPoisonedLanes [V22..],
+        /// Poison from `fptoui` or `fptosi` to a type such as `i1` or `<2 x i3>` stays within its bits.
+        ConfinesPoison [V22..],
         /// With AVX-512, a cast between an integer and a vector of `i1` moves a mask register.
         MaskRegisters [V3_9..],
         /// x86 converts `half` with functions that libgcc has.
@@ -150,6 +150,8 @@ features! {
         WrongBitRemainders [V11..=V12],
         /// It crashes on a cast of a vector such as `<3 x i8>`.
         FailsOnOddCasts [V3_9..=V3_9],
+        /// Where x86 joins two shifts of `i16` into one, it drops the mask of their amount.
+        X86UnmasksDoubleShifts [V8..=V8],
         /// x86 converts between `fp128` and `x86_fp80`.
         X86Fp128ToFp80 [V7..],
         /// x86 takes an exponent of `llvm.ldexp` that is narrower than `int` for unsigned.

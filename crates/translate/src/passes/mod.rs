@@ -65,6 +65,7 @@ pub(crate) const ALL: &[Pass] = &[
     lower::asm_constraints::PASS,
     lower::conditional_aliases::PASS,
     lower::calls::PASS,
+    lower::narrow_conversions::PASS,
     lower::vector_faults::PASS,
     lower::freeze::PASS,
     lower::fneg::PASS,

@@ -1,4 +1,4 @@
-; from 22 to 22, 21, 15
+; from 22 to 22, 21, 15, 7
 ; returns: 42
 ; opt: -O2
 ; llc: -O2
@@ -24,16 +24,29 @@ define i64 @selected(ptr %p) noinline {
   ret i64 %wide
 }
 
-@callees = global [2 x ptr] [ptr @saturated, ptr @selected]
+define i64 @bit(float %number, i8 %flags) noinline {
+  %fits = trunc i8 %flags to i1
+  %converted = fptoui float %number to i1
+  %bit = select i1 %fits, i1 %converted, i1 false
+  %wide = zext i1 %bit to i64
+  ret i64 %wide
+}
+
+@six = global i8 6
+@callees = global [3 x ptr] [ptr @saturated, ptr @selected, ptr @bit]
 
 define i32 @main() {
-  %callees = load volatile [2 x ptr], ptr @callees
-  %first = extractvalue [2 x ptr] %callees, 0
-  %second = extractvalue [2 x ptr] %callees, 1
+  %callees = load volatile [3 x ptr], ptr @callees
+  %first = extractvalue [3 x ptr] %callees, 0
+  %second = extractvalue [3 x ptr] %callees, 1
   %saturated = call i64 %first(ptr @numbers)
   %selected = call i64 %second(ptr @numbers)
   %both = or i64 %saturated, %selected
-  %is_zero = icmp eq i64 %both, 0
+  %third = extractvalue [3 x ptr] %callees, 2
+  %six = load volatile i8, ptr @six
+  %bit = call i64 %third(float 6.0, i8 %six)
+  %all = or i64 %both, %bit
+  %is_zero = icmp eq i64 %all, 0
   %status = select i1 %is_zero, i32 42, i32 1
   ret i32 %status
 }

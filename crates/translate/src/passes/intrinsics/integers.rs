@@ -6,6 +6,7 @@ use llconv_ir::{TypeId, Value};
 
 use super::lowering::Lowering;
 use crate::build::numbers::Numbers;
+use crate::facts::back_ends::BackEndFeature;
 
 impl Lowering<'_, '_> {
     pub(super) fn integer(&mut self, name: &str, ty: TypeId, arguments: &[Value]) -> Option<Value> {
@@ -78,6 +79,14 @@ impl Lowering<'_, '_> {
         } else {
             self.binary_with(URem, amount, bits)
         };
+        if self.type_of(high) == TypeId::I16 && self.support.target().has(BackEndFeature::X86UnmasksDoubleShifts) {
+            let [high, low, amount] = [high, low, amount].map(|value| self.resize(value, TypeId::I32, false));
+            let high = self.binary_with(Shl, high, 16);
+            let both = self.binary(Or, high, low);
+            let moved = self.binary(if is_left { Shl } else { LShr }, both, amount);
+            let half = if is_left { self.binary_with(LShr, moved, 16) } else { moved };
+            return self.resize(half, TypeId::I16, false);
+        }
         let most = self.int_like(amount, bits - 1);
         let rest = self.binary(Sub, most, amount);
         // The other half moves in two steps, because a shift by the whole width is undefined.

@@ -1,7 +1,6 @@
 //! Vectors whose elements are no machine words, such as masks. Old back ends do not pack them as the IR says.
 
 use llconv_ir::BinaryOp::{LShr, Or, SRem, Shl, URem};
-use llconv_ir::CastOp::{FpToSi, FpToUi};
 use llconv_ir::{Body, Builder, Edit, InstId, Module, Op, TypeId, Value, limits};
 
 use crate::build::members::{odd_lanes, select_lane};
@@ -20,8 +19,6 @@ rules! {
         "`extractvalue` of a vector of `i1` that was just inserted, on x86", "That vector.";
     CAST: Rewritten "odd-vector-cast" [V3_9..=V3_9] case "odd_vector_cast",
         "other casts of vectors such as `<3 x i12>` and `<3 x i8>`", "One for each lane.";
-    CONVERSION: Rewritten "narrow-conversion" [..=V21] case "narrow_conversions",
-        "`fptoui` and `fptosi` to vectors such as `<2 x i3>`", "To lanes of 32 or 64 bits, which are truncated.";
 }
 
 pub(crate) const PASS: Pass = Pass { name: "lower/bit-vectors", run, rules: RULES };
@@ -34,11 +31,8 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
         cast_by_lanes(cx)?;
     }
     let types = &cx.module.types;
-    if !types.ids().any(|ty| odd_lanes(types, ty).is_some()) {
+    if !INDEXED.covers(cx.target) || !types.ids().any(|ty| odd_lanes(types, ty).is_some()) {
         return Ok(());
-    }
-    if cx.lacks(BackEndFeature::ConfinesPoisonedLanes) {
-        widen_conversions(cx)?;
     }
     if cx.lacks(BackEndFeature::IndexesOddLanes) {
         select_indexed(cx)?;
@@ -92,22 +86,6 @@ fn forward_masks(cx: &mut Context<'_>) -> Result<(), Refusal> {
         let Some(mask) = inserted(b.body, id) else { return Ok(Edit::Keep) };
         log.applied(&MEMBER);
         Ok(Edit::Replace(mask))
-    })
-}
-
-/// The back end would widen the lanes too, and take their upper bits for zeros or signs even after a `select`.
-fn widen_conversions(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let is_wanted = |module: &Module, body: &Body, id: InstId| {
-        matches!(body[id].op, Op::Cast(FpToSi | FpToUi))
-            && matches!(odd_lanes(&module.types, body[id].ty), Some((_, ..64)))
-    };
-    cx.rewrite_where(Ops::FLOAT_TO_INT, is_wanted, |b, log, id| {
-        log.applied(&CONVERSION);
-        let (op, ty) = (b.body[id].op, b.body[id].ty);
-        let wide = b.ints_like(ty, b.bits(ty).next_multiple_of(32));
-        let converted = b.emit(op, wide, &[b.operand(id, 0)]).into();
-        let result = b.resize(converted, ty, false);
-        Ok(replace(b, log, id, result))
     })
 }
 

@@ -22,6 +22,7 @@ pub(super) mod global_properties;
 pub(super) mod ifuncs;
 pub(super) mod linkages;
 pub(super) mod loaded_lanes;
+pub(super) mod narrow_conversions;
 pub(super) mod pointer_casts;
 pub(super) mod scalable_vectors;
 pub(super) mod small_floats;
