@@ -236,3 +236,20 @@ names! { OPERATIONS op "DW_OP_":
     0x1003 LLVM_entry_value [V10..], 0x1004 LLVM_implicit_pointer [V12..], 0x1005 LLVM_arg [V13..],
     0x1006 LLVM_extract_bits_sext [V19..], 0x1007 LLVM_extract_bits_zext [V19..],
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_number_has_the_name_of_its_row() {
+        for names in [&TAGS, &OPERATIONS, &LANGUAGES, &FLAGS] {
+            for number in (0..300).chain(names.rows.iter().map(|row| row.0)) {
+                for &release in Release::ALL {
+                    let row = names.rows.iter().find(|row| row.0 == number && row.2.contains(release));
+                    assert_eq!(names.name(number, release), row.map(|row| row.1));
+                }
+            }
+        }
+    }
+}

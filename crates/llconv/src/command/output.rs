@@ -64,3 +64,34 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()
     }
     files::write(path, fill).map_err(|error| Failure::io(shown(path), &error))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, Default)]
+    struct Writes(Vec<Vec<u8>>);
+
+    impl Write for Writes {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.push(bytes.to_vec());
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn every_write_but_the_last_fills_the_buffer() {
+        let sizes = [1, BUFFER_BYTES - 1, 3 * BUFFER_BYTES, 0, 70_000, BUFFER_BYTES, 2 * BUFFER_BYTES + 5];
+        let pieces: Vec<Vec<u8>> = sizes.into_iter().zip(0..).map(|(size, byte)| vec![byte; size]).collect();
+        let mut out = Aligned(BufWriter::with_capacity(BUFFER_BYTES, Writes::default()));
+        pieces.iter().for_each(|piece| out.write_all(piece).unwrap());
+        let Writes(writes) = out.0.into_inner().unwrap();
+        assert!(writes.concat() == pieces.concat());
+        let lengths: Vec<usize> = writes.iter().map(Vec::len).collect();
+        assert_eq!(lengths, [[BUFFER_BYTES; 7].as_slice(), &[70_005]].concat());
+    }
+}

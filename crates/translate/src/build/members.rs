@@ -39,11 +39,14 @@ pub(crate) fn odd_lanes(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
 }
 
 /// A copy of a vector that neither the optimiser nor the back end sees through. They drop a `freeze` of what is
-/// `noundef`, so this one gets further lanes that are not.
+/// `noundef`, so this one gets further lanes that are not. SPIR-V has vectors of only a few lengths.
 pub(crate) fn opaque_copy(b: &mut Builder<'_>, vector: Value) -> Value {
     let ty = b.type_of(vector);
     let freeze = |b: &mut Builder<'_>, vector: Value| b.emit(Op::Freeze, b.type_of(vector), &[vector]).into();
-    let Some(count) = b.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES) else { return freeze(b, vector) };
+    let Some(count) = b.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES && !b.module.triple().is_spir())
+    else {
+        return freeze(b, vector);
+    };
     let undefined = b.module.undef(ty);
     let longer = b.shuffle(vector, undefined, (0..2 * count).map(|lane| (lane < count).then_some(lane)));
     let (frozen, unused) = (freeze(b, longer), b.module.undef(b.type_of(longer)));
