@@ -268,6 +268,12 @@ impl Types {
         if let Type::Vector { lanes, .. } = self[id] { Some(lanes) } else { None }
     }
 
+    /// None for a scalable vector too.
+    #[inline]
+    pub fn lane_count(&self, id: TypeId) -> Option<u32> {
+        self.lanes(id).filter(|lanes| !lanes.scalable).map(|lanes| lanes.count)
+    }
+
     #[inline]
     pub fn int_bits(&self, id: TypeId) -> Option<u32> {
         if let Type::Int(bits) = self[id] { Some(bits) } else { None }

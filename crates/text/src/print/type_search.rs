@@ -11,8 +11,10 @@ use crate::dialect::Syntax;
 /// Metadata counts only if it holds a named struct.
 /// `globals` are in the order in which they are printed.
 pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, globals: &[GlobalId]) -> Vec<TypeId> {
-    let searches_metadata = !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(module);
-    let mut search = Search::new(module, searches_metadata);
+    let mut search = Search::new(module);
+    if !module.release.has(Feature::StructuralTypes) && metadata_holds_named_structs(search.clone()) {
+        search.seen_nodes = Arena::filled(module.metadata.count(), false);
+    }
     roots.for_each(|ty| search.ty(ty));
     let mut globals: Vec<&Global> = globals.iter().map(|&id| &module.globals[id]).collect();
     let function_start = globals.partition_point(|global| global.function().is_none());
@@ -34,8 +36,8 @@ pub(super) fn used_types(module: &Module, roots: impl Iterator<Item = TypeId>, g
     search.found
 }
 
-fn metadata_holds_named_structs(module: &Module) -> bool {
-    let mut search = Search::new(module, false);
+fn metadata_holds_named_structs(mut search: Search<'_>) -> bool {
+    let module = search.module;
     module.metadata.values().for_each(|value| search.value(value));
     search.found.iter().any(|&ty| matches!(module.types[ty], Type::Named { .. }))
 }
@@ -65,7 +67,7 @@ fn gep_source(constant: &Constant) -> Option<TypeId> {
 }
 
 impl Search<'_> {
-    fn new(module: &Module, searches_metadata: bool) -> Search<'_> {
+    fn new(module: &Module) -> Search<'_> {
         // What leads to no definition counts as seen. Parts mostly have lower ids than the whole.
         let mut seen_types: Arena<TypeId, bool> = Arena::default();
         for ty in module.types.ids().map(|id| &module.types[id]) {
@@ -88,7 +90,7 @@ impl Search<'_> {
             seen_values,
             has_seen_constants: false,
             seen_lists: Arena::filled(module.attributes.list_ids().len(), false),
-            seen_nodes: Arena::filled(if searches_metadata { module.metadata.count() } else { 0 }, false),
+            seen_nodes: Arena::default(),
         }
     }
 

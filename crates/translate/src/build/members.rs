@@ -34,8 +34,8 @@ pub(crate) fn leaves(types: &Types, ty: TypeId) -> Option<Vec<Leaf>> {
 /// The lanes of a vector whose elements are no machine words, and the bits of each.
 /// Those of 80 bits come of `x86_fp80`, which does not pack either.
 pub(crate) fn odd_lanes(types: &Types, ty: TypeId) -> Option<(u32, u32)> {
-    let lanes = types.lanes(ty).filter(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)?;
-    Some((lanes.count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 80 | 128..))?))
+    let count = types.lane_count(ty).filter(|&count| count <= limits::PACKED_LANES)?;
+    Some((count, types.int_bits(types.scalar(ty)).filter(|bits| !matches!(bits, 8 | 16 | 32 | 64 | 80 | 128..))?))
 }
 
 /// A copy of a vector that neither the optimiser nor the back end sees through. They drop a `freeze` of what is

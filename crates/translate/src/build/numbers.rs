@@ -76,7 +76,7 @@ impl Numbers for Builder<'_> {
     }
 
     fn lane_count(&self, ty: TypeId) -> Option<u32> {
-        self.module.types.lanes(ty).filter(|lanes| !lanes.scalable).map(|lanes| lanes.count)
+        self.module.types.lane_count(ty)
     }
 
     fn lanes_of(&mut self, vector: Value) -> Option<Vec<Value>> {

@@ -19,9 +19,9 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.route().is_assembly || cx.lacks(BackEndFeature::MisplacesLoadedLanes) {
         return Ok(());
     }
-    let (functions, module) = (cx.functions_with(Ops::LOAD | Ops::BITCAST | Ops::MEMBER), &*cx.module);
-    let packed: Vec<TypeId> = module.types.ids().filter(|&ty| is_packed(&module.types, ty)).collect();
+    let packed: Vec<TypeId> = cx.module.types.ids().filter(|&ty| is_packed(&cx.module.types, ty)).collect();
     let (Some(&first), Some(&last)) = (packed.first(), packed.last()) else { return Ok(()) };
+    let (functions, module) = (cx.functions_with(Ops::LOAD | Ops::BITCAST | Ops::MEMBER), &*cx.module);
     let in_run = |run: &[(GlobalId, &Body)]| {
         let may_have_one = |body: &Body| body.insts.values().iter().any(|inst| (first..=last).contains(&inst.ty));
         let found = run.iter().filter(|(_, body)| may_have_one(body)).map(|&(id, body)| (id, sources(module, body)));
@@ -38,7 +38,7 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
 /// Whether it is a vector whose lanes lie closer than in an array.
 fn is_packed(types: &Types, ty: TypeId) -> bool {
     let scalar = types.scalar(ty);
-    types.lanes(ty).is_some_and(|lanes| !lanes.scalable)
+    types.lane_count(ty).is_some()
         && (types.int_bits(scalar).is_some_and(|bits| bits < 8 || !bits.is_power_of_two())
             || types.float_kind(scalar) == Some(FloatKind::X86Fp80))
 }

@@ -1,6 +1,6 @@
 //! Vectors that some releases take wrongly if they can see where those come from.
 
-use llconv_ir::{Body, Edit, InstId, Module, Op, TypeId};
+use llconv_ir::{Body, Edit, InstId, Module, Op};
 
 use crate::build::members::opaque_copy;
 use crate::facts::back_ends::BackEndFeature;
@@ -25,16 +25,12 @@ fn run(cx: &mut Context<'_>) -> Result<(), Refusal> {
     if cx.lacks(BackEndFeature::ConfusesOneLaneMembers) { Ok(()) } else { hide_members(cx) }
 }
 
-fn lane_count(module: &Module, ty: TypeId) -> Option<u32> {
-    module.types.lanes(ty).filter(|lanes| !lanes.scalable).map(|lanes| lanes.count)
-}
-
 /// That is how a division is masked, by the vectoriser and by us.
 fn hide_divisors(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
         let selects_lanes = |divisor: InstId| {
             body[divisor].op == Op::Select
-                && lane_count(module, module.type_in(body, body.operands(divisor)[0])).is_some()
+                && module.types.lane_count(module.type_in(body, body.operands(divisor)[0])).is_some()
         };
         Ops::of(&body[id].op).intersects(Ops::DIVISION) && body.operands(id)[1].as_inst().is_some_and(selects_lanes)
     };
@@ -47,7 +43,7 @@ fn hide_divisors(cx: &mut Context<'_>) -> Result<(), Refusal> {
 
 fn hide_members(cx: &mut Context<'_>) -> Result<(), Refusal> {
     let is_wanted = |module: &Module, body: &Body, id: InstId| {
-        body[id].op == Op::ExtractValue && lane_count(module, body[id].ty) == Some(1)
+        body[id].op == Op::ExtractValue && module.types.lane_count(body[id].ty) == Some(1)
     };
     cx.rewrite_where(Ops::MEMBER, is_wanted, |b, log, id| {
         log.applied(&MEMBER);

@@ -97,8 +97,7 @@ impl Moves {
     fn new(cx: &Context<'_>, fp128: TypeId) -> Moves {
         let (types, needs_alignment) = (&cx.module.types, !cx.lacks(BackEndFeature::X86Fp128NeedsAlignment));
         let is_vector = |ty: TypeId| {
-            types.scalar(ty) == fp128
-                && types.lanes(ty).is_some_and(|lanes| !lanes.scalable && lanes.count <= limits::PACKED_LANES)
+            types.scalar(ty) == fp128 && types.lane_count(ty).is_some_and(|count| count <= limits::PACKED_LANES)
         };
         let holds = |ty: TypeId| leaves(types, ty).into_iter().flatten().any(|leaf| types.scalar(leaf.ty) == fp128);
         let is_split = |&ty: &TypeId| is_vector(ty) || (needs_alignment && is_aggregate(types, ty) && holds(ty));
