@@ -1,6 +1,7 @@
 //! Blocks of middling size, packed into huge pages. Fresh pages of 4 KiB would take a fifth of the processor's time.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::ptr::null_mut;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,35 +14,51 @@ const SEGMENT: usize = 64 << 20;
 /// So much at the start of a segment has ordinary pages: enough for a small module and the output's buffer.
 const ORDINARY: usize = 1 << 20;
 
-/// How near a block comes to a fresh huge page before that is fetched.
-const MARGIN: usize = 128 << 10;
+/// Room for the heap's own notes around a block.
+const SLACK: usize = 1 << 10;
 
 /// Larger blocks are left to the system, which grows them without a copy, and takes them back.
 const LARGEST: usize = SEGMENT / 4;
 
-/// The start and length of fresh memory, at least `least` bytes of which are in huge pages.
-fn map_segment(least: usize) -> Option<(*mut u8, usize)> {
-    let huge = least.next_multiple_of(HUGE_PAGE);
-    // The end is written at once, so it has ordinary pages too.
-    let (access, len) = (ProtFlags::READ | ProtFlags::WRITE, ORDINARY + huge + ORDINARY);
-    // SAFETY: The kernel chooses an address that is not in use.
-    let mapped = unsafe { mmap_anonymous(null_mut(), HUGE_PAGE + len, access, MapFlags::PRIVATE) }.ok()?;
-    let aligned = mapped.map_addr(|start| (start + ORDINARY).next_multiple_of(HUGE_PAGE));
-    // SAFETY: The range is within the mapping, and this advice leaves its contents alone.
-    _ = unsafe { madvise(aligned, huge, Advice::LinuxHugepage) };
-    Some((aligned.cast::<u8>().wrapping_sub(ORDINARY), len))
+/// Memory that the heap has not been given yet. It is mapped in segments, and never unmapped.
+struct Reserve {
+    /// Where that starts, in the latest segment.
+    start: Cell<*mut u8>,
+    /// The address up to which the heap can have it.
+    ready: usize,
+    /// The address up to which threads have set out to fetch it.
+    claimed: usize,
+    end: usize,
 }
 
-/// Maps segments, and never unmaps one.
-struct Segments;
+// SAFETY: The pointer is to memory that belongs to no thread.
+unsafe impl Send for Reserve {}
 
-// SAFETY: Each segment is fresh, and as large as it is said to be.
-unsafe impl dlmalloc::Allocator for Segments {
+impl Reserve {
+    const fn empty() -> Reserve {
+        Reserve { start: Cell::new(null_mut()), ready: 0, claimed: 0, end: 0 }
+    }
+
+    /// A segment with `huge` bytes in huge pages.
+    fn map(huge: usize) -> Option<Reserve> {
+        let (access, len) = (ProtFlags::READ | ProtFlags::WRITE, HUGE_PAGE + ORDINARY + huge);
+        // SAFETY: The kernel chooses an address that is not in use.
+        let mapped = unsafe { mmap_anonymous(null_mut(), len, access, MapFlags::PRIVATE) }.ok()?;
+        let aligned = mapped.map_addr(|start| (start + ORDINARY).next_multiple_of(HUGE_PAGE));
+        // SAFETY: The range is within the mapping, and this advice leaves its contents alone.
+        _ = unsafe { madvise(aligned, huge, Advice::LinuxHugepage) };
+        let (start, ready) = (Cell::new(aligned.cast::<u8>().wrapping_sub(ORDINARY)), aligned.addr());
+        Some(Reserve { start, ready, claimed: ready, end: ready + huge })
+    }
+}
+
+// SAFETY: What it gives is mapped, fresh, as large as it is said to be, and given once.
+unsafe impl dlmalloc::Allocator for Reserve {
     fn alloc(&self, least: usize) -> (*mut u8, usize, u32) {
-        // A low limit on address space may leave room only for what is needed now.
-        map_segment(least.max(SEGMENT))
-            .or_else(|| map_segment(least))
-            .map_or((null_mut(), 0, 0), |(start, len)| (start, len, 0))
+        match self.ready - self.start.get().addr() {
+            len if len < least => (null_mut(), 0, 0),
+            len => (self.start.replace(self.start.get().wrapping_add(len)), len, 0),
+        }
     }
 
     fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
@@ -69,17 +86,41 @@ unsafe impl dlmalloc::Allocator for Segments {
     }
 }
 
-fn heap() -> MutexGuard<'static, Dlmalloc<Segments>> {
-    static HEAP: Mutex<Dlmalloc<Segments>> = Mutex::new(Dlmalloc::new_with_allocator(Segments));
+type Heap = Dlmalloc<Reserve>;
+
+fn heap() -> MutexGuard<'static, Heap> {
+    static HEAP: Mutex<Heap> = Mutex::new(Dlmalloc::new_with_allocator(Reserve::empty()));
     HEAP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Clearing a huge page takes long. If the heap were the first to touch it, other threads would wait for its lock.
-fn fetch_next_page(block: *mut u8, size: usize) {
-    let next = block.map_addr(|start| (start + MARGIN).next_multiple_of(HUGE_PAGE));
-    if !block.is_null() && next.addr() < block.addr() + size + MARGIN {
-        // SAFETY: A segment ends more than `MARGIN` after its last huge page, and this advice changes no contents.
-        _ = unsafe { madvise(next.cast(), 1, Advice::LinuxPopulateWrite) };
+/// Tries `take` until the heap has room for `size`. Clearing a huge page can take milliseconds, so that is done without
+/// the lock, and another thread that runs out meanwhile clears the next one.
+fn with_room(size: usize, take: impl Fn(&mut Heap) -> *mut u8) -> *mut u8 {
+    let (mut locked, step) = (heap(), (size + SLACK).next_multiple_of(HUGE_PAGE));
+    loop {
+        let block = take(&mut locked);
+        if !block.is_null() {
+            return block;
+        }
+        let reserve = locked.allocator_mut();
+        if reserve.end - reserve.claimed < step {
+            // A low limit on address space may leave room only for what is needed now.
+            let least = || Reserve::map(step).map(|all| Reserve { ready: all.end, claimed: all.end, ..all });
+            let Some(fresh) = Reserve::map(step.max(SEGMENT)).or_else(least) else { return null_mut() };
+            *reserve = fresh;
+            continue;
+        }
+        reserve.claimed += step;
+        let (end, segment_end) = (reserve.start.get().with_addr(reserve.claimed), reserve.end);
+        drop(locked);
+        // The heap writes to the end at once. The rest of a large block may never be used.
+        // SAFETY: The page is within the segment, and this advice changes no contents.
+        _ = unsafe { madvise(end.wrapping_sub(HUGE_PAGE).cast(), 1, Advice::LinuxPopulateWrite) };
+        locked = heap();
+        let reserve = locked.allocator_mut();
+        if reserve.end == segment_end {
+            reserve.ready = reserve.ready.max(end.addr());
+        }
     }
 }
 
@@ -89,11 +130,7 @@ pub(super) struct HugePages;
 unsafe impl GlobalAlloc for HugePages {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match layout.size() {
-            size @ ..=LARGEST => {
-                let block = unsafe { heap().malloc(size, layout.align()) };
-                fetch_next_page(block, size);
-                block
-            }
+            size @ ..=LARGEST => with_room(size + layout.align(), |heap| unsafe { heap.malloc(size, layout.align()) }),
             _ => unsafe { System.alloc(layout) },
         }
     }
@@ -107,7 +144,9 @@ unsafe impl GlobalAlloc for HugePages {
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match [layout.size(), size].map(|size| size <= LARGEST) {
-            [true, true] => unsafe { heap().realloc(block, layout.size(), layout.align(), size) },
+            [true, true] => with_room(size + layout.align(), |heap| unsafe {
+                heap.realloc(block, layout.size(), layout.align(), size)
+            }),
             [false, false] => unsafe { System.realloc(block, layout, size) },
             _ => unsafe { super::move_block(self, block, layout, size) },
         }

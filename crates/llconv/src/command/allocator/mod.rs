@@ -235,6 +235,26 @@ mod tests {
     }
 
     #[test]
+    fn threads_that_outgrow_the_heap_together_get_blocks_of_their_own() {
+        let grow = |byte: u8| {
+            let mut random = fastrand::Rng::with_seed(byte.into());
+            let filled = |size| {
+                let layout = Layout::from_size_align(size, 1 << random.u32(..22)).unwrap();
+                let block = unsafe { Allocator.alloc(layout) };
+                unsafe { block.write_bytes(byte, size) };
+                (block, layout)
+            };
+            let blocks: Vec<_> = [2000, 300 << 10, 2 << 20, 70 << 10].repeat(15).into_iter().map(filled).collect();
+            for (block, layout) in blocks {
+                assert!(block.addr().is_multiple_of(layout.align()));
+                assert!(unsafe { slice::from_raw_parts(block, layout.size()) } == vec![byte; layout.size()]);
+                unsafe { Allocator.dealloc(block, layout) };
+            }
+        };
+        thread::scope(|scope| (1..=4).for_each(|byte| _ = scope.spawn(move || grow(byte))));
+    }
+
+    #[test]
     fn what_another_thread_frees_is_used_again() {
         let (layout, mut seen) = (Layout::new::<[u8; CLASSES * STEP]>(), HashSet::new());
         for _ in 0..10 {
