@@ -307,3 +307,15 @@ fn rewrites_in_many_functions_give_the_same_for_any_number_of_threads() {
     assert!(text.contains("call float @ldexpf(float %y, i32 signext 399)"));
     assert!(text == translated(3));
 }
+
+#[test]
+fn each_of_many_mangled_names_types_its_own_function_for_any_number_of_threads() {
+    let declared = |n: usize, pointer: &str| format!("declare void @_Z8functionP7Box{n:04}({pointer})\n");
+    let scratch = Scratch::new();
+    let structs = (0..2000).map(|n| format!("%struct.Box{n:04} = type {{ i32 }}\n"));
+    scratch.write("many.ll", structs.chain((0..2000).map(|n| declared(n, "ptr"))).collect::<String>());
+    for threads in [1, 3] {
+        let text = scratch.expect(0, &format!("llconv -j {threads} convert many.ll --from 22 --to 14 -S -o -")).stdout;
+        assert!((0..2000).all(|n| text.contains(&declared(n, &format!("%struct.Box{n:04}*")))));
+    }
+}

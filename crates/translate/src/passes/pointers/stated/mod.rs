@@ -76,9 +76,7 @@ pub(super) fn read(
     describer.index_tbaa(&tags);
     describer.pair_structs(pairs);
     describer.read_variables();
-    for id in describer.module.globals.order().to_vec() {
-        describer.read_global(id);
-    }
+    describer.read_globals();
     describer.read_tags(&tags);
     describer.define_pending();
     describer.statements

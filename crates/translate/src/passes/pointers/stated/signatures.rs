@@ -1,7 +1,9 @@
 //! What is stated of a global: by its debug info, its metadata or its mangled name.
 
+use std::convert::Infallible;
+
 use llconv_ir::dwarf::convention;
-use llconv_ir::{AttributeKind, Field, GlobalId, KindId, MdId, Place, TypeId};
+use llconv_ir::{AttributeKind, Field, GlobalId, KindId, MdId, Module, Place, TypeId, parallel};
 
 use super::super::variables::Variable;
 use super::debug_types::{link, list};
@@ -20,21 +22,42 @@ enum Passed {
     Other,
 }
 
+/// A global with its name, or with none if that is not needed.
+type Named = (GlobalId, Vec<u8>);
+
+/// How many names one task demangles.
+const NAMES_AT_ONCE: usize = 64;
+
 impl Describer<'_> {
-    pub(super) fn read_global(&mut self, id: GlobalId) {
-        let (global, types) = (&self.module.globals[id], &self.module.types);
+    /// Demangling is slow, so other threads do it ahead.
+    pub(super) fn read_globals(&mut self) {
+        let module = &*self.module;
+        let is_needed = |id: GlobalId| passes_pointers(module, id) && debug_signature(module, id).is_none();
+        let named = |&id: &GlobalId| (id, if is_needed(id) { module.globals[id].name().to_vec() } else { Vec::new() });
+        let globals: Vec<Named> = module.globals.order().iter().map(named).collect();
+        let demangle = |run: &[Named], spelled: &mut Vec<Named>| {
+            *spelled = run.iter().map(|(id, name)| (*id, spelled_function(name).unwrap_or_default())).collect();
+        };
+        let read = |run: &Vec<Named>| {
+            run.iter().for_each(|(id, spelled)| self.read_global(*id, spelled));
+            Ok::<(), Infallible>(())
+        };
+        let size = globals.iter().map(|(_, name)| name.len()).sum();
+        let Ok(()) = parallel::stream(size, globals.chunks(NAMES_AT_ONCE), demangle, read);
+    }
+
+    fn read_global(&mut self, id: GlobalId, spelled: &[u8]) {
+        let global = &self.module.globals[id];
         let ty = global.value_type;
         if global.function().is_none() {
             let described =
                 described_variable(self.module, id).and_then(|it| link(&self.module.metadata, it, Field::Type));
             let parts = self.debug_term(described, 0).map(|term| self.parts(term));
             self.statements.globals.extend(parts.filter(|parts| parts.0 == ty).map(|parts| (id, 0, parts.1)));
-        } else if types[ty].children().any(|part| types.address_space(part).is_some())
-            && !global.name().starts_with(b"llvm.")
-        {
+        } else if passes_pointers(self.module, id) {
             self.read_element_types(id);
             if self.read_subprogram(id).is_none() && self.read_kernel_arguments(id).is_none() {
-                self.read_mangled_name(id);
+                self.read_spelling(id, spelled);
             }
         }
     }
@@ -97,9 +120,7 @@ impl Describer<'_> {
     /// None if debug info has no signature for it.
     fn read_subprogram(&mut self, id: GlobalId) -> Option<()> {
         let metadata = &self.module.metadata;
-        let subprogram =
-            self.module.globals[id].attachments.iter().find(|attachment| attachment.kind == KindId::DBG)?.node;
-        let signature = link(metadata, subprogram, Field::Type)?;
+        let signature = debug_signature(self.module, id)?;
         // An optimiser says so of a function whose parameters it has changed.
         let is_changed = metadata.number(signature, Field::Convention) == convention::nocall;
         let types = list(metadata, signature, Field::Types).to_vec();
@@ -158,12 +179,8 @@ impl Describer<'_> {
         (!plain.is_empty()).then(|| self.state_parameters(id, &passed))?
     }
 
-    fn read_mangled_name(&mut self, id: GlobalId) -> Option<()> {
-        let name = self.module.globals[id].name();
-        // Rust's names look alike, but end in a hash and have no parameters.
-        let is_rust = name.windows(3).rev().take(40).any(|part| part == b"17h");
-        let spelled = names::demangled(name.split(|&byte| byte == b'.').next().filter(|_| !is_rust)?)?;
-        let last = *names::split_outside_brackets(&spelled, b"::").last()?;
+    fn read_spelling(&mut self, id: GlobalId, spelled: &[u8]) -> Option<()> {
+        let last = *names::split_outside_brackets(spelled, b"::").last()?;
         let scope = &spelled[..(spelled.len() - last.len()).saturating_sub(2)];
         let (open, close) = parameter_list(last)?;
         let listed = names::split_outside_brackets(&last[open + 1..close], b", ");
@@ -179,6 +196,27 @@ impl Describer<'_> {
         }
         (self.parameters(id).len() == passed.len()).then(|| self.state_parameters(id, &passed))?
     }
+}
+
+/// Whether it is a function, and no intrinsic, that takes or returns a pointer.
+fn passes_pointers(module: &Module, id: GlobalId) -> bool {
+    let (global, types) = (&module.globals[id], &module.types);
+    global.function().is_some()
+        && types[global.value_type].children().any(|part| types.address_space(part).is_some())
+        && !global.name().starts_with(b"llvm.")
+}
+
+/// A function's `DISubroutineType`, if that lists any types.
+fn debug_signature(module: &Module, id: GlobalId) -> Option<MdId> {
+    let subprogram = module.globals[id].attachments.iter().find(|attachment| attachment.kind == KindId::DBG)?.node;
+    link(&module.metadata, subprogram, Field::Type).filter(|&id| !list(&module.metadata, id, Field::Types).is_empty())
+}
+
+/// What a mangled name of C++ stands for.
+fn spelled_function(name: &[u8]) -> Option<Vec<u8>> {
+    // Rust's names look alike, but end in a hash and have no parameters.
+    let is_rust = || name.windows(3).rev().take(40).any(|part| part == b"17h");
+    names::demangled(name.split(|&byte| byte == b'.').next().filter(|_| !name.is_empty() && !is_rust())?)
 }
 
 /// The last pair of parentheses, as in `operator()(int) const`.
