@@ -65,6 +65,21 @@ enum Class {
     Node(NodeKind),
 }
 
+/// Looks at many classes at once, since few are wanted or they lie together.
+fn ids_where(classes: &Arena<MdId, Class>, wanted: impl Fn(Class) -> bool) -> impl Iterator<Item = MdId> {
+    const AT_ONCE: usize = u32::BITS as usize;
+    classes.values().chunks(AT_ONCE).enumerate().flat_map(move |(position, chunk)| {
+        let has_any = chunk.iter().fold(false, |any, &class| any | wanted(class));
+        let bits = || chunk.iter().rev().fold(0, |bits: u32, &class| bits << 1 | u32::from(wanted(class)));
+        let mut left = if has_any { bits() } else { 0 };
+        std::iter::from_fn(move || {
+            let first = NonZeroU32::new(left)?.trailing_zeros() as usize;
+            left &= left - 1;
+            Some(MdId::new(position * AT_ONCE + first))
+        })
+    })
+}
+
 /// An empty tuple.
 impl Default for Entry {
     #[inline]
@@ -243,6 +258,11 @@ impl Metadata {
     #[inline]
     pub fn ids(&self) -> impl Iterator<Item = MdId> + use<> {
         self.contents().classes.ids()
+    }
+
+    /// The nodes of one kind.
+    pub fn ids_of(&self, kind: NodeKind) -> impl Iterator<Item = MdId> + '_ {
+        ids_where(&self.contents().classes, move |class| class == Class::Node(kind))
     }
 
     #[inline(always)]
@@ -491,13 +511,13 @@ impl Metadata {
 
     /// Each wrapped constant or global.
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        self.contents().classes.iter().filter(|(_, class)| **class == Class::Value).filter_map(|(id, _)| self.value(id))
+        ids_where(&self.contents().classes, |class| class == Class::Value).filter_map(|id| self.value(id))
     }
 
     /// Replaces each wrapped constant or global.
     pub fn map_values(&mut self, map: impl Fn(Value) -> Value) {
         self.wrapped.clear();
-        for (id, _) in self.classes.iter().filter(|(_, class)| **class == Class::Value) {
+        for id in ids_where(&self.classes, |class| class == Class::Value) {
             if let Entry::Value(bits) = &mut self.entries[id.index()] {
                 *bits = map(Value::from_bits(*bits)).bits();
             }

@@ -195,8 +195,19 @@ impl Module {
 
     /// Replaces constants and globals wherever they are used directly: in globals, bodies and metadata.
     pub fn replace_uses(&mut self, replacement: impl Fn(Value) -> Value + Sync) {
-        let replacements = ValueMap::new(self, &replacement);
-        let replace = |value: &mut Value| *value = replacements.get_or(*value, *value);
+        // Mostly few change. An operand's low bits rule that out sooner than a look-up does, and spare the store.
+        const FILTER: usize = 1 << 15;
+        let mut may_change = [false; FILTER];
+        let replacements = ValueMap::new(self, |old| {
+            let new = replacement(old);
+            may_change[old.bits() as usize % FILTER] |= new != old;
+            new
+        });
+        let replace = |value: &mut Value| {
+            if may_change[value.bits() as usize % FILTER] {
+                *value = replacements.get_or(*value, *value);
+            }
+        };
         self.globals.all_mut().iter_mut().flat_map(Global::operands_mut).for_each(replace);
         let mut bodies: Vec<&mut Body> = self.globals.all_mut().iter_mut().filter_map(Global::body_mut).collect();
         let in_run = |run: &mut [&mut Body]| {

@@ -37,7 +37,7 @@ pub struct ValueMap<T> {
 
 impl<T: Copy> ValueMap<T> {
     /// It has no body yet.
-    pub fn new(module: &Module, item: impl Fn(Value) -> T) -> ValueMap<T> {
+    pub fn new(module: &Module, item: impl FnMut(Value) -> T) -> ValueMap<T> {
         let globals = (0..module.globals.count()).map(|index| GlobalId::new(index).into());
         let items: Vec<T> = module.constants.ids().map(Value::from).chain(globals).map(item).collect();
         let mut starts = [usize::MAX / 2; TAG_COUNT];

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use llconv_ir::{BinaryOp, Definition, Draft, Field, Flags, Module, NodeKind, Op, Release, TypeId, Value};
+use llconv_ir::{BinaryOp, Body, Definition, Draft, Field, Flags, Module, NodeKind, Op, Release, TypeId, Value};
 
 #[test]
 fn constants_are_equal_only_if_their_contents_are_whatever_operands_they_share() {
@@ -29,6 +29,36 @@ fn an_edited_location_equals_one_that_was_made_so() {
     }
     let column = NodeKind::Location.slot(Field::Column);
     assert_eq!([metadata.clear(id, column), metadata.clear(id, column)], [true, false]);
+}
+
+#[test]
+fn nodes_of_a_kind_and_wrapped_values_are_found_wherever_they_lie() {
+    let (mut module, mut expressions, mut values) = (Module::new(Release::LATEST), Vec::new(), Vec::new());
+    for position in 0..300 {
+        match position {
+            0 | 31 | 32 | 100..=170 | 299 => expressions.push(module.metadata.add_expression(&[])),
+            1 | 63 | 256 => {
+                values.push(module.int(TypeId::I32, position));
+                module.metadata.wrap(*values.last().unwrap());
+            }
+            _ => _ = module.metadata.add_tuple(&[]),
+        }
+    }
+    assert_eq!(module.metadata.ids_of(NodeKind::Expression).collect::<Vec<_>>(), expressions);
+    assert_eq!(module.metadata.values().collect::<Vec<_>>(), values);
+}
+
+#[test]
+fn one_constant_of_very_many_is_replaced_alone() {
+    let (mut module, mut body) = (Module::new(Release::LATEST), Body::default());
+    let mut numbers: Vec<Value> = (0..10_000).map(|number| module.int(TypeId::I32, number)).collect();
+    body.create(Op::Phi, TypeId::I32, &numbers);
+    let ty = module.types.function(TypeId::VOID, &[], false);
+    let (function, old, new) = (module.declare_function(b"f", ty), numbers[5000], numbers[0]);
+    module.globals[function].function_mut().unwrap().definition = Definition::Present(Box::new(body));
+    module.replace_uses(|value| if value == old { new } else { value });
+    numbers[5000] = new;
+    assert_eq!(module.globals[function].body().unwrap().all_operands(), numbers);
 }
 
 #[test]

@@ -3,26 +3,30 @@
 use std::hint::select_unpredictable;
 
 use llconv_ir::{
-    Arena, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Id, Module, Op, Release, Type, TypeId, Value,
+    Arena, Body, CastOp, ConstId, Constant, ConstantKind, Feature, FloatKind, Global, GlobalId, Id, Module, Op,
+    Release, Type, TypeId, Value,
 };
 
 use crate::facts::verifiers::Accepts;
 
+/// Which of `count` constants are among the values.
+fn marks(count: usize, values: impl Iterator<Item = Value>) -> Vec<bool> {
+    // Whether a value is a constant is hard to predict, so all others are marked in a last place.
+    let mut marks = vec![false; count + 1];
+    let ids = values.map(Value::as_const);
+    ids.for_each(|id| marks[select_unpredictable(id.is_some(), id.unwrap_or_default().index(), count)] = true);
+    marks
+}
+
 /// Leftovers of earlier passes must not count as losses.
 pub(crate) fn used_constants(module: &mut Module) -> Arena<ConstId, bool> {
-    // Whether an operand is a constant is hard to predict, so all others are marked in a last place.
     let count = module.constants.count();
-    let mut marks = vec![false; count + 1];
-    let mut mark = |value: Value| {
-        marks[select_unpredictable(value.as_const().is_some(), value.as_const().unwrap_or_default().index(), count)] =
-            true
-    };
-    module.metadata.values().for_each(&mut mark);
-    for global in module.globals.all_mut() {
-        global.operands().for_each(&mut mark);
-        global.body().into_iter().for_each(|body| body.all_operands().iter().copied().for_each(&mut mark));
-    }
-    let mut used: Arena<ConstId, bool> = marks.into_iter().take(count).collect();
+    let in_run =
+        |run: &[(GlobalId, &Body)]| marks(count, run.iter().flat_map(|(_, body)| body.all_operands()).copied());
+    let mut runs = module.map_bodies(module.globals.defined(), in_run);
+    runs.push(marks(count, module.metadata.values()));
+    runs.push(marks(count, module.globals.all_mut().iter().flat_map(Global::operands)));
+    let mut used: Arena<ConstId, bool> = (0..count).map(|index| runs.iter().any(|marks| marks[index])).collect();
     for id in used.ids().rev() {
         if used[id] {
             module.constants[id]

@@ -138,7 +138,6 @@ fn limit_dwarf_version(cx: &mut Context<'_>) {
 }
 
 /// The nodes that hold the others together.
-#[derive(Default)]
 struct Index {
     units: Vec<MdId>,
     subprograms: Vec<MdId>,
@@ -148,17 +147,9 @@ struct Index {
 
 impl Index {
     fn new(metadata: &Metadata) -> Index {
-        let mut index = Index::default();
-        for id in metadata.ids() {
-            match metadata.node_kind(id) {
-                Some(NodeKind::CompileUnit) => index.units.push(id),
-                Some(NodeKind::Subprogram) => index.subprograms.push(id),
-                Some(NodeKind::GlobalVariable) => index.globals.push(id),
-                Some(NodeKind::CompositeType) => index.composites.push(id),
-                _ => {}
-            }
-        }
-        index
+        let kinds = [NodeKind::CompileUnit, NodeKind::Subprogram, NodeKind::GlobalVariable, NodeKind::CompositeType];
+        let [units, subprograms, globals, composites] = kinds.map(|kind| metadata.ids_of(kind).collect());
+        Index { units, subprograms, globals, composites }
     }
 }
 

@@ -81,8 +81,7 @@ fn to_record(module: &mut Module, body: &mut Body, id: InstId, record: DebugReco
 /// Brings records, and every expression, into the target's form.
 pub(super) fn convert(cx: &mut Context<'_>) {
     let (source, target) = (cx.source, cx.target);
-    let ids: Vec<MdId> =
-        cx.module.metadata.ids().filter(|&id| cx.module.metadata.node_kind(id) == Some(NodeKind::Expression)).collect();
+    let ids: Vec<MdId> = cx.module.metadata.ids_of(NodeKind::Expression).collect();
     let metadata = &mut cx.module.metadata;
     if !source.has(DebugInfo::StackExpressions) || llconv_ir::dwarf::OPERATIONS.name(op::entry_value, source).is_some()
     {

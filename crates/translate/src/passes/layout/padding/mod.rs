@@ -114,11 +114,13 @@ impl Padder {
             }
             ref op => steps(op),
         };
+        let in_run =
+            |run: &[(GlobalId, &Body)]| run.iter().any(|(_, body)| body.insts.ids().any(|id| in_body(body, id)));
         module
             .constants
             .ids()
             .any(|id| matches!(&module.constants[id].kind, ConstantKind::Expr { op, .. } if steps(op)))
-            || module.globals.bodies().any(|(_, body)| body.insts.ids().any(|id| in_body(body, id)))
+            || module.map_bodies(module.globals.defined(), in_run).contains(&true)
     }
 
     /// Before bodies are rewritten, since each thread would make a struct of its own.

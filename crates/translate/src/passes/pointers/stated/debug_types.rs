@@ -61,21 +61,16 @@ impl Index {
         let Some(units) = metadata.find_named(b"llvm.dbg.cu") else { return index };
         let unit = units.operands.first().copied().flatten();
         index.is_rust = unit.is_some_and(|unit| metadata.number(unit, Field::Language) == language::Rust);
-        let mut structs = Vec::new();
-        for id in metadata.ids() {
-            match metadata.node_kind(id) {
-                Some(NodeKind::LocalVariable) => index.variables.push((id, link(metadata, id, Field::Type))),
-                Some(NodeKind::DerivedType) if metadata.number(id, Field::Tag) == tag::typedef => {
-                    let is_nameless =
-                        |&base: &MdId| is_struct(metadata, base) && link(metadata, base, Field::Name).is_none();
-                    if let Some(base) = link(metadata, id, Field::BaseType).filter(is_nameless) {
-                        index.typedefs.entry(base).or_insert(id);
-                    }
-                }
-                Some(NodeKind::CompositeType) if !index.is_rust && is_struct(metadata, id) => structs.push(id),
-                _ => {}
+        let typed = |variable: MdId| (variable, link(metadata, variable, Field::Type));
+        index.variables = metadata.ids_of(NodeKind::LocalVariable).map(typed).collect();
+        for id in metadata.ids_of(NodeKind::DerivedType).filter(|&id| metadata.number(id, Field::Tag) == tag::typedef) {
+            let is_nameless = |&base: &MdId| is_struct(metadata, base) && link(metadata, base, Field::Name).is_none();
+            if let Some(base) = link(metadata, id, Field::BaseType).filter(is_nameless) {
+                index.typedefs.entry(base).or_insert(id);
             }
         }
+        let composites = metadata.ids_of(NodeKind::CompositeType);
+        let structs: Vec<MdId> = composites.filter(|&id| !index.is_rust && is_struct(metadata, id)).collect();
         index.structs = DebugStructs::new(metadata, &structs, &index.typedefs);
         index
     }
