@@ -32,7 +32,7 @@ use numbering::Walk;
 use writer::{Context, Tables, Writer};
 
 /// About how many lines one task formats.
-const TASK_LINES: usize = 500;
+const TASK_LINES: usize = 250;
 
 const CACHE_LINE: usize = 64;
 
